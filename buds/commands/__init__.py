@@ -1,0 +1,1 @@
+"""One module for each command. Each imports its work when it runs, which keeps `--help` quick."""

@@ -1,0 +1,1 @@
+"""SQL: venues, sessions, migrations and importers."""

@@ -1,0 +1,30 @@
+"""One place to eat, drink, stay or visit."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from ontology.acts import fold
+
+
+class Venue(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A field holds one value or several. What is not known is left out, never empty."""
+
+    id: str
+    name: str
+    fields: dict[str, str | tuple[str, ...]] = {}
+    lat: float | None = None
+    lon: float | None = None
+
+    def values(self, slot: str) -> tuple[str, ...]:
+        found = self.name if slot == "name" else self.fields.get(slot, ())
+        return (found,) if isinstance(found, str) else found
+
+    def has(self, slot: str, value: str) -> bool:
+        values = self.values(slot)
+        return value in values or fold(value) in map(fold, values)
+
+    def record(self) -> dict[str, Any]:
+        """The venue as the API shows it."""
+        place = {} if self.lat is None else {"lat": self.lat, "lon": self.lon}
+        return {"id": self.id, "name": self.name, **self.fields, **place}

@@ -1,0 +1,1 @@
+"""The turn: decode, track, choose, word. No clock, no socket, no write."""

@@ -1,0 +1,1 @@
+"""Offline work: training, experiments, corpora, scoring and plots."""

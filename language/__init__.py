@@ -1,0 +1,1 @@
+"""Words to hypotheses, and acts to words."""

@@ -1,0 +1,1 @@
+"""What to say next: summary actions, the policies that choose them, and their learning rules."""

@@ -1,0 +1,1 @@
+"""The simulated user, the error channel and the judge."""

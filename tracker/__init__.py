@@ -1,0 +1,1 @@
+"""The belief, its update and its learning."""
