@@ -28,3 +28,10 @@ class Venue(Struct, frozen=True, omit_defaults=True, gc=False):
         """The venue as the API shows it."""
         place = {} if self.lat is None else {"lat": self.lat, "lon": self.lon}
         return {"id": self.id, "name": self.name, **self.fields, **place}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Venue":
+        """The reverse of `record`, for records that are known to be clean."""
+        fields = {slot: tuple(value) if isinstance(value, list) else value for slot, value in record.items()}
+        id_, name, lat, lon = (fields.pop(key, None) for key in ("id", "name", "lat", "lon"))
+        return cls(id_, name, fields, lat, lon)
