@@ -41,11 +41,14 @@ def fold(text: str) -> str:
 
 
 def slot_in_question(system: Iterable[Act]) -> str:
-    """The slot that a bare "I don't mind" would be about, or "" if the system asked about none."""
+    """The slot that a bare "I don't mind" would be about, or "" if the system asked about none.
+
+    The first pair of a `canthelp` is the constraint that the system suggests relaxing.
+    """
     implied = ""
     for kind, slot, _ in system:
         if kind in ("request", "select", "expl-conf"):
             return slot
-        if kind == "impl-conf":
-            implied = slot
+        if kind in ("impl-conf", "canthelp") and not implied:
+            implied = slot.removesuffix(NOT)
     return implied

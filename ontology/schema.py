@@ -64,6 +64,13 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         return tuple(name for name in self.informable if name != "name")
 
     @cached_property
+    def excluded_types(self) -> dict[str, frozenset[str]]:
+        """For each goal that hangs from `type`, the types under which it is N/A."""
+        types = frozenset(self.informable["type"].values if "type" in self.informable else ())
+        children = [slot for slot in self.informable.values() if not types.isdisjoint(slot.types)]
+        return {slot.name: types.difference(slot.types) for slot in children}
+
+    @cached_property
     def checked_acts(self) -> set[Act]:
         """Acts already found to be well spelt, so that each is checked once. The values bound its size."""
         return set()
@@ -75,6 +82,6 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     def _branch(self, slot: Slot) -> dict[str, str | list[str]]:
         if slot.name == "name":
             return {"parent": "method", "when": ["byname"]}
-        if slot.types and "type" in self.informable:
+        if slot.name in self.excluded_types:
             return {"parent": "type", "when": list(slot.types)}
         return {"parent": "method", "when": ["byconstraints", "byalternatives"]}

@@ -1,0 +1,90 @@
+"""The whole turn: decode, track, choose, word. State and input in, state and reply out."""
+
+from pathlib import Path
+
+from language.decoders import load_decoder
+
+from db.town import Town
+from dialogue.manager import Manager, Step
+from dialogue.reply import Reply, written
+from dialogue.state import State
+from language.utterance import Decoder, Utterance
+from language.wording import Wording
+from ontology.acts import Act, Acts
+from ontology.notation import to_dstc, to_notation
+from policy.systems import DEFAULT, System, load_system
+from tracker.belief import report
+
+_BYE = Act("bye")
+
+
+class Guide:
+    """One town's guide. It holds nothing about any caller, so all sessions share it."""
+
+    def __init__(self, town: Town, system: System, decoder: Decoder) -> None:
+        self.town = town
+        self.system = system
+        self.decoder = decoder
+        self._manager = Manager(town, system)
+        self._wording = Wording(town.ontology)
+
+    @classmethod
+    def load(
+        cls, town: Town, policy: str = DEFAULT, tracker: Path | None = None, decoder: str = "cnet"
+    ) -> "Guide":
+        return cls(town, load_system(policy, town.ontology, tracker), load_decoder(decoder, town.ontology))
+
+    def with_town(self, town: Town) -> "Guide":
+        """The same guide for an edited town."""
+        system = self.system._replace(tracker=self.system.tracker.with_ontology(town.ontology))
+        return Guide(town, system, self.decoder.with_ontology(town.ontology))
+
+    def greet(self, session: str = "", location: tuple[float, float] | None = None) -> tuple[State, Reply]:
+        state = self._manager.start(location)
+        return state, self._reply(session, state, [])
+
+    def step(self, state: State, utterance: Utterance, system_acts: Acts | None = None) -> Step:
+        """A turn, short of wording the reply."""
+        if system_acts is not None:
+            state = self._manager.having_said(state, system_acts)
+        if utterance.has_words:
+            return self._manager.step(state, self.decoder.decode(utterance, state.said.acts), "words")
+        return self._manager.step(state, utterance.hypotheses or [])
+
+    def answer(
+        self,
+        state: State,
+        utterance: Utterance,
+        system_acts: Acts | None = None,
+        *,
+        session: str = "",
+        explain: bool = False,
+    ) -> tuple[State, Reply]:
+        step = self.step(state, utterance, system_acts)
+        return step.state, self.reply(step, session, explain)
+
+    def reply(self, step: Step, session: str = "", explain: bool = False) -> Reply:
+        reply = self._reply(session, step.state, step.understood.warnings)
+        if explain:
+            reply["belief"] = report(step.state.belief, self.town.ontology)
+            reply["understood"] = written(step.understood.hypotheses)
+            reply["matches"] = step.situation.matches.count
+            reply["why"] = step.why
+        return reply
+
+    def _reply(self, session: str, state: State, warnings: list[str]) -> Reply:
+        said = state.said
+        text, speech = self._wording.say(said.acts, said.occasion)
+        failed = said.acts[0].kind == "canthelp" if said.acts else False
+        venue = self.town.venues.get(said.venue or (None if failed else state.memory.venue) or "")
+        return {
+            "session": session,
+            "turn": state.turn,
+            "act": to_notation(said.acts),
+            "acts": to_dstc(said.acts),
+            "text": text,
+            "speech": speech,
+            "venue": venue.record() if venue else None,
+            "done": _BYE in said.acts,
+            "warnings": warnings,
+        }

@@ -1,0 +1,70 @@
+"""What is said about a venue. Every fact comes from its row, and an unknown field is said to be unknown."""
+
+from db.town import Pairs
+from db.venue import Venue
+from ontology.acts import HERE, Act
+from policy.memory import Decision, rules_out
+from policy.situation import LIKELY, Situation
+
+WORTH_ANSWERING = 0.3  # a needless answer costs a few words; a missing one costs a turn
+MORE_DETAIL = ("comment", "signature", "addr", "phone")
+
+
+def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bool = False) -> Decision:
+    """Introduce a venue: how it meets the search, and whatever the caller has asked."""
+    acts = [Act("offer", "name", venue.name)]
+    asked = _asked(situation)
+    for slot, value in search:
+        if slot != "name" and value != HERE and slot not in asked:
+            acts += [act for act in _facts(venue, slot) if act.value == value] or _facts(venue, slot)
+    told = {act.slot for act in acts}.union(asked)
+    for slot, _ in situation.refused:
+        if slot not in told:
+            acts += _facts(venue, slot)
+            told.add(slot)
+    extras = ["type", "area", *(slot for slot, top in situation.tops.items() if top.p > WORTH_ANSWERING)]
+    for slot in (*extras, "addr") if with_address else extras:
+        if slot not in told and venue.values(slot):
+            acts += _facts(venue, slot)
+            told.add(slot)
+    return _with_answers(situation, venue, search, acts, asked)
+
+
+def answer(situation: Situation, venue: Venue, search: Pairs) -> Decision:
+    """Go on with the venue under discussion."""
+    asked = _asked(situation)
+    if not asked and situation.said("reqmore") > LIKELY:
+        asked = [slot for slot in MORE_DETAIL if venue.values(slot)][:2]
+    if not asked:
+        return describe(situation, venue, search)
+    return _with_answers(situation, venue, search, [Act("offer", "name", venue.name)], asked)
+
+
+def checks(situation: Situation) -> list[Act]:
+    """The caller's yes/no questions."""
+    return [act for act, p in situation.heard.items() if act.kind == "confirm" and p > LIKELY]
+
+
+def _asked(situation: Situation) -> list[str]:
+    requested = [slot for slot, p in situation.belief.requested.items() if p > WORTH_ANSWERING]
+    return list(dict.fromkeys([*(act.slot for act in checks(situation)), *requested]))
+
+
+def _with_answers(
+    situation: Situation, venue: Venue, search: Pairs, acts: list[Act], asked: list[str]
+) -> Decision:
+    for slot in asked:
+        acts += _facts(venue, slot)
+    questions = [(slot, value) for _, slot, value in checks(situation) if value != HERE]
+    if any(rules_out(venue, *pair) for pair in questions):
+        acts.insert(0, Act("negate"))
+    elif questions and all(venue.has(*pair) for pair in questions):
+        acts.insert(0, Act("affirm"))
+    return Decision(tuple(acts), venue.id, search)
+
+
+def _facts(venue: Venue, slot: str) -> list[Act]:
+    if slot == "name":
+        return []
+    known = [Act("inform", slot, value) for value in venue.values(slot)]
+    return known or [Act("canthelp.missing_slot_value", slot, venue.name)]

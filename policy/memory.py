@@ -1,0 +1,75 @@
+"""What the system has said. Unlike the belief, this is known for certain."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from db.town import Pairs, Town
+from db.venue import Venue
+from ontology.acts import HERE, Act, Acts
+from tracker.belief import Heard
+
+QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})
+
+
+class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
+    """What the system says next."""
+
+    acts: Acts
+    venue: str | None = None  # the id of the venue that it speaks of
+    search: Pairs = ()  # the constraints under which that venue was found
+    occasion: str = ""  # "help", "restart" or "give_up": the same act, worded for the occasion
+
+    @property
+    def question(self) -> Acts:
+        return tuple([act for act in self.acts if act.kind in QUESTIONS])
+
+
+class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
+    venue: str | None = None  # the id of the venue under discussion
+    search: Pairs = ()
+    offered: tuple[str, ...] = ()  # the ids offered for that search
+    wants_another: bool = False
+    questions: tuple[Acts, Acts] = ((), ())  # those of the last two system turns, newest last
+    asked: dict[str, int] = {}  # how many questions each slot has had
+    silences: int = 0  # running
+    misses: int = 0  # turns running in which nothing was heard or understood
+    location: tuple[float, float] | None = None
+
+    def after(self, said: Decision, heard: Heard, town: Town) -> "Memory":
+        """Take in a system turn and the caller's answer to it."""
+        memory = self._having_offered(said.venue, said.search, town) if said.venue else self
+        question, asked = said.question, self.asked
+        if question and (slot := question[0].slot):
+            asked = {**asked, slot: asked.get(slot, 0) + 1}
+        # Once the caller has been told that there is no other, the last venue is the topic again.
+        waiting = memory.wants_another and not any(act.kind == "canthelp.exception" for act in said.acts[-1:])
+        turned_down = said.venue and len(said.acts) > 2 and _likely(heard) == [Act("negate")]
+        missed = bool(said.acts) and said.acts[0].kind in ("repeat", "canthear")
+        return replace(
+            memory,
+            wants_another=bool(
+                memory.venue and (waiting or turned_down or heard.get(Act("reqalts"), 0) > 0.5)
+            ),
+            questions=(self.questions[1], question),
+            asked=asked,
+            silences=self.silences + 1 if heard.get(Act("silence"), 0.0) > 0.5 else 0,
+            misses=self.misses + 1 if missed else 0,
+        )
+
+    def _having_offered(self, venue: str, search: Pairs, town: Town) -> "Memory":
+        offered = self.offered
+        if search != self.search:
+            earlier = [town.venues[key] for key in offered if key in town.venues]
+            offered = tuple([old.id for old in earlier if not any(rules_out(old, *pair) for pair in search)])
+        if venue not in offered:
+            offered = (*offered, venue)
+        return replace(self, venue=venue, search=search, offered=offered, wants_another=False)
+
+
+def rules_out(venue: Venue, slot: str, value: str) -> bool:
+    """Whether the venue is known not to have the value."""
+    return value != HERE and bool(venue.values(slot)) and not venue.has(slot, value)
+
+
+def _likely(heard: Heard) -> list[Act]:
+    return [act for act, p in heard.items() if p > 0.5]

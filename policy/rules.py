@@ -1,0 +1,120 @@
+"""What holds whatever a policy has learned. The policy chooses only where these rules leave a choice."""
+
+from msgspec.structs import replace
+
+from ontology.acts import Act
+from ontology.hypotheses import Understood
+from policy.actions import Policy, permitted, question
+from policy.facts import checks
+from policy.memory import Decision
+from policy.offers import offer, still_fits
+from policy.situation import LIKELY, Situation
+
+SURE = 0.75  # enough to hang up, or to throw the belief away
+MOST_SILENCES = 3
+UNDERSTOOD = 0.2
+
+HELP = Decision((Act("welcomemsg"),), occasion="help")
+RESTART = Decision((Act("welcomemsg"),), occasion="restart")
+GOODBYE = Decision((Act("bye"),))
+ANYTHING_ELSE = Decision((Act("reqmore"),))
+
+_PLEASANTRIES = frozenset({"thankyou", "ack", "affirm", "negate", "hello", "bye"})
+
+
+def decide(
+    policy: Policy, situation: Situation, understood: Understood, last: Decision
+) -> tuple[Decision, str]:
+    """The next system act, and why."""
+    if understood.unknown:
+        acts = tuple(Act("canthelp", slot, value) for _, slot, value in understood.unknown)
+        return Decision(acts), "The town has no such value."
+    ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
+    decision, why = (
+        ruled or _about_the_venue(situation) or _small_talk(situation, last) or _ask(policy, situation)
+    )
+    if decision is ANYTHING_ELSE and situation.memory.questions == (decision.acts, decision.acts):
+        return HELP, "The same question is not asked three times running."
+    return decision, why
+
+
+def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
+    action, why = policy.choose(situation)
+    if action.kind != "offer" and permitted(action, situation):
+        return Decision(question(action, situation)), why
+    return offer(situation), why
+
+
+def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
+    silences = situation.memory.silences
+    if silences >= MOST_SILENCES:
+        return replace(GOODBYE, occasion="give_up"), f"The caller was silent {silences} times running."
+    if not silences and sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
+        return None
+    # An open "say that again" is tried once; after that a question gives the caller something to hold on to.
+    memory = situation.memory
+    asking = _ask(policy, situation)[0].question if memory.misses or memory.questions[1] else ()
+    if not asking and memory.misses and not memory.questions[1]:
+        asking = ANYTHING_ELSE.acts
+    if silences:
+        return Decision((Act("canthear"), *asking)), "The caller was silent."
+    return Decision((Act("repeat"), *asking)), "Nothing was understood."
+
+
+def _managing(situation: Situation, understood: Understood, last: Decision) -> tuple[Decision, str] | None:
+    """Acts about the call itself."""
+    if situation.said("restart") > LIKELY and _scored("restart", understood) > LIKELY:
+        return None if situation.wanted or situation.name else (RESTART, "The caller asked to start again.")
+    if situation.said("help") > LIKELY:
+        return HELP, "The caller asked for help."
+    if situation.said("repeat") > LIKELY and not _has_content(situation):
+        return last, "The caller asked to hear it again."
+    if situation.said("bye") <= LIKELY or _has_request(situation):
+        return None
+    if _scored("bye", understood) >= SURE or last.acts == ANYTHING_ELSE.acts:
+        return GOODBYE, "The caller said goodbye."
+    return ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on."
+
+
+def _about_the_venue(situation: Situation) -> tuple[Decision, str] | None:
+    if situation.venue is None:
+        if (
+            (asked := checks(situation))
+            and not situation.name
+            and asked[0].slot in situation.town.ontology.informable
+        ):
+            decision = Decision((asked[0]._replace(kind="expl-conf"),))
+            if situation.memory.questions != (decision.acts, decision.acts):
+                return decision, "The caller asked about a value before any venue was offered."
+        return None
+    wants_facts = _has_request(situation) or situation.said("reqmore") > LIKELY
+    if wants_facts and not situation.memory.wants_another and still_fits(situation):
+        return offer(situation), "The caller asked about the venue."
+    return None
+
+
+def _small_talk(situation: Situation, last: Decision) -> tuple[Decision, str] | None:
+    if _has_content(situation) or situation.memory.wants_another:
+        return None
+    if last.acts == ANYTHING_ELSE.acts and situation.said("negate") > SURE:
+        return GOODBYE, "The caller needs nothing else."
+    if last.acts == ANYTHING_ELSE.acts and situation.said("affirm") > LIKELY:
+        return HELP, "The caller needs something else."
+    pleasant = sum([p for act, p in situation.heard.items() if act.kind in _PLEASANTRIES]) > LIKELY
+    if pleasant and (last.venue or last.acts == ANYTHING_ELSE.acts) and still_fits(situation):
+        return ANYTHING_ELSE, "The caller seems content."
+    return None
+
+
+def _scored(kind: str, understood: Understood) -> float:
+    """The front-end's own confidence: learned trust must not inflate it where a mistake is final."""
+    return sum([score for acts, score in understood.hypotheses if Act(kind) in acts])
+
+
+def _has_request(situation: Situation) -> bool:
+    requested = situation.belief.requested
+    return bool(requested and max(requested.values()) > LIKELY) or bool(checks(situation))
+
+
+def _has_content(situation: Situation) -> bool:
+    return sum([p for act, p in situation.heard.items() if act.slot]) > LIKELY

@@ -1,0 +1,112 @@
+"""Everything that a policy may look at, with the summaries that all of them need."""
+
+from typing import NamedTuple
+
+from db.town import Matches, Pairs, Town
+from db.venue import Venue
+from ontology.acts import DONTCARE, HERE, Act
+from policy.memory import Memory
+from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
+
+LIKELY = 0.5
+WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is worth a question
+
+
+class Top(NamedTuple):
+    """A goal's two most likely values."""
+
+    value: str = ""
+    p: float = 0.0
+    runner_up: str = ""
+    runner_up_p: float = 0.0
+
+
+NOTHING = Top()
+
+
+class Situation:
+    __slots__ = (
+        "belief",
+        "goals",
+        "heard",
+        "matches",
+        "memory",
+        "refused",
+        "tops",
+        "town",
+        "venue",
+        "wanted",
+    )
+
+    def __init__(self, town: Town, belief: Belief, heard: Heard, memory: Memory) -> None:
+        self.town = town
+        self.belief = belief
+        self.heard = heard
+        self.memory = memory
+        self.venue = town.venues.get(memory.venue) if memory.venue else None
+        self.goals: dict[str, list[tuple[float, str]]] = {}  # named values, best first, net of N/A
+        self.tops: dict[str, Top] = {}
+        for slot in town.ontology.informable:
+            if slot in belief.goals:
+                self._summarise(slot)
+        self.wanted = self.accepted(LIKELY)
+        self.refused: Pairs = tuple(
+            (slot, value)
+            for slot, values in belief.refused.items()
+            for value, p in values.items()
+            if p > LIKELY and slot in town.ontology.informable and self.applies(slot)
+            if (slot, value) not in self.wanted
+        )
+        self.matches = self.search(self.wanted)
+
+    def top(self, slot: str) -> Top:
+        return self.tops.get(slot, NOTHING)
+
+    def said(self, kind: str) -> float:
+        return self.heard.get(Act(kind), 0.0)
+
+    def applies(self, slot: str) -> bool:
+        return applicability(self.belief, slot, self.town.ontology) > LIKELY
+
+    def accepted(self, threshold: float) -> Pairs:
+        """The constraints that are more likely than the threshold. A name is not a constraint."""
+        tops = self.tops.items()
+        return tuple(
+            [(s, top.value) for s, top in tops if top.p > threshold and top.value != DONTCARE and s != "name"]
+        )
+
+    @property
+    def name(self) -> str | None:
+        """The name that the caller is probably asking for."""
+        top = self.top("name")
+        return top.value if top.p > LIKELY and top.value != DONTCARE else None
+
+    def search(self, wanted: Pairs, unknown_fits: bool = False) -> Matches:
+        """ "Near here" orders venues rather than filtering them."""
+        if ("near", HERE) in wanted:
+            wanted = tuple([pair for pair in wanted if pair != ("near", HERE)])
+        return self.town.search(wanted, self.refused, unknown_fits)
+
+    def fit(self, venue: Venue) -> float:
+        """The probability that a venue meets every constraint of the caller's."""
+        product = 1.0
+        for slot, values in self.goals.items():
+            product *= 1.0 - sum(
+                [p for p, v in values if v not in (DONTCARE, HERE) and not venue.has(slot, v)]
+            )
+        return product
+
+    def worth_asking(self, slot: str, matches: Matches) -> bool:
+        """Whether most of these venues fill the slot, and not all with one value."""
+        split = matches.split(slot)
+        size = len(matches.sample)
+        return split[""] <= size * (1 - WELL_FILLED) and len(split) - ("" in split) > 1
+
+    def _summarise(self, slot: str) -> None:
+        scale = applicability(self.belief, slot, self.town.ontology)
+        goal = self.belief.goals[slot].items()
+        values = sorted([(p * scale, v) for v, p in goal if v != UNSTATED and v != OTHER], reverse=True)
+        if values:
+            second_p, second = values[1] if len(values) > 1 else (0.0, "")
+            self.goals[slot] = values
+            self.tops[slot] = Top(values[0][1], values[0][0], second, second_p)

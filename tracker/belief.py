@@ -1,0 +1,83 @@
+"""What the system believes about a caller."""
+
+from typing import Protocol
+
+from msgspec import Struct
+from typing_extensions import TypedDict
+
+from ontology.acts import Act, Acts
+from ontology.hypotheses import Hypothesis
+from ontology.schema import METHODS, Ontology
+
+# Values never start with a space, so neither of these can be mistaken for one.
+UNSTATED = ""
+OTHER = " other"  # the group of all values that no evidence has named
+
+Goal = dict[str, float]
+Heard = dict[Act, float]  # the user-act nodes: how likely it is that each act was just said
+
+LEAST_LISTED = 0.001
+
+
+class Belief(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A slot that is left out is unstated.
+
+    Each goal is held *given that it applies*, so that it does not fade while its parent is in doubt.
+    Its N/A mass comes from the parent: see `applicability`.
+    """
+
+    goals: dict[str, Goal] = {}
+    method: dict[str, float] = {"none": 1.0}
+    requested: dict[str, float] = {}  # asked for, and not yet answered
+    refused: dict[str, dict[str, float]] = {}  # values that the caller has ruled out
+
+
+class Tracker(Protocol):
+    def update(
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+    ) -> tuple[Belief, Heard]:
+        """The belief once `system` is answered. `source` is "hypotheses", or "words" for our decoder."""
+
+    def with_ontology(self, ontology: Ontology) -> "Tracker":
+        """The same tracker for an edited town."""
+
+
+class BeliefReport(TypedDict):
+    goals: dict[str, dict[str, float]]
+    method: dict[str, float]
+    requested: dict[str, float]
+    refused: dict[str, dict[str, float]]
+
+
+def applicability(belief: Belief, slot: str, ontology: Ontology) -> float:
+    """The probability that the type of venue that the caller wants has this slot."""
+    if (excluded := ontology.excluded_types.get(slot)) and (types := belief.goals.get("type")):
+        return 1.0 - sum([p for value, p in types.items() if value in excluded])
+    return 1.0
+
+
+def report(belief: Belief, ontology: Ontology) -> BeliefReport:
+    """The belief as the API shows it: mass that is not listed is unstated, or not applicable."""
+    by_constraints = 1.0 - belief.method.get("byname", 0.0)
+    goals = {
+        slot: _listed(goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology))
+        for slot, goal in belief.goals.items()
+    }
+    return {
+        "goals": {slot: goals.get(slot, {}) for slot in ontology.informable},
+        "method": {method: _rounded(belief.method.get(method, 0.0)) for method in METHODS},
+        "requested": {slot: _rounded(belief.requested.get(slot, 0.0)) for slot in ontology.by_name},
+        "refused": {slot: _listed(values, 1.0) for slot, values in belief.refused.items()},
+    }
+
+
+def _listed(goal: Goal, scale: float) -> dict[str, float]:
+    ranked = sorted(goal.items(), key=lambda item: -item[1])
+    return {
+        v: _rounded(p * scale) for v, p in ranked if v not in (UNSTATED, OTHER) and p * scale >= LEAST_LISTED
+    }
+
+
+def _rounded(probability: float) -> float:
+    """Downwards, so that a distribution never sums to more than 1."""
+    return int(probability * 1e6 + 1e-6) / 1e6

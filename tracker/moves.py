@@ -1,0 +1,182 @@
+"""Factors a turn by slot: what the system said about each, and what the caller did about it."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice, product
+from typing import Literal, NamedTuple
+
+from ontology.acts import DONTCARE, NOT, Act, Acts
+from ontology.schema import Ontology
+from tracker.parameters import Context
+
+MOST_READINGS = 8
+
+
+class Prompt(NamedTuple):
+    context: Context
+    voiced: tuple[str, ...] = ()  # the values that the system said for this slot
+
+
+class Prompts(NamedTuple):
+    by_slot: dict[str, Prompt]
+    elsewhere: Prompt
+
+
+class Move(NamedTuple):
+    """A slot's user act. "clear" and "imply" are what the rest of the goal tree does to it."""
+
+    kind: Literal["quiet", "lost", "mention", "yes", "no", "deny", "check", "clear", "imply"]
+    values: tuple[str, ...] = ()
+
+
+QUIET, LOST, CLEAR = Move("quiet"), Move("lost"), Move("clear")
+
+
+class Reading(NamedTuple):
+    """A hypothesis with one move for each slot. An ambiguous hypothesis is shared among several."""
+
+    acts: Acts
+    moves: dict[str, Move]
+    otherwise: Move
+    method: str  # the method that it switches to, if any
+    share: float
+    stray: bool  # names a type, and a slot that this type does not have
+
+
+_CONTEXTS: dict[str, Context] = {
+    "inform": "offered",
+    "canthelp": "failed",
+    "impl-conf": "implied",
+    "request": "asked",
+    "select": "choice",
+    "expl-conf": "confirmed",
+}
+_ELSEWHERE: dict[str, Context] = {
+    "request": "other question",
+    "select": "other question",
+    "expl-conf": "other question",
+    "canthelp": "other failure",
+    "offer": "other offer",
+    "welcomemsg": "opening",
+}
+
+
+def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
+    by_slot: dict[str, Prompt] = {}
+    for kind, name, value in system:
+        if kind in _CONTEXTS and (slot := ontology.informable.get(name.removesuffix(NOT))):
+            earlier = by_slot.get(slot.name)
+            voiced = earlier.voiced if earlier and earlier.context == _CONTEXTS[kind] else ()
+            if value and name == slot.name:
+                voiced = (*voiced, slot.spelling(value) or value)
+            by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced)
+    kinds = {act.kind for act in system}
+    elsewhere = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
+    return Prompts(by_slot, Prompt(elsewhere))
+
+
+class Reader:
+    """Reads hypotheses. Most mean the same whatever was asked, so those are read once."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._plain = lru_cache(maxsize=8192)(self._read_plain)
+
+    def read(self, acts: Acts, prompts: Prompts) -> list[Reading]:
+        if "name" not in prompts.by_slot and (readings := self._plain(acts)):
+            return readings
+        return self._read(acts, prompts.by_slot)
+
+    def _read_plain(self, acts: Acts) -> list[Reading]:
+        answers = any(act.kind in ("affirm", "negate", "deny") for act in acts)
+        return [] if answers else self._read(acts, {})
+
+    def _read(self, acts: Acts, prompts: dict[str, Prompt]) -> list[Reading]:
+        kinds = {act.kind for act in acts}
+        method = _method(acts, kinds, prompts)
+        otherwise = CLEAR if "restart" in kinds else QUIET if kinds - {"silence"} else LOST
+        mentions = _values_by_slot(acts, "inform")
+        options = [
+            {
+                **({"name": CLEAR} if method in ("byconstraints", "byalternatives") else {}),
+                **self._comments(acts, prompts),
+                **answer,
+                **{slot: Move("mention", (value,)) for slot, value in zip(mentions, values, strict=True)},
+            }
+            for answer in self._answers(kinds, mentions, prompts)
+            for values in islice(product(*mentions.values()), MOST_READINGS)
+        ][:MOST_READINGS]
+        return [
+            Reading(acts, moves, otherwise, method, 1 / len(options), self._fit(moves)) for moves in options
+        ]
+
+    def _comments(self, acts: Acts, prompts: dict[str, Prompt]) -> dict[str, Move]:
+        moves = {slot: Move("check", values) for slot, values in _values_by_slot(acts, "confirm").items()}
+        for slot, values in _values_by_slot(acts, "deny").items():
+            moves[slot] = Move("no" if prompts.get(slot) == Prompt("confirmed", values) else "deny", values)
+        return {slot: move for slot, move in moves.items() if slot in self._ontology.informable}
+
+    def _answers(
+        self, kinds: set[str], mentions: dict[str, tuple[str, ...]], prompts: dict[str, Prompt]
+    ) -> list[dict[str, Move]]:
+        """What a yes or a no could be about. A no to several values denies only one of them."""
+        if ("affirm" in kinds) == ("negate" in kinds):
+            return [{}]
+        confirmed = dict(_voiced_in(prompts, "confirmed"))
+        asked = [slot for slot, prompt in prompts.items() if prompt.context == "asked"]
+        if flags := [slot for slot in asked if self._ontology.informable[slot].is_flag]:
+            return [{flags[0]: Move("mention", ("true" if "affirm" in kinds else DONTCARE,))}]
+        if "affirm" in kinds:
+            return [{slot: Move("yes", voiced[:1]) for slot, voiced in confirmed.items()}]
+        doubted = confirmed or ({} if mentions else dict(_voiced_in(prompts, "implied")))
+        if any(slot in mentions for slot in doubted):
+            return [{}]
+        return [{slot: Move("no", voiced)} for slot, voiced in doubted.items()] or [{}]
+
+    def _fit(self, moves: dict[str, Move]) -> bool:
+        """Make `type` agree with the slots that hang from it. True if the caller named one that cannot."""
+        wanted = [
+            self._ontology.informable[slot].types
+            for slot, move in moves.items()
+            if slot in self._ontology.excluded_types and move.kind in ("mention", "yes")
+            if move.values != (DONTCARE,)
+        ]
+        if not wanted:
+            return False
+        fitting = tuple(value for value in wanted[0] if all(value in types for types in wanted))
+        move = moves.get("type", QUIET)
+        if move.kind in ("mention", "yes"):
+            return move.values[0] not in (*fitting, DONTCARE)
+        if fitting and move.kind not in ("no", "deny"):
+            moves["type"] = Move("imply", fitting)
+        return not fitting
+
+
+def _values_by_slot(acts: Acts, kind: str) -> dict[str, tuple[str, ...]]:
+    values: dict[str, tuple[str, ...]] = {}
+    for act in acts:
+        if act.kind == kind:
+            values[act.slot] = (*values.get(act.slot, ()), act.value)
+    return values
+
+
+def _voiced_in(prompts: dict[str, Prompt], context: Context) -> Iterator[tuple[str, tuple[str, ...]]]:
+    return (
+        (slot, prompt.voiced)
+        for slot, prompt in prompts.items()
+        if prompt.context == context and prompt.voiced
+    )
+
+
+def _method(acts: Acts, kinds: set[str], prompts: dict[str, Prompt]) -> str:
+    informed = {act.slot for act in acts if act.kind == "inform" and act != Act("inform", "name", DONTCARE)}
+    if "bye" in kinds and "reqalts" not in kinds:
+        return "finished"
+    if "name" in informed:
+        return "byname"
+    if "reqalts" in kinds:
+        return "byalternatives"
+    # An answer to "which of the three called Rosa's?" names an area, and still asks by name.
+    if informed and "name" in prompts and prompts["name"].context == "implied" and informed <= prompts.keys():
+        return "byname"
+    return "byconstraints" if "inform" in kinds else "none" if "restart" in kinds else ""
