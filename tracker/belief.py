@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from msgspec import Struct
+from msgspec import Struct, field
 from typing_extensions import TypedDict
 
 from ontology.acts import Act, Acts
@@ -27,7 +27,7 @@ class Belief(Struct, frozen=True, omit_defaults=True, gc=False):
     """
 
     goals: dict[str, Goal] = {}
-    method: dict[str, float] = {"none": 1.0}
+    method: dict[str, float] = field(default_factory=lambda: {"none": 1.0})
     requested: dict[str, float] = {}  # asked for, and not yet answered
     refused: dict[str, dict[str, float]] = {}  # values that the caller has ruled out
 
