@@ -1,5 +1,6 @@
 """What the system believes about a caller."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -8,6 +9,7 @@ from typing_extensions import TypedDict
 from ontology.acts import Act, Acts
 from ontology.hypotheses import Hypothesis
 from ontology.schema import METHODS, Ontology
+from tracker.priors import Prior
 
 # Values never start with a space, so neither of these can be mistaken for one.
 UNSTATED = ""
@@ -56,13 +58,13 @@ def applicability(belief: Belief, slot: str, ontology: Ontology) -> float:
     return 1.0
 
 
-def report(belief: Belief, ontology: Ontology) -> BeliefReport:
+def report(belief: Belief, ontology: Ontology, priors: Mapping[str, Prior] | None = None) -> BeliefReport:
     """The belief as the API shows it: mass that is not listed is unstated, or not applicable."""
     by_constraints = 1.0 - belief.method.get("byname", 0.0)
-    goals = {
-        slot: _listed(goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology))
-        for slot, goal in belief.goals.items()
-    }
+    goals = {}
+    for slot in belief.goals.keys() & ontology.informable.keys():
+        goal = _spelt_out(belief.goals[slot], priors[slot] if priors else Prior(ontology.informable[slot]))
+        goals[slot] = _listed(goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology))
     return {
         "goals": {slot: goals.get(slot, {}) for slot in ontology.informable},
         "method": {method: _rounded(belief.method.get(method, 0.0)) for method in METHODS},
@@ -71,11 +73,20 @@ def report(belief: Belief, ontology: Ontology) -> BeliefReport:
     }
 
 
+def named_values(goal: Goal) -> list[str]:
+    return [value for value in goal if value != UNSTATED and value != OTHER]
+
+
+def _spelt_out(goal: Goal, prior: Prior) -> Goal:
+    named = {value: goal[value] for value in named_values(goal)}
+    if group := goal.get(OTHER):
+        return named | {value: group * share for value, share in prior.shares(named, LEAST_LISTED / group)}
+    return named
+
+
 def _listed(goal: Goal, scale: float) -> dict[str, float]:
     ranked = sorted(goal.items(), key=lambda item: -item[1])
-    return {
-        v: _rounded(p * scale) for v, p in ranked if v not in (UNSTATED, OTHER) and p * scale >= LEAST_LISTED
-    }
+    return {value: _rounded(p * scale) for value, p in ranked if p * scale >= LEAST_LISTED}
 
 
 def _rounded(probability: float) -> float:

@@ -8,23 +8,24 @@ goals make longer loops, and those are swept until their messages settle.
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from ontology.acts import DONTCARE, Act, Acts
+from ontology.acts import Act, Acts
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
 from tracker import dependencies
 from tracker.belief import OTHER, UNSTATED, Belief, Goal, Heard
 from tracker.dependencies import SILENT, Messages
-from tracker.goal import GoalNode, Outcome
+from tracker.goal import GoalNode, Outcome, ungrouped
 from tracker.history import refused_after, requested_after
 from tracker.moves import Prompts, Reader, Reading, read_prompts
 from tracker.parameters import Dependency, Parameters, Trust
+from tracker.priors import Prior
 
 STRAY = 0.02  # the likelihood of naming a slot that is N/A, as in "a bar with french food"
-VARIETY = 100  # callers ask for few values, however many the ontology lists
 GROUPED = 0.0003  # a value less likely than this rejoins the group of all the others
 BLANK: Goal = {UNSTATED: 1.0}
 
 _RESTART = Act("restart")
+_NULL = (Act("null"),)
 
 
 class Posterior(NamedTuple):
@@ -51,10 +52,7 @@ class BudsTracker:
         self.parameters = parameters
         self.prompts = lru_cache(maxsize=4096)(partial(read_prompts, ontology=ontology))
         self._reader = Reader(ontology)
-        self._priors = {
-            name: {OTHER: 1 / min(len(slot.values) + 1, VARIETY), **parameters.priors.get(name, {})}
-            for name, slot in ontology.informable.items()
-        }
+        self.priors = {name: Prior(slot, parameters.priors.get(name)) for name, slot in ontology.informable.items()}
 
     def with_ontology(self, ontology: Ontology) -> "BudsTracker":
         return BudsTracker(ontology, self.parameters)
@@ -68,11 +66,7 @@ class BudsTracker:
         trust = self.parameters.trust["words" if source == "words" else "hypotheses"]
         prompts = self.prompts(system)
         readings = self._weigh(hypotheses, prompts, trust)
-        goals = {slot: goal for slot, goal in belief.goals.items() if slot in self._priors}
-        for reading, _ in readings:
-            for slot, move in reading.moves.items():
-                if slot not in goals and move.kind != "clear":
-                    goals[slot] = BLANK
+        goals = self._goals_in_play(belief, prompts, readings, trust)
         links = [
             link for link in self.parameters.dependencies if link.child in goals and link.parent in goals
         ]
@@ -108,6 +102,23 @@ class BudsTracker:
         requested = requested_after(belief.requested, system, heard, kept)
         return Belief(posterior.goals, method, requested, refused), heard
 
+    def _goals_in_play(
+        self, belief: Belief, prompts: Prompts, readings: list[tuple[Reading, float]], trust: Trust
+    ) -> dict[str, Goal]:
+        """The goals that this turn can change, with every value that it names taken out of the group."""
+        goals = {slot: goal for slot, goal in belief.goals.items() if slot in self.priors}
+        named: dict[str, tuple[str, ...]] = {}
+        for slot, (context, voiced) in prompts.by_slot.items():
+            if slot in goals or trust.hearing[context].lost:
+                named[slot] = voiced
+        for reading, _ in readings:
+            for slot, (kind, values) in reading.moves.items():
+                if kind != "clear":
+                    named[slot] = named.get(slot, ()) + values
+        for slot, values in named.items():
+            goals[slot] = ungrouped(goals.get(slot, BLANK), dict.fromkeys(values), self.priors[slot])
+        return goals
+
     def _weigh(
         self, hypotheses: list[Hypothesis], prompts: Prompts, trust: Trust
     ) -> list[tuple[Reading, float]]:
@@ -118,9 +129,8 @@ class BudsTracker:
         total = sum([score for _, score in tempered])
         weighed = []
         for acts, score in tempered:
-            for kind, slot, value in acts or [Act("null")]:
-                gain = trust.gains.get(DONTCARE if value == DONTCARE else "name" if slot == "name" else kind)
-                score = score * gain if gain else score
+            for act in acts or _NULL:
+                score *= trust.gains.get(act.kind, 1.0)
             for reading in self._reader.read(acts, prompts):
                 weighed.append((reading, score * reading.share * (STRAY if reading.stray else 1.0) / total))
         return weighed
@@ -143,7 +153,7 @@ class BudsTracker:
             for slot, goal in case.items():
                 prompt = prompts.by_slot.get(slot, prompts.elsewhere)
                 node = GoalNode(
-                    goal, prompt, self.parameters.habits[prompt.context], trust, self._priors[slot]
+                    goal, prompt, self.parameters.habits[prompt.context], trust, self.priors[slot]
                 )
                 if messages:
                     _deliver(messages, slot, node)
@@ -176,14 +186,16 @@ def _cases(
 
     The first case lists every goal, and the others only those that differ between cases.
     """
-    stated = [slot for slot in children if goals[slot] is not BLANK]
+    stated = [slot for slot in children if goals[slot].get(UNSTATED, 0.0) < 1]
     if not stated:
         return [goals]
     types: dict[tuple[str, ...], Goal] = {}
     for value, p in goals["type"].items():
-        types.setdefault(tuple([slot for slot in stated if value in excluded[slot]]), {})[value] = p
+        absent = tuple([slot for slot in stated if value in excluded[slot]])
+        if p:
+            types.setdefault(absent, dict.fromkeys(goals["type"], 0.0))[value] = p
     cases = [
-        {"type": part, **{slot: BLANK if slot in absent else goals[slot] for slot in stated}}
+        {"type": part, **{slot: dict.fromkeys(goals[slot], 0.0) | BLANK if slot in absent else goals[slot] for slot in stated}}
         for absent, part in types.items()
     ]
     return [goals | cases[0], *cases[1:]]

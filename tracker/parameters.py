@@ -13,6 +13,7 @@ SHIPPED = Path(__file__).with_name("default.json")
 Chance = Annotated[float, Meta(ge=1e-9, le=1)]
 ChanceOrNever = Annotated[float, Meta(ge=0, le=1)]
 Factor = Annotated[float, Meta(ge=1e-6, le=1e6)]
+FactorOrNever = Annotated[float, Meta(ge=0, le=1e6)]
 
 # What the system has just done, as one slot sees it.
 Context = Literal[
@@ -55,9 +56,11 @@ class Hearing(Struct, frozen=True, forbid_unknown_fields=True):
     """A score is the front-end's posterior. A gain divides out its prior, which leaves a likelihood."""
 
     mention: Factor
+    dontcare: Factor
     yes: Factor = 1.0
     no: Factor = 1.0
-    slip: ChanceOrNever = 0.0  # the chance that a turn which was not understood changed the goal
+    missed: FactorOrNever = 0.0  # for a new value that a hypothesis leaves out
+    lost: FactorOrNever = 0.0  # for a new value in a turn that is not in the list at all
 
 
 class Trust(Struct, frozen=True, forbid_unknown_fields=True):

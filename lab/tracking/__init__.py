@@ -1,0 +1,1 @@
+"""Scoring the tracker on real calls, and learning its parameters."""
