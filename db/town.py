@@ -1,9 +1,10 @@
 """A worker's copy of one revision of the town, indexed for counting matches."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, compress, islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,25 +18,62 @@ Pairs = tuple[tuple[str, str], ...]
 SAMPLE_SIZE = 200
 
 
+class Postings(NamedTuple):
+    """One slot's index: row `rows[i]` has the value whose code is `codes[i]`."""
+
+    code_of: dict[str, int] = {}  # by folded value
+    rows: NDArray[np.intp] = np.empty(0, np.intp)
+    codes: NDArray[np.intp] = np.empty(0, np.intp)
+
+    def keeping(self, kept: NDArray[np.bool_]) -> "Postings":
+        """Without the other rows, and with the gaps closed."""
+        stays = kept[self.rows]
+        return Postings(self.code_of, (np.cumsum(kept) - 1)[self.rows[stays]], self.codes[stays])
+
+    def adding(self, slot: str, venues: list[Venue], first_row: int) -> "Postings":
+        held = [venue.values(slot) for venue in venues]
+        values = list(chain.from_iterable(held))
+        code_of = dict(self.code_of)
+        spelt = {value: code_of.setdefault(fold(value), len(code_of)) for value in set(values)}
+        rows = np.repeat(np.arange(len(held)) + first_row, np.fromiter(map(len, held), np.intp))
+        codes = np.fromiter(map(spelt.__getitem__, values), np.intp)
+        return Postings(code_of, np.append(self.rows, rows), np.append(self.codes, codes))
+
+
 class Town:
     """Never changes: an edit makes a new one.
 
-    Each value keeps a list of rows. Only values that are searched for get a bit set, in a bounded cache,
-    because a bit set for each of 100,000 names would take hundreds of megabytes.
+    Only values that are searched for get a bit set, in a bounded cache, because a bit set for each of
+    100,000 names would take hundreds of megabytes.
     """
 
-    def __init__(self, ontology: Ontology, venues: Iterable[Venue], revision: int = 0) -> None:
+    def __init__(
+        self,
+        ontology: Ontology,
+        venues: Iterable[Venue],
+        revision: int = 0,
+        postings: Mapping[str, Postings] = {},
+    ) -> None:
         self.ontology = ontology
         self.revision = revision
         self.rows = list(venues)
         self.venues = {venue.id: venue for venue in self.rows}
-        self._postings = {slot: self._index(slot) for slot in ontology.informable}
-        self._filled = {
-            slot: self._bit_set([row for rows in postings.values() for row in rows])
-            for slot, postings in self._postings.items()
+        self._postings = {
+            slot: postings.get(slot) or Postings().adding(slot, self.rows, 0) for slot in ontology.informable
         }
+        self._filled = {slot: self._bit_set(index.rows) for slot, index in self._postings.items()}
         self._having = lru_cache(maxsize=2048)(self._find_having)
         self.search = lru_cache(maxsize=4096)(self._search)
+
+    def edited(self, ontology: Ontology, changes: Mapping[str, Venue | None], revision: int) -> "Town":
+        """The town after some venues were put, which moves them to the end, or deleted (None)."""
+        kept = np.array([venue.id not in changes for venue in self.rows], dtype=bool)
+        rows = list(compress(self.rows, kept.tolist()))
+        added = [venue for venue in changes.values() if venue]
+        postings = {
+            slot: index.keeping(kept).adding(slot, added, len(rows)) for slot, index in self._postings.items()
+        }
+        return Town(ontology, rows + added, revision, postings)
 
     def __reduce__(self) -> tuple[type["Town"], tuple[Ontology, list[Venue], int]]:
         return Town, (self.ontology, self.rows, self.revision)
@@ -58,20 +96,11 @@ class Town:
         """(rows, 2) latitudes and longitudes, NaN where they are not known."""
         return np.array([(venue.lat, venue.lon) for venue in self.rows], dtype=float).reshape(-1, 2)
 
-    def _index(self, slot: str) -> dict[str, list[int]]:
-        by_spelling: dict[str, list[int]] = {}
-        for row, venue in enumerate(self.rows):
-            for value in venue.values(slot):
-                by_spelling.setdefault(value, []).append(row)
-        postings: dict[str, list[int]] = {}
-        for value, rows in by_spelling.items():
-            postings.setdefault(fold(value), []).extend(rows)
-        return postings
-
     def _find_having(self, slot: str, value: str) -> int:
-        return self._bit_set(self._postings[slot].get(fold(value), []))
+        code_of, rows, codes = self._postings[slot]
+        return self._bit_set(rows[codes == code_of.get(fold(value), -1)])
 
-    def _bit_set(self, rows: list[int]) -> int:
+    def _bit_set(self, rows: NDArray[np.intp]) -> int:
         flags = np.zeros(len(self.rows), dtype=bool)
         flags[rows] = True
         return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -1,0 +1,1 @@
+"""From files as people save them to a town: read, clean, merge, place, and derive the ontology."""

@@ -1,0 +1,152 @@
+"""Growing an ontology to cover some venues: what can be searched, its values, and the goal tree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from db.importing.sheet import MAX_COLUMNS
+from db.importing.vocabulary import HEADINGS, SYNONYMS, key, types_named
+from db.venue import Venue
+from ontology.acts import fold
+from ontology.errors import InvalidInputError
+from ontology.schema import Ontology, Slot
+
+EMPTY = Ontology((Slot("name", searchable=True),))
+
+_ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")
+_OF_SOME_TYPES = ("food", "stars", "drinks", "music")
+_PLACES = ("locality", "neighbourhood", "region")
+_MOST_CHOICES = 30
+
+
+def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> tuple[Ontology, list[Venue]]:
+    """The ontology with the venues' slots and values added, and the venues in its spelling.
+
+    Slots that need no change stay the same objects. With `guess`, a new slot with a few repeated values
+    is searchable even if its name means nothing to the importer.
+    """
+    counts = _count_values(venues)
+    slots = dict(ontology.by_name)
+    respelt: dict[str, dict[str, str]] = {}
+    for name, values in counts.items():
+        slot = slots.get(name) or Slot(name, _is_searchable(name, values, guess))
+        slots[name], respelt[name] = _with_values(slot, values) if slot.searchable else (slot, {})
+    if len(slots) > MAX_COLUMNS:
+        raise InvalidInputError(f"a town has at most {MAX_COLUMNS} slots, and this would make {len(slots)}")
+    respelt = {name: spellings for name, spellings in respelt.items() if spellings}
+    venues = [_respell(venue, respelt) for venue in venues]
+    slots["name"] = _with_aliases(slots["name"], ((v.name, a) for v in venues for a in v.values("alias")))
+    if "type" in slots:
+        slots = {name: _with_types(slot, slots["type"], ontology, venues) for name, slot in slots.items()}
+    ordered = slots.values() if len(slots) == len(ontology.slots) else sorted(slots.values(), key=_place)
+    return replace(ontology, slots=tuple(ordered)), [_without_blanks(venue) for venue in venues]
+
+
+def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
+    if not names:
+        return ontology
+    old = ontology.by_name["name"]
+    values = tuple(value for value in old.values if value not in names)
+    new = replace(old, values=values, aliases={v: a for v, a in old.aliases.items() if v not in names})
+    return replace(ontology, slots=tuple(new if slot is old else slot for slot in ontology.slots))
+
+
+def _count_values(venues: Sequence[Venue]) -> dict[str, Counter[str]]:
+    held: dict[str, list[str]] = defaultdict(list, name=[venue.name for venue in venues])
+    for venue in venues:
+        for slot, value in venue.fields.items():
+            held[slot] += (value,) if isinstance(value, str) else value
+    return {slot: Counter(values) for slot, values in held.items() if values and slot != "alias"}
+
+
+def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
+    if name in _ASKED_IN_ORDER or values.keys() <= {"true", "false"}:
+        return True
+    if name in _PLACES:
+        return len(set(map(key, values))) > 1
+    choices = 1 < len(values) <= min(_MOST_CHOICES, values.total() / 2)
+    wordy = all(len(value) <= 40 and value[0].isalpha() for value in values)
+    return guess and choices and wordy and key(name) not in HEADINGS
+
+
+def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]]:
+    """Also each spelling that must change. Among new spellings of one value, the commonest wins."""
+    new: dict[str, str] = {}
+    respelt = {}
+    for text, _ in counts.most_common():
+        value = slot.spelling(text)
+        if not value or (slot.name == "name" and fold(value) != fold(text)):  # another venue's alias
+            alike = key(text) if slot.name in ("type", "food", "area", *_PLACES) else ""
+            value = new.setdefault(alike or fold(text), text)
+        if value != text:
+            respelt[text] = value
+    if new:
+        slot = replace(slot, values=slot.values + tuple(sorted(new.values())))
+        slot = _with_aliases(slot, _usual_aliases(slot.name, list(new.values())))
+    return slot, respelt
+
+
+def _usual_aliases(slot: str, values: list[str]) -> Iterable[tuple[str, str]]:
+    groups = {word: group for group in SYNONYMS.get(slot, ()) for word in group}
+    yield from ((value, word) for value in values for word in groups.get(value, ()))
+    if slot == "type":  # a caller says "park" for "informal outdoor facility (park/garden)"
+        for value in values:
+            if value not in groups:
+                yield from ((value, word) for named in types_named(value) for word in groups[named])
+
+
+def _with_aliases(slot: Slot, pairs: Iterable[tuple[str, str]]) -> Slot:
+    """An alias is taken only if it means nothing else yet."""
+    fresh: dict[str, tuple[str, str]] = {}
+    for value, alias in pairs:
+        if not slot.spelling(alias):
+            fresh.setdefault(fold(alias), (value, alias))
+    if not fresh:
+        return slot
+    aliases = dict(slot.aliases)
+    for value, alias in fresh.values():
+        aliases[value] = (*aliases.get(value, ()), alias)
+    return replace(slot, aliases=aliases)
+
+
+def _with_types(slot: Slot, kinds: Slot, before: Ontology, venues: Sequence[Venue]) -> Slot:
+    """Hang a slot from the types that have it. Any place may have an area, a price or wifi."""
+    types = set(slot.types)
+    if not types:
+        universal = slot.name in ("name", *_ASKED_IN_ORDER, *_PLACES) and slot.name not in _OF_SOME_TYPES
+        if universal or slot.is_flag or not slot.searchable:
+            return slot
+        if slot.name in before.by_name:
+            types = set(before.by_name.get("type", kinds).values)
+    for held in sorted({venue.values("type") for venue in venues if venue.fields.get(slot.name)}, key=_size):
+        if types.isdisjoint(held):
+            types.update(held)
+    listed = () if types >= set(kinds.values) else tuple(kind for kind in kinds.values if kind in types)
+    return slot if set(listed) == set(slot.types) else replace(slot, types=listed)
+
+
+def _size(types: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
+    return len(types), types
+
+
+def _place(slot: Slot) -> tuple[bool, bool, int]:
+    known = _ASKED_IN_ORDER.index(slot.name) if slot.name in _ASKED_IN_ORDER else len(_ASKED_IN_ORDER)
+    return not slot.searchable, slot.name == "name", known
+
+
+def _respell(venue: Venue, respelt: dict[str, dict[str, str]]) -> Venue:
+    for slot, spellings in respelt.items():
+        if not spellings.keys().isdisjoint(venue.values(slot)):
+            values = tuple(dict.fromkeys(spellings.get(value, value) for value in venue.values(slot)))
+            if slot == "name":
+                venue = replace(venue, name=values[0])
+            else:
+                venue = replace(venue, fields=venue.fields | {slot: values if values[1:] else values[0]})
+    return venue
+
+
+def _without_blanks(venue: Venue) -> Venue:
+    if all(venue.fields.values()) and "alias" not in venue.fields:
+        return venue
+    return replace(venue, fields={s: value for s, value in venue.fields.items() if value and s != "alias"})

@@ -1,0 +1,131 @@
+"""From a sheet's rows to clean venues."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from db.importing.cleaning import DamagedError, Values, clean, text_of, yes_or_no
+from db.importing.columns import PARTS, choose_columns
+from db.importing.coordinates import Point, pair_in, point_of
+from db.importing.report import Report
+from db.importing.sheet import Sheet
+from db.importing.vocabulary import key, standard, types_named
+from db.venue import Venue
+from ontology.schema import Slot
+
+_NUMBER_FIRST = re.compile(
+    r"\b(street|st|road|rd|lane|avenue|ave|way|place|square|drive|row|hill|terrace|gardens?|walk|court|close"
+    r"|boulevard|blvd|highway|parade|quay|rue|quai|chemin|allée)\b",
+    re.I,
+)
+
+
+class Row(NamedTuple):
+    """A venue as one row gives it. Its id may be ""; a blank cell is (), and a damaged one is left out."""
+
+    sheet: Sheet
+    number: int
+    venue: Venue
+
+
+def read_rows(
+    sheet: Sheet, columns: Mapping[str, int], slots: Mapping[str, Slot], report: Report, kind: str = ""
+) -> Iterator[Row]:
+    """`kind` is the type of those venues that state none."""
+    wanted = [(field, at) for field, at in columns.items() if field not in ("lat", "lon", "point", "year")]
+    cleaned = {field: _clean_column(sheet, field, at, slots.get(field), report) for field, at in wanted}
+    for number, row, held in zip(sheet.numbers, sheet.rows, zip(*cleaned.values(), strict=True), strict=True):
+        fields = {field: value for field, value in zip(cleaned, held, strict=True) if value is not None}
+        name, id_ = fields.pop("name", ()), fields.pop("id", ())
+        if not name or not isinstance(name, str):
+            report.note(sheet.label, "skipped", "with no usable name", number)
+            continue
+        _join_address(fields)
+        if kind and not fields.get("type"):
+            fields["type"] = kind
+        try:
+            point = _point(row, columns)
+        except DamagedError as damage:
+            point = None
+            report.note(sheet.label, "distrusted", f"whose coordinates {damage}", number)
+        id_ = re.sub(r"[/?#%\s]+", "-", id_) if isinstance(id_, str) else ""  # it goes in a URL
+        yield Row(sheet, number, Venue(id_, name, fields, *point or (None, None)))
+
+
+def read_record(record: Mapping[str, Any], slots: Mapping[str, Slot]) -> tuple[Venue | None, list[str]]:
+    """One record of the API, and what is wrong with it."""
+    sheet, report = Sheet("the venue", list(record), [list(record.values())], [1], "venues"), Report()
+    columns = choose_columns(sheet, {field: field for field in ("name", "lat", "lon")}, slots)
+    rows = list(read_rows(sheet, columns, slots, report))
+    return rows[0].venue if rows else None, [reason for _, _, reason in report.rows]
+
+
+def implied_type(sheet: Sheet, columns: Mapping[str, int]) -> str:
+    """The type that a sheet's name, or its heading for names, implies: "hotels.csv", "Museum name"."""
+    for hint in (sheet.header[columns["name"]], PurePath(sheet.label).name):
+        if len(found := types_named(hint)) == 1 and found[0] != "landmark":
+            return found[0]
+    return ""
+
+
+def _clean_column(
+    sheet: Sheet, field: str, at: int, known: Slot | None, report: Report
+) -> list[str | Values | None]:
+    column: list[str | Values | None] = []
+    seen: dict[str, str | Values] = {}
+    for number, row in zip(sheet.numbers, sheet.rows, strict=True):
+        cell = row[at]
+        memo = cell if isinstance(cell, str) else repr(cell)
+        try:
+            if memo not in seen:
+                values = clean(field, cell, known)
+                if field == "type":  # the first is the one spoken
+                    values = tuple(sorted(values, key=lambda value: not standard("type", value)))
+                seen[memo] = values[0] if len(values) == 1 else values
+            column.append(seen[memo])
+        except DamagedError as damage:
+            column.append(None)
+            report.note(sheet.label, "distrusted", f"whose {field} {damage}", number)
+    if field == "phone":
+        return _without_lost_zeros(sheet, column, report)
+    texts = [value for value in seen.values() if value]
+    if not known and field not in ("name", *PARTS) and all(yes_or_no(str(text)) for text in texts):
+        if any(key(str(text)) not in ("free", "n", "wifi") for text in texts):
+            return [yes_or_no(value) if isinstance(value, str) else value for value in column]
+    return column
+
+
+def _without_lost_zeros(
+    sheet: Sheet, phones: list[str | Values | None], report: Report
+) -> list[str | Values | None]:
+    """Where numbers start with 0, one that is bare digits and one digit short was saved as a number."""
+    lengths = Counter(len(key(phone)) for phone in phones if isinstance(phone, str) and phone[0] == "0")
+    for at, phone in enumerate(phones):
+        if isinstance(phone, str) and phone.isdigit() and phone[0] != "0":
+            if lengths[len(phone) + 1] > lengths[len(phone)] and 2 * lengths.total() > len(phones):
+                phones[at] = None
+                report.note(sheet.label, "distrusted", "whose phone has lost its first 0", sheet.numbers[at])
+    return phones
+
+
+def _join_address(fields: dict[str, str | Values]) -> None:
+    if fields.keys().isdisjoint(("streettype", "street", "housenumber")):
+        return
+    kind, street, number = (
+        str(fields.pop(part, "") or "") for part in ("streettype", "street", "housenumber")
+    )
+    if street and not fields.get("addr"):
+        english = kind.lower() in ("street", "st", "road", "rd", "lane", "ave", "avenue")
+        street = f"{street} {kind}" if english else f"{kind} {street}"
+        fields["addr"] = text_of(
+            f"{number} {street}" if _NUMBER_FIRST.search(street) else f"{street} {number}"
+        )
+
+
+def _point(row: Any, columns: Mapping[str, int]) -> Point | None:
+    lat, lon = (row[columns[half]] if half in columns else None for half in ("lat", "lon"))
+    if not (lat and lon) and "point" in columns:
+        lat, lon = pair_in(row[columns["point"]]) or (lat, lon)
+    return None if lat is None and lon is None else point_of(lat, lon)

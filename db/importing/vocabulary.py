@@ -1,0 +1,78 @@
+"""The headings, types and tags that the importer knows, from vocabulary.toml."""
+
+import re
+import tomllib
+import unicodedata
+from importlib.resources import files
+from itertools import pairwise
+
+_KNOWN = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
+_WORD = re.compile(r"[^\W_]+|[$£€]+")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation."""
+    plain = text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("ı", "i")
+    return _WORD.findall(plain.casefold())
+
+
+def key(text: str) -> str:
+    """The same for "Post Code", "post_code" and "postcode"."""
+    return "".join(words(text))
+
+
+def singulars(word: str) -> tuple[str, ...]:
+    """The word, and what it might be the plural of."""
+    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]
+
+
+_VALUES: dict[str, dict[str, str]] = _KNOWN["values"] | {
+    "type": _KNOWN["types"]["everyday"] | _KNOWN["types"]["sights"]
+}
+
+# Heading -> its field, and how far it is from that field's best heading.
+HEADINGS = {
+    key(heading): (field, rank)
+    for field, headings in _KNOWN["columns"].items()
+    for rank, heading in enumerate(_items(headings))
+}
+# Slot -> groups of English words that mean the same.
+SYNONYMS = {
+    slot: [(value, *_items(others.split("|")[0])) for value, others in values.items()]
+    for slot, values in _VALUES.items()
+}
+# Slot -> a file's word -> the value to store. English words stay as they are.
+STANDARD = {
+    slot: {key(word): value for value, others in values.items() for word in _items(others.split("|")[1])}
+    | {key(word): word for group in SYNONYMS[slot] for word in group}
+    for slot, values in _VALUES.items()
+}
+SIGHTS = {key(word) for group in SYNONYMS["type"] if group[0] in _KNOWN["types"]["sights"] for word in group}
+OSM_TYPES = {
+    (tag, item.split(": ")[0]): item.split(": ")[-1].replace("_", " ")
+    for tag, items in _KNOWN["osm"].items()
+    for item in _items(items)
+}
+
+FLAGS = _items(
+    "hasinternet, hasparking, hastv, childrenallowed, dogsallowed, wheelchair, outdoorseating, takeaway, "
+    "takesbookings"
+)
+
+
+def standard(slot: str, text: str) -> str | None:
+    """The usual spelling of a known value: "Museos" is "museum"."""
+    known = STANDARD[slot]
+    return next((known[form] for form in singulars(key(text)) if form in known), None)
+
+
+def types_named(text: str) -> list[str]:
+    """The known types that a phrase such as "madrid-museums" mentions."""
+    found = words(text)
+    phrases = [*map(" ".join, pairwise(found)), *found]
+    return list(dict.fromkeys(filter(None, (standard("type", phrase) for phrase in phrases))))
