@@ -1,0 +1,1 @@
+"""Training the cnet decoder, and scoring any decoder."""

@@ -1,0 +1,24 @@
+"""Chooses a decoder by its name or its model file."""
+
+from pathlib import Path
+
+from language.cnet import CnetDecoder
+from language.grammar import GrammarDecoder
+from language.lexicon import Lexicon
+from language.model import SHIPPED, Scorer
+from language.utterance import Decoder
+from ontology.errors import BadFileError
+from ontology.schema import Ontology
+
+NAMES = ("cnet", "grammar")
+
+
+def load_decoder(name_or_file: str, ontology: Ontology) -> Decoder:
+    if name_or_file == "grammar" or not SHIPPED.exists() and name_or_file == "cnet":
+        return GrammarDecoder(Lexicon(ontology))
+    path = SHIPPED if name_or_file == "cnet" else Path(name_or_file)
+    if not path.exists():
+        raise BadFileError(
+            f"no decoder {name_or_file!r}: use {', '.join(NAMES)} or a file from `buds train decoder`"
+        )
+    return CnetDecoder(Scorer.load(path), Lexicon(ontology))

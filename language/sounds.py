@@ -1,0 +1,45 @@
+"""Values that a recogniser may have turned into other words."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+from jellyfish import metaphone
+from rapidfuzz import fuzz, process
+
+from language.english import FUNCTION_WORDS
+from language.tokens import bare_words
+from ontology.schema import Slot
+
+LEAST_LIKENESS = 55  # out of 100
+MOST_VALUES = 400  # in a slot; among more, something always sounds alike
+
+Topic = tuple[str, str]  # a slot and its value, or a slot and "" for the slot itself
+
+
+class Sounds:
+    def __init__(self, slots: Iterable[Slot]) -> None:
+        self._topics: list[Topic] = []
+        self._keys: list[str] = []
+        self.containing: dict[str, list[tuple[Topic, list[str]]]] = {}  # each value, under its first word
+        for slot in slots:
+            for value in slot.values if len(slot.values) <= MOST_VALUES else ():
+                words = [word for word in bare_words(value) if word not in FUNCTION_WORDS]
+                if words:
+                    self._topics.append((slot.name, value))
+                    self._keys.append(_key("".join(words)))
+                    self.containing.setdefault(words[0], []).append(((slot.name, value), words))
+        self.like = lru_cache(maxsize=8192)(self._like)
+
+    def _like(self, heard: str) -> list[tuple[Topic, float]]:
+        """The values that sound most like `heard`, each with a likeness from 0 to 1."""
+        found = process.extract(
+            _key(heard), self._keys, scorer=fuzz.ratio, limit=3, score_cutoff=LEAST_LIKENESS
+        )
+        return [
+            (self._topics[at], (score - LEAST_LIKENESS) / (100 - LEAST_LIKENESS)) for _, score, at in found
+        ]
+
+
+def _key(letters: str) -> str:
+    """The spelling, which keeps the vowels, and then the consonant sounds."""
+    return letters + metaphone(letters)

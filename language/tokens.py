@@ -1,0 +1,35 @@
+"""Text to words, so that case, accents, apostrophes and digits make no difference."""
+
+import re
+import unicodedata
+
+PAUSE = ","  # stands for any punctuation that ends a clause
+
+_WORD = re.compile(r"[^\W_]+|[,;!?]+|[.:]+(?!\w)| [-–—]+ ")
+_STAR = re.compile(r"(?<=\d) ?\*|(?<=\d)(?=star)")
+_ACCENT = re.compile("[\u0300-\u036f’‘ʼ]")
+_LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"})
+_NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_SPELLINGS = {str(number): word for number, word in enumerate(_NUMBERS)} | {
+    "center": "centre",
+    "theater": "theatre",
+    "okay": "ok",
+    "st": "saint",
+    "u": "you",
+    "pls": "please",
+    "plz": "please",
+}
+
+
+def split_words(text: str) -> list[str]:
+    text = text.casefold()
+    if not text.isascii():
+        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.replace("´", ""))).translate(_LETTERS)
+    text = text.replace("'", "").replace("&", " and ")
+    if "*" in text or "star" in text:
+        text = _STAR.sub(lambda found: " star " if found[0] else " ", text)
+    return [_SPELLINGS.get(word, word) if word[0].isalnum() else PAUSE for word in _WORD.findall(text)]
+
+
+def bare_words(text: str) -> list[str]:
+    return [word for word in split_words(text) if word != PAUSE]
