@@ -2,16 +2,16 @@
 
 import lzma
 import tarfile
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 import msgspec
 
-from language.utterance import Scored, Utterance
+from language.utterance import Utterance, log_scored
 from ontology.acts import Acts
 from ontology.errors import BadFileError, InvalidInputError
-from ontology.hypotheses import Hypothesis, capped, from_logs
+from ontology.hypotheses import Hypothesis, capped
 from ontology.notation import read_system, read_user, to_dstc
 
 INPUTS = ("slu", "asr", "cnet")
@@ -38,8 +38,8 @@ class LoggedTurn(NamedTuple):
         """The chosen views, as the server would read them from `body`."""
         return Utterance(
             hypotheses=self.slu if "slu" in inputs else None,
-            transcripts=_scored(self.asr) if "asr" in inputs else None,
-            network=[_scored(arcs) for arcs in self.cnet or ()] if "cnet" in inputs else None,
+            transcripts=log_scored(self.asr) if "asr" in inputs else None,
+            network=[log_scored(arcs) for arcs in self.cnet or ()] if "cnet" in inputs else None,
         )
 
     def body(self, inputs: Collection[str] = INPUTS) -> dict[str, Any]:
@@ -174,10 +174,6 @@ def _acts(written: list[dict[str, Any]], system: bool = False) -> Acts:
 
 def _as_text(part: object) -> str:
     return part if isinstance(part, str) else str(part).lower()
-
-
-def _scored(items: Sequence[tuple[str, float]]) -> list[Scored]:
-    return list(map(Scored, [text for text, _ in items], from_logs([score for _, score in items])))
 
 
 def _items(items: LogScored, key: str) -> list[dict[str, Any]]:

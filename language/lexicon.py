@@ -161,10 +161,9 @@ class Lexicon:
         return word
 
     def _is_foreign(self, words: list[str], mentions: list[Mention]) -> bool:
-        named = {at for m in mentions if m.senses[0].slot in self._named for at in range(m.start, m.end)}
-        rest = [word for at, word in enumerate(words) if at not in named and word not in self._terms.senses]
-        foreign = sum(word in FOREIGN_WORDS for word in rest)
-        return foreign > sum(word in FUNCTION_WORDS for at, word in enumerate(words) if at not in named)
+        values = {at for m in mentions if m.senses[0].slot for at in range(m.start, m.end)}
+        rest = [word for at, word in enumerate(words) if at not in values]
+        return sum(word in FOREIGN_WORDS for word in rest) > sum(map(is_common, rest))
 
 
 def _holds_names(slot: Slot) -> bool:

@@ -10,8 +10,15 @@ from ontology.schema import Ontology
 _BARE = frozenset({"affirm", "negate", "hello", "thankyou", "bye", "repeat", "restart", "reqmore", "reqalts"})
 _MOODS = frozenset({"want", "ask", "check", "not", "dontcare", "suggest"})
 _DEFINITE = frozenset({"the", "this", "that", "my", "our", "their"})
-_HESITATIONS = frozenset({PAUSE, "uh", "um", "ah", "oh", "er", "erm", "well", "noise", "and", "ok", "no"})
-_OVERRULED = {"not": ("want",), "dontcare": ("ask", "check"), "ask": ("check",)}  # "I don't care what ..."
+_HESITATIONS = frozenset(
+    {PAUSE, "uh", "um", "ah", "oh", "er", "erm", "well", "noise", "and", "ok", "no", "also", "so"}
+)
+_OVERRULED = {
+    "not": ("want",),
+    "dontcare": ("ask", "check"),
+    "ask": ("check",),
+    "check": ("want",),
+}  # "I don't care what ..."
 _NEGATION_REACH = 4  # words
 
 
@@ -25,7 +32,8 @@ def _is_slot(sense: Sense) -> bool:
 
 class _Reading:
     def __init__(self, sentence: Sentence, system: Acts, ontology: Ontology) -> None:
-        self.words, self.mentions = sentence.words, sentence.mentions
+        self.words = sentence.words
+        self.mentions = [mention for mention in sentence.mentions if self._counts(mention)]
         self.system, self.ontology = system, ontology
         self.asked = slot_in_question(system)
         self.found: list[Act] = []
@@ -33,6 +41,10 @@ class _Reading:
         self.implied_type = ""
         self.mood = ""
         self.at = 0
+
+    def _counts(self, mention: Mention) -> bool:
+        _, slot, cue = mention.senses[0]
+        return bool(slot) or (cue != "idiom" and (cue != "question" or self._starts_clause(mention)))
 
     def acts(self) -> Acts:
         end = 0
@@ -77,9 +89,6 @@ class _Reading:
 
     def _is_after(self, cue: str, within: int = 1) -> bool:
         return self._neighbour(-1, within)[1:] == ("", cue)
-
-    def _is_before(self, cue: str, within: int = 0) -> bool:
-        return self._neighbour(1, within)[1:] == ("", cue)
 
     def _opens(self, mention: Mention) -> bool:
         return _HESITATIONS.issuperset(self.words[: mention.start])
@@ -190,6 +199,7 @@ class _Reading:
                 self.found.append(Act("request", name))
             else:
                 self.informed[name] = "false" if self.mood == "not" else "true"
+                self._end_refusal()
         elif self.mood == "not" or (
             name in ("price", "pricerange") and "pricerange" in (before.slot, after.slot)
         ):
@@ -220,14 +230,18 @@ class _Reading:
         elif not (sense.how == ABSENT and self._is_after("or", 2) and slot in self.informed):
             self._state(slot, value)
 
+    def _end_refusal(self) -> None:
+        """A "not" covers one thing, or several joined by "or"."""
+        if self.mood == "not" and "or" not in self.words[self.mentions[self.at].end :][:2]:
+            self.mood = "want"
+
     def _state(self, slot: str, value: str) -> None:
         if self.mood == "not":
             self.found.append(Act("deny", slot, value))
             if self.informed.get(slot) == value:
                 del self.informed[slot]
-            if "or" not in self.words[self.mentions[self.at].end :][:2] and not self._is_before("or"):
-                self.mood = "want"
-        elif self.mood == "check" and slot != "name":
+            self._end_refusal()
+        elif self.mood == "check" and slot != "name" and value != HERE:
             self.found.append(Act("confirm", slot, value))
         else:
             if self.mood == "suggest" and slot != "name":

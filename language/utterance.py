@@ -1,17 +1,28 @@
 """What a front-end heard, and what a decoder does with it."""
 
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
 from ontology.acts import Acts
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, from_logs
 from ontology.schema import Ontology
+
+MAX_ITEMS = 100
+MAX_BINS = 2000
+MAX_TEXT = 2000
+MAX_ACTS = 32
 
 
 class Scored(NamedTuple):
     text: str
     score: float  # a probability
+
+
+def log_scored(items: Sequence[tuple[str, float]]) -> list[Scored]:
+    """From texts with unnormalised log scores."""
+    return list(map(Scored, [text for text, _ in items], from_logs([score for _, score in items])))
 
 
 class Utterance(Struct, frozen=True):
