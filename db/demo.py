@@ -1,6 +1,6 @@
 """The bundled town. Every venue is made up, and its phone numbers are in Ofcom's range for drama."""
 
-from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 
@@ -8,7 +8,9 @@ from db.town import Town
 from db.venue import Venue
 from ontology.schema import Ontology
 
+DEMO_FILE = Path(__file__).with_name("demo.json")
+
 
 def demo_town() -> Town:
-    saved = msgspec.json.decode(files("db").joinpath("demo.json").read_bytes())
+    saved = msgspec.json.decode(DEMO_FILE.read_bytes())
     return Town(msgspec.convert(saved["ontology"], Ontology), map(Venue.from_record, saved["venues"]))

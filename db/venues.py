@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, bindparam, delete, exists, insert, select, update
 
+from db.database import database_url, open_database
 from db.demo import demo_town
 from db.importing.deriving import cover, without_names
 from db.importing.rows import read_record
@@ -29,6 +31,13 @@ _read_ontology = msgspec.json.Decoder(Ontology).decode
 class VenueStore:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+
+    @classmethod
+    def existing(cls, where: str | Path) -> "VenueStore":
+        """For commands that only read: a mistyped path leaves no empty database behind."""
+        if is_missing(where):
+            raise _no_town(where)
+        return cls(open_database(where))
 
     def revision(self) -> int:
         """0 until there is a town."""
@@ -113,10 +122,7 @@ class VenueStore:
     def _parse(self, ontology: str | None) -> Ontology:
         if ontology is None:
             url = self._engine.url
-            raise BadFileError(
-                f"{url.database if url.host is None else url} holds no town; "
-                "load one with `buds import FILE` or `buds import --demo`"
-            )
+            raise _no_town(url.database if url.host is None else url)
         return _read_ontology(ontology)
 
     def _catch_up(self, town: Town) -> tuple[Town, bool]:
@@ -132,6 +138,16 @@ class VenueStore:
             for id_, _, _, name, fields, lat, lon in rows
         }
         return town.edited(ontology, changes, now.revision), not rows or rows[-1].revision <= now.revision
+
+
+def is_missing(where: str | Path) -> bool:
+    """Whether opening this database would create it."""
+    url = database_url(where)
+    return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
+
+
+def _no_town(where: object) -> BadFileError:
+    return BadFileError(f"{where} holds no town; load one with `buds import FILE` or `buds import --demo`")
 
 
 def _checked(id_: str, record: Mapping[str, Any]) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from ontology.schema import Slot
 PARTS = frozenset({"id", "lat", "lon", "point", "street", "streettype", "housenumber", "year"})
 
 # The API and the acts give these names another meaning.
-_RESERVED = frozenset({"this", "slot", "count", "method", "limit", "offset"})
+RESERVED = frozenset({"this", "slot", "count", "method", "limit", "offset"})
 _CLERICAL = re.compile(
     r"\b(id|ids|fid|gid|objectid|globalid|ref|code|codigo|codi|cod|x|y|utm|etrs89|easting|northing|coordenada"
     r"|geo|geom|geometry|shape|updated|modified|created|timestamp|fax|image|photo|wikidata|unnamed)\b"
@@ -28,10 +28,18 @@ _SOMEONE_ELSE = re.compile(r"\b(owner|contact name|person|manager|first|last|fil
 _TOO_COMMON = {"x", "y", "ad", "long", "place", "venue", "business", "link", "about", "tags", "shape"}
 
 
+class NoNamesError(BadFileError):
+    pass
+
+
 def choose_columns(sheet: Sheet, mapped: Mapping[str, str], slots: Mapping[str, Slot]) -> dict[str, int]:
     """Each field's column: by `--map`, by the ontology's own names, then by the usual headings."""
     keys = [key(heading) for heading in sheet.header]
-    chosen = {field: keys.index(key(column)) for field, column in mapped.items() if key(column) in keys}
+    chosen = {
+        field: keys.index(key(column)) for field, column in mapped.items() if column and key(column) in keys
+    }
+    if sheet.origin == "osm":
+        chosen = {field: at for at, field in enumerate(sheet.header)} | chosen
     filled = [at for at in range(len(keys)) if keys[at] and _sample(sheet, at)]
     for at, heading in enumerate(sheet.header):
         if heading in slots and at not in chosen.values() and sheet.header.count(heading) == 1:
@@ -46,11 +54,13 @@ def choose_columns(sheet: Sheet, mapped: Mapping[str, str], slots: Mapping[str, 
             if field not in chosen and (best := _best(sheet, field, sorted(columns), by_word)) is not None:
                 chosen[field] = best
     if "name" not in chosen:
+        if not sheet.rows:
+            raise NoNamesError(f"{sheet.label} has no rows of venues below a header")
         chosen["name"] = _name_by_type(sheet, [at for at in filled if at not in chosen.values()])
     for at in filled:
         if at not in chosen.values() and (slot := _own_slot(sheet, sheet.header[at], slots)):
             chosen.setdefault(slot, at)
-    return chosen
+    return {field: at for field, at in chosen.items() if field == "name" or mapped.get(field) != ""}
 
 
 def _sample(sheet: Sheet, at: int) -> list[Any]:
@@ -106,7 +116,7 @@ def _name_by_type(sheet: Sheet, free: list[int]) -> int:
     likeliest = max(
         free, key=lambda at: len({str(c) for c in _sample(sheet, at) if key(str(c)).isalpha()}), default=0
     )
-    raise BadFileError(
+    raise NoNamesError(
         f"{sheet.label}: none of its columns ({', '.join(filter(None, sheet.header))[:500]}) is known to hold "
         f'the venues\' names; say which does, as in --map "name={sheet.header[likeliest]}"'
     )
@@ -119,6 +129,6 @@ def _own_slot(sheet: Sheet, heading: str, slots: Mapping[str, Slot]) -> str:
         return known
     name = "_".join(found)[:60]
     field = HEADINGS.get(key(heading), ("", 0))[0]
-    if field in PARTS or (sheet.origin == "table" and _CLERICAL.search(" ".join(found))):
+    if field in PARTS or (sheet.origin == "table" and (len(name) < 2 or _CLERICAL.search(" ".join(found)))):
         return ""
-    return f"{name}_info" if name in _RESERVED or name == field else name
+    return f"{name}_info" if name in RESERVED or name == field else name

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from msgspec.structs import replace
 
 from db.importing.sheet import MAX_COLUMNS
-from db.importing.vocabulary import HEADINGS, SYNONYMS, key, types_named
+from db.importing.vocabulary import HEADINGS, LABELS, SYNONYMS, key, types_named
 from db.venue import Venue
 from ontology.acts import fold
 from ontology.errors import InvalidInputError
@@ -30,7 +30,7 @@ def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> t
     slots = dict(ontology.by_name)
     respelt: dict[str, dict[str, str]] = {}
     for name, values in counts.items():
-        slot = slots.get(name) or Slot(name, _is_searchable(name, values, guess))
+        slot = slots.get(name) or _new_slot(name, _is_searchable(name, values, guess))
         slots[name], respelt[name] = _with_values(slot, values) if slot.searchable else (slot, {})
     if len(slots) > MAX_COLUMNS:
         raise InvalidInputError(f"a town has at most {MAX_COLUMNS} slots, and this would make {len(slots)}")
@@ -39,8 +39,13 @@ def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> t
     slots["name"] = _with_aliases(slots["name"], ((v.name, a) for v in venues for a in v.values("alias")))
     if "type" in slots:
         slots = {name: _with_types(slot, slots["type"], ontology, venues) for name, slot in slots.items()}
-    ordered = slots.values() if len(slots) == len(ontology.slots) else sorted(slots.values(), key=_place)
+    ordered = slots.values() if len(slots) == len(ontology.slots) else in_order(slots.values())
     return replace(ontology, slots=tuple(ordered)), [_without_blanks(venue) for venue in venues]
+
+
+def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """As a guide would ask."""
+    return tuple(sorted(slots, key=_place))
 
 
 def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
@@ -58,6 +63,11 @@ def _count_values(venues: Sequence[Venue]) -> dict[str, Counter[str]]:
         for slot, value in venue.fields.items():
             held[slot] += (value,) if isinstance(value, str) else value
     return {slot: Counter(values) for slot, values in held.items() if values and slot != "alias"}
+
+
+def _new_slot(name: str, searchable: bool) -> Slot:
+    label, *others = LABELS.get(name, [""])
+    return Slot(name, searchable, label=label, words=tuple(others))
 
 
 def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:

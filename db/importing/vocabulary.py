@@ -59,6 +59,7 @@ OSM_TYPES = {
     for item in _items(items)
 }
 
+LABELS = {slot: _items(labels) for slot, labels in _KNOWN["labels"].items()}
 FLAGS = _items(
     "hasinternet, hasparking, hastv, childrenallowed, dogsallowed, wheelchair, outdoorseating, takeaway, "
     "takesbookings"

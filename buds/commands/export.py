@@ -1,0 +1,46 @@
+"""`buds export`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buds.commands.import_ import Database
+from ontology.errors import BadFileError
+
+app = typer.Typer()
+
+
+@app.command("export")
+def export(
+    file: Annotated[
+        Path | None, typer.Argument(help="A .json file for the whole town, or a .csv file for its venues.")
+    ] = None,
+    db: Database = "buds.db",
+    ontology: Annotated[
+        Path | None, typer.Option(help="Write the ontology to this file, to edit it.")
+    ] = None,
+) -> None:
+    """Write a town out for `buds import` to read back. With no file, print it as JSON."""
+    from db.exporting import ontology_json, town_json, venues_csv
+    from db.venues import VenueStore
+
+    writers = {".json": town_json, ".csv": venues_csv}
+    if file and file.suffix.lower() not in writers:
+        raise BadFileError(f"cannot tell what to write in {file}; end its name with .json or .csv")
+    town = VenueStore.existing(db).load()
+    if ontology:
+        _write(ontology, ontology_json(town.ontology))
+    if file:
+        _write(file, writers[file.suffix.lower()](town))
+    if not (file or ontology):
+        sys.stdout.buffer.write(town_json(town).encode())
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        path.write_bytes(text.encode())
+    except OSError as error:
+        raise BadFileError(f"cannot write {path}: {error.strerror}") from error
+    typer.echo(f"Wrote {path}.")

@@ -1,0 +1,91 @@
+"""`buds import`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontology.errors import InvalidInputError
+
+app = typer.Typer()
+
+Database = Annotated[str, typer.Option("--db", envvar="BUDS_DB", help="A SQLite file or a PostgreSQL URL.")]
+
+
+@app.command("import")
+def import_(
+    files: Annotated[
+        list[Path] | None, typer.Argument(help="CSV, TSV, xlsx, JSON, GeoJSON or Overpass files.")
+    ] = None,
+    db: Database = "buds.db",
+    ontology: Annotated[
+        Path | None, typer.Option(help="A DSTC ontology, or one from `buds export`. Derived if not given.")
+    ] = None,
+    mapped: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--map", metavar="FIELD=COLUMN", help="Which column holds a field. FIELD= leaves it out."
+        ),
+    ] = None,
+    where: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COLUMN=VALUE", help="Keep only these rows. The VALUE `latest` is the newest year."
+        ),
+    ] = None,
+    kind: Annotated[str, typer.Option("--type", help="The type of the venues that state none.")] = "",
+    town: Annotated[str, typer.Option(help="The town's name, for the greeting.")] = "",
+    attribution: Annotated[list[str] | None, typer.Option(help="A credit to serve with the town.")] = None,
+    encoding: Annotated[str | None, typer.Option(help="The files' encoding. Detected if not given.")] = None,
+    demo: Annotated[bool, typer.Option("--demo", help="Load the bundled town.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Throw away the stored town first.")] = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print the report and write nothing.")] = False,
+    all_rows: Annotated[
+        bool, typer.Option("--all-rows", help="List every row number in the report.")
+    ] = False,
+) -> None:
+    """Load venues into a town, all or nothing. A running server picks them up within a second."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from db.database import database_url, open_database
+    from db.demo import DEMO_FILE
+    from db.importing.build import STAGES, build
+    from db.importing.reading import Options
+    from db.venues import VenueStore, is_missing
+    from language.templates import check_wording
+
+    files = [DEMO_FILE] * demo + (files or [])
+    url = database_url(db)
+    store = None if is_missing(db) else VenueStore(open_database(db))
+    stored = store.load() if store and store.revision() and not replace else None
+    if not files and not (ontology and stored):
+        raise InvalidInputError("name the files of venues to import, or use --demo for the bundled town")
+    columns = {field: values[-1] for field, values in _pairs("--map", mapped).items()}
+    options = Options(ontology, columns, _pairs("--where", where), kind, town, attribution or (), encoding)
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("", total=len(STAGES) + 2)
+        built = build(files, options, stored, lambda stage: bar.update(task, advance=1, description=stage))
+        check_wording(built.ontology)
+        bar.update(task, advance=1, description="writing")
+        if not dry_run and (not stored or built.changed or built.ontology != stored.ontology):
+            based_on = None if replace else stored.revision if stored else 0
+            (store or VenueStore(open_database(db))).store(built.ontology, built.changed, based_on)
+    typer.echo("\n".join(built.report.lines(None if all_rows else 12)))
+    typer.echo(
+        "Dry run: nothing was written." if dry_run else f"Saved in {url.database if not url.host else url}."
+    )
+
+
+def _pairs(option: str, written: list[str] | None) -> dict[str, list[str]]:
+    pairs: dict[str, list[str]] = {}
+    for item in written or []:
+        name, equals, value = item.partition("=")
+        if not (name.strip() and equals):
+            raise InvalidInputError(
+                f'{option} takes NAME=VALUE, as in {option} "area=District"; got {item!r}'
+            )
+        pairs.setdefault(name.strip().lower(), []).append(value.strip())
+    return pairs

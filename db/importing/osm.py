@@ -1,0 +1,132 @@
+"""OpenStreetMap's tags. Only places to eat, drink, stay and visit are taken."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from db.importing.sheet import Sheet, check_size
+from db.importing.vocabulary import OSM_TYPES
+
+Tags = Mapping[str, Any]
+
+ID = re.compile(r"(node|way|relation)/\d+")
+CREDIT = "© OpenStreetMap contributors, under the Open Database License (ODbL)"
+
+_KEYS = tuple(dict.fromkeys(tag for tag, _ in OSM_TYPES))
+_FIELDS = {
+    "lat": ("lat", "@lat"),
+    "lon": ("lon", "@lon"),
+    "name": ("name",),
+    "stars": ("stars",),
+    "addr": ("addr:full",),
+    "street": ("addr:street", "addr:place"),
+    "housenumber": ("addr:housenumber",),
+    "postcode": ("addr:postcode",),
+    "neighbourhood": ("addr:district", "addr:suburb", "addr:quarter", "addr:neighbourhood"),
+    "locality": ("addr:city", "addr:town", "addr:village"),
+    "phone": ("phone", "contact:phone", "contact:mobile", "mobile"),
+    "website": ("website", "contact:website", "url"),
+    "email": ("email", "contact:email"),
+    "hours": ("opening_hours",),
+    "comment": ("description:en", "description"),
+}
+_FLAGS = {"hasinternet": "internet_access", "wheelchair": "wheelchair", "outdoorseating": "outdoor_seating"}
+_FLAGS |= {"takeaway": "takeaway", "dogsallowed": "dog"}
+# "limited" is neither, so it stays unknown.
+_YES_OR_NO = dict.fromkeys(["yes", "only", "designated", "wlan", "wifi", "wired", "leashed"], True) | {
+    "no": False
+}
+_OTHER_NAMES = ("name:en", "int_name", "alt_name", "short_name", "official_name")
+_WORSHIP = {"christian": "church", "muslim": "mosque", "jewish": "synagogue"}
+
+
+def is_osm(records: Sequence[Tags]) -> bool:
+    keys = {name for record in records[:2000] for name in record}
+    marks = {"@id", "osm_id", "addr:street", "addr_street", "highway", "building", "cuisine", "opening_hours"}
+    return not keys.isdisjoint(marks) and not keys.isdisjoint([*_KEYS, "highway", "shop"])
+
+
+def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:
+    """An Overpass answer, written with `out`, `out center`, `out geom` or a way's own nodes."""
+    nodes = {str(element.get("id")): element for element in elements if element.get("type") == "node"}
+    records = []
+    for element in elements:
+        record = dict(element["tags"]) if isinstance(element.get("tags"), dict) else {}
+        if record and (corners := _corners(element, nodes)):
+            record["lat"], record["lon"] = middle(corners)
+        records.append(record | {"@id": f"{element.get('type')}/{element.get('id')}"})
+    return read_tags(label, records)
+
+
+def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) -> Sheet:
+    header = ["id", "type", "food", "alias", "price", *_FIELDS, *_FLAGS]
+    sheet = Sheet(label, header, [], [], "osm", (CREDIT,), skipped=[])
+    for number, record in zip(numbers or range(1, len(records) + 1), records, strict=True):
+        tags = {
+            tag: value
+            for tag, value in record.items()
+            if isinstance(value, str | int | float) and value != ""
+        }
+        if not (types := _types(tags)):
+            sheet.skipped.append((number, "that are no place to eat, drink, stay or visit"))
+            continue
+        id_ = f"{tags['@type']}/{tags.get('@id')}" if "@type" in tags else tags.get("@id")
+        price = tags.get("charge") or ("free" if tags.get("fee") == "no" else None)
+        row = [id_, types, _foods(tags), _listed(tags, *_OTHER_NAMES), price]
+        row += [next((tags[tag] for tag in choices if tag in tags), None) for choices in _FIELDS.values()]
+        row += [_YES_OR_NO.get(str(tags.get(tag))) for tag in _FLAGS.values()]
+        sheet.rows.append(row)
+        sheet.numbers.append(number)
+    check_size(label, len(sheet.rows), 1)
+    return sheet
+
+
+def middle(corners: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    lats, lons = zip(*corners, strict=True)
+    return (min(lats) + max(lats)) / 2, (min(lons) + max(lons)) / 2
+
+
+def _corners(element: Tags, nodes: Mapping[str, Tags]) -> list[tuple[float, float]]:
+    def listed(name: str) -> list[Any]:
+        return element[name] if isinstance(element.get(name), list) else []
+
+    box = element["bounds"] if isinstance(element.get("bounds"), dict) else {}
+    for points in (
+        [element, element.get("center")],
+        [{"lat": box.get(f"{end}lat"), "lon": box.get(f"{end}lon")} for end in ("min", "max")],
+        listed("geometry") or [nodes.get(str(node)) for node in listed("nodes")],
+    ):
+        pairs = [(point.get("lat"), point.get("lon")) for point in points if isinstance(point, dict)]
+        if corners := [(y, x) for y, x in pairs if isinstance(y, int | float) and isinstance(x, int | float)]:
+            return corners
+    return []
+
+
+def _listed(tags: Tags, *names: str) -> list[str]:
+    return [item.strip() for name in names if name in tags for item in str(tags[name]).split(";")]
+
+
+def _types(tags: Tags) -> list[str]:
+    if tags.get("access") in ("private", "no") or "yes" in (tags.get("disused"), tags.get("abandoned")):
+        return []
+    pairs = [(tag, value.lower()) for tag in _KEYS if tag in tags for value in _listed(tags, tag)]
+    types = [OSM_TYPES[pair] for pair in pairs if pair in OSM_TYPES]
+    attraction = ("tourism", "attraction") in pairs
+    if ("amenity", "place_of_worship") in pairs and (attraction or "historic" in tags or "wikipedia" in tags):
+        types.append(_WORSHIP.get(str(tags.get("religion")), "temple"))
+    if (
+        not types
+        and "historic" in tags
+        and not tags.keys() & {"highway", "amenity", "shop", "railway", "office"}
+    ):
+        types.append("historic site")
+    return types + ["attraction"] * attraction
+
+
+def _foods(tags: Tags) -> list[str]:
+    foods = [food for cuisine in _listed(tags, "cuisine") for food in cuisine.split(",")]
+    foods += [
+        diet for diet in ("vegetarian", "vegan", "halal") if tags.get(f"diet:{diet}") in ("yes", "only")
+    ]
+    foods += ["fast food"] * (tags.get("amenity") == "fast_food")
+    return [food for food in foods if food != "coffee_shop"]  # that is its type

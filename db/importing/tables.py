@@ -1,0 +1,97 @@
+"""Grids of cells: finding the header among titles and notes, and reading CSV and TSV."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain, islice
+from typing import Any
+
+from db.importing.cleaning import text_of
+from db.importing.sheet import MAX_COLUMNS, Sheet, check_size
+from db.importing.vocabulary import HEADINGS, key, words
+from ontology.errors import BadFileError
+
+Headings = Set[str]
+Grid = Iterable[tuple[int, Sequence[Any]]]
+
+_TOP_ROWS = 30
+_CREDIT = re.compile(r"©|\b(source|copyright|licen[cs]e|fuente|quelle|fonte)\s*:|\blicensed under", re.I)
+_FOOTER = re.compile(
+    r"(grand |sub)?totals?\b[\s:\d]*$|(notes?|generated|exported|printed)( on| at| by|:)", re.I
+)
+
+
+def read_delimited(label: str, text: str, headings: Headings) -> Sheet:
+    def promise(separator: str) -> tuple[int, int]:
+        top = islice(_filled(_grid(label, text[:100_000], separator)), _TOP_ROWS)
+        return max((_promise(row, headings) for _, row in top), default=(0, 0))
+
+    csv.field_size_limit(len(text) + 2**17)  # a cell may hold a whole outline; the file's size is limited
+    separator = max(",;\t|", key=promise)
+    sheet = read_grid(label, _grid(label, text, separator), headings)
+    least = max(len(sheet.header) - 2, 1)
+    for number, row in zip(sheet.numbers, sheet.rows, strict=True):
+        for lines in (cell.splitlines()[1:] for cell in row if cell and ("\n" in cell or "\r" in cell)):
+            if len(lines) > 1 and all(line.count(separator) > least for line in lines[:-1] if line):
+                raise BadFileError(f'{label}: row {number} opens a quote (") that swallows the rows below it')
+    return sheet
+
+
+def read_grid(label: str, grid: Grid, headings: Headings) -> Sheet:
+    filled = _filled(grid)
+    top = list(islice(filled, _TOP_ROWS))
+    at = max(range(len(top)), key=lambda at: _promise(top[at][1], headings), default=None)
+    if at is None:
+        raise BadFileError(f"{label} has no rows")
+    heading_row = top[at][1]
+    width = max(column for column, cell in enumerate(heading_row) if cell != "") + 1
+    check_size(label, 0, width)
+    sheet = Sheet(label, [text_of(cell) for cell in heading_row[:width]], [], [], skipped=[])
+    notes = [row for _, row in top[:at]]
+    for number, row in chain(top[at + 1 :], filled):
+        if row == heading_row:
+            sheet.skipped.append((number, "repeating the header"))
+        elif _is_note(row):
+            notes.append(row)
+            sheet.skipped.append((number, "with a total or a note"))
+        elif any(text_of(cell) for cell in row[len(heading_row) :]):
+            sheet.skipped.append((number, "with more cells than the header (is a separator unquoted?)"))
+        else:
+            sheet.rows.append(row if len(row) == width else [*row[:width], *[""] * (width - len(row))])
+            sheet.numbers.append(number)
+        if number % 1000 == 0:
+            check_size(label, len(sheet.rows) + len(sheet.skipped), width)
+    check_size(label, len(sheet.rows), width)
+    lines = (", ".join(filter(None, map(text_of, row))) for row in notes)
+    return sheet._replace(attribution=tuple(line[:500] for line in lines if _CREDIT.search(line))[:5])
+
+
+def _grid(label: str, text: str, separator: str) -> Grid:
+    lines = io.StringIO(text, newline="")
+    try:
+        yield from enumerate(csv.reader(lines, delimiter=separator, skipinitialspace=True), 1)
+    except csv.Error as error:
+        raise BadFileError(f"{label} is not valid CSV: {error}") from error
+
+
+def _filled(grid: Grid) -> Iterator[tuple[int, Sequence[Any]]]:
+    return ((number, row) for number, row in grid if row and any(map(text_of, row)))
+
+
+def _promise(row: Sequence[Any], headings: Headings) -> tuple[int, int]:
+    """How much a row looks like a header: by the fields that it names, then by its distinct words."""
+    cells = {text for cell in row[: MAX_COLUMNS + 1] if (text := text_of(cell)) and len(text) < 80}
+    fields = {HEADINGS[key(cell)][0] for cell in cells if key(cell) in HEADINGS}
+    names = "name" in fields or any("name" in words(cell) for cell in cells if len(cells) > 1)
+    score = len(fields) + names + 3 * sum(key(cell) in headings for cell in cells)
+    wordy = sum(not re.search(r"\d", cell) for cell in cells)
+    # A lone "Museum" or "Web" among a row's data is no sign of a header.
+    return score if score > 1 else 0, wordy
+
+
+def _is_note(row: Sequence[Any]) -> bool:
+    first = next(cell for cell in row if cell != "")
+    if not isinstance(first, str):
+        return False
+    return bool(_FOOTER.match(first) or _CREDIT.match(first) or first.startswith("# "))
