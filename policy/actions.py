@@ -17,6 +17,9 @@ class Action(NamedTuple):
 
 OFFER = Action("offer")
 
+Features = dict[str, float]
+Options = dict[Action, Features]
+
 
 class Choice(NamedTuple):
     action: Action
@@ -36,6 +39,10 @@ def summary_actions(ontology: Ontology) -> list[Action]:
     ]
 
 
+def open_actions(situation: Situation) -> list[Action]:
+    return [action for action in summary_actions(situation.town.ontology) if permitted(action, situation)]
+
+
 def permitted(action: Action, situation: Situation) -> bool:
     """Whether an action makes sense now, and would not ask the same question a third time running."""
     kind, slot, _ = action
@@ -48,6 +55,18 @@ def permitted(action: Action, situation: Situation) -> bool:
         sensible = bool(top.runner_up if kind == "select" else top.value)
     before, last = situation.memory.questions
     return sensible and not (last and last == before and last == question(Action(kind, slot), situation))
+
+
+def explained(action: Action, situation: Situation) -> Choice:
+    kind, slot, _ = action
+    top, count = situation.top(slot), situation.matches.count
+    if kind == "offer":
+        return Choice(action, "No question is worth another turn.")
+    if kind == "request":
+        return Choice(action, f"{count} venues fit, and {slot} is not settled.")
+    if kind == "confirm":
+        return Choice(action, f"{slot}={top.value} is only {top.p:.0%} sure.")
+    return Choice(action, f"{top.value} and {top.runner_up} are both likely.")
 
 
 def question(action: Action, situation: Situation) -> Acts:

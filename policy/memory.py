@@ -31,6 +31,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     wants_another: bool = False
     questions: tuple[Acts, Acts] = ((), ())  # those of the last two system turns, newest last
     asked: dict[str, int] = {}  # how many questions each slot has had
+    turns: int = 0  # the caller's
     silences: int = 0  # running
     misses: int = 0  # turns running in which nothing was heard or understood
     location: tuple[float, float] | None = None
@@ -52,6 +53,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
             ),
             questions=(self.questions[1], question),
             asked=asked,
+            turns=self.turns + 1,
             silences=self.silences + 1 if heard.get(Act("silence"), 0.0) > 0.5 else 0,
             misses=self.misses + 1 if missed else 0,
         )

@@ -9,7 +9,7 @@ from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, NOT, Act
 from policy.actions import Action, permitted
 from policy.facts import answer, describe
-from policy.memory import Decision, rules_out
+from policy.memory import Decision
 from policy.situation import Situation
 
 WORTH_MATCHING = 0.05
@@ -22,7 +22,7 @@ def offer(situation: Situation) -> Decision:
     wanted, memory = situation.wanted, situation.memory
     if ("near", HERE) in wanted and not memory.location:
         return Decision((Act("canthelp", "near", HERE),))
-    if situation.venue and not memory.wants_another and still_fits(situation):
+    if situation.venue and not memory.wants_another and situation.browsing:
         return answer(situation, situation.venue, wanted)
     seen = frozenset(memory.offered if memory.wants_another else ())
     if venue := best_venue(situation, seen) or _first(situation, situation.search(wanted, True), seen):
@@ -35,21 +35,6 @@ def offer(situation: Situation) -> Decision:
     ):
         return describe(situation, venue, wanted)
     return _nothing(situation, wanted, spent)
-
-
-def still_fits(situation: Situation) -> bool:
-    """Whether the caller still means the venue under discussion."""
-    venue = situation.venue
-    if venue is None or any(venue.has(*pair) for pair in situation.refused):
-        return False
-    if name := situation.name:
-        return venue.has("name", name)
-    # A missing field is no reason to move on, unless the constraint on it is new.
-    return all(
-        venue.has(slot, value)
-        or ((slot, value) in situation.memory.search and not rules_out(venue, slot, value))
-        for slot, value in situation.wanted
-    )
 
 
 def best_venue(situation: Situation, seen: frozenset[str] = frozenset()) -> Venue | None:

@@ -7,7 +7,7 @@ from ontology.hypotheses import Understood
 from policy.actions import Policy, permitted, question
 from policy.facts import checks
 from policy.memory import Decision
-from policy.offers import offer, still_fits
+from policy.offers import offer
 from policy.situation import LIKELY, Situation
 
 SURE = 0.75  # enough to hang up, or to throw the belief away
@@ -88,7 +88,7 @@ def _about_the_venue(situation: Situation) -> tuple[Decision, str] | None:
                 return decision, "The caller asked about a value before any venue was offered."
         return None
     wants_facts = _has_request(situation) or situation.said("reqmore") > LIKELY
-    if wants_facts and not situation.memory.wants_another and still_fits(situation):
+    if wants_facts and not situation.memory.wants_another and situation.browsing:
         return offer(situation), "The caller asked about the venue."
     return None
 
@@ -101,7 +101,7 @@ def _small_talk(situation: Situation, last: Decision) -> tuple[Decision, str] | 
     if last.acts == ANYTHING_ELSE.acts and situation.said("affirm") > LIKELY:
         return HELP, "The caller needs something else."
     pleasant = sum([p for act, p in situation.heard.items() if act.kind in _PLEASANTRIES]) > LIKELY
-    if pleasant and (last.venue or last.acts == ANYTHING_ELSE.acts) and still_fits(situation):
+    if pleasant and (last.venue or last.acts == ANYTHING_ELSE.acts) and situation.browsing:
         return ANYTHING_ELSE, "The caller seems content."
     return None
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from db.town import Matches, Pairs, Town
 from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, Act
-from policy.memory import Memory
+from policy.memory import Memory, rules_out
 from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
 
 LIKELY = 0.5
@@ -80,6 +80,24 @@ class Situation:
         """The name that the caller is probably asking for."""
         top = self.top("name")
         return top.value if top.p > LIKELY and top.value != DONTCARE else None
+
+    @property
+    def named(self) -> Matches:
+        return self.town.search((("name", self.top("name").value),))
+
+    @property
+    def browsing(self) -> bool:
+        """Whether the caller still means the venue under discussion."""
+        venue = self.venue
+        if venue is None or any(venue.has(*pair) for pair in self.refused):
+            return False
+        if name := self.name:
+            return venue.has("name", name)
+        # A missing field is no reason to move on, unless the constraint on it is new.
+        return all(
+            venue.has(*pair) or (pair in self.memory.search and not rules_out(venue, *pair))
+            for pair in self.wanted
+        )
 
     def search(self, wanted: Pairs, unknown_fits: bool = False) -> Matches:
         """ "Near here" orders venues rather than filtering them."""

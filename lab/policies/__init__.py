@@ -1,0 +1,1 @@
+"""Training policies against the simulated user, and comparing them."""

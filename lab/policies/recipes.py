@@ -1,0 +1,56 @@
+"""How each learned system is trained. A new learner needs one entry in `RECIPES`."""
+
+from collections.abc import Callable
+from random import Random
+from typing import NamedTuple, get_args
+
+from lab.policies.workers import World
+from ontology.errors import InvalidInputError
+from ontology.schema import Ontology
+from policy.learning import Learner
+from policy.linear import LinearModel
+from policy.nac import NaturalActorCritic
+from policy.sarsa import Sarsa
+from simulation.calls import Conditions
+from simulation.channel import Confidence
+from simulation.user import MANNERS
+
+PEERS = 4
+
+
+class Recipe(NamedTuple):
+    learner: Callable[[Ontology], Learner]
+    dialogues: int
+    chunk: int = 250  # dialogues to a task
+    general: bool = False  # every task has a new town, channel and kind of user
+    peers: int = 1  # consecutive dialogues with the same caller
+
+
+RECIPES = {
+    "mdp": Recipe(lambda ontology: Sarsa(LinearModel("table", tuple(ontology.informable), {})), 100_000, 125),
+    "buds-nac": Recipe(
+        lambda ontology: NaturalActorCritic(LinearModel("grid", tuple(ontology.informable), {})), 100_000
+    ),
+    "default": Recipe(
+        lambda _: NaturalActorCritic(LinearModel("shared", (), {}), batch=4000, peers=PEERS),
+        dialogues=200_000,
+        chunk=200,
+        general=True,
+        peers=PEERS,
+    ),
+}
+
+
+def find_recipe(system: str) -> Recipe:
+    if system not in RECIPES:
+        raise InvalidInputError(f"--system: {system!r} is not learned; choose one of {', '.join(RECIPES)}")
+    return RECIPES[system]
+
+
+def varied(world: World, seed: str) -> World:
+    """A generated town, with one kind of user and one channel. Half of the channels' scores are useless."""
+    rng = Random(seed)
+    confidence: Confidence = rng.choice((*get_args(Confidence), "uninformative", "uninformative"))
+    error = rng.choice((0.0, 0.1, 0.2, 0.3, 0.4, 0.5))
+    conditions = Conditions(error, confidence, rng.choice((1, 2, 3, 3, 5)), (rng.choice(list(MANNERS)),))
+    return World(f"town {seed}", conditions, world.tracker)

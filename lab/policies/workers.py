@@ -1,0 +1,76 @@
+"""Dialogues in parallel. Each has its own seed, so results do not depend on the number of processes."""
+
+import pickle
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from joblib import Parallel, delayed
+
+from db.town import Town
+from dialogue.manager import Manager
+from policy.learning import Explorer, Tracking
+from policy.systems import System, load_system, make_tracker
+from simulation.calls import Conditions, Outcome, simulate_call, simulate_calls
+from simulation.judge import SUCCESS_REWARD
+from simulation.towns import generate_town
+
+CHUNK = 250
+SMALL_JOB = 4000  # dialogues; fewer take less time than starting processes does
+
+
+class World(NamedTuple):
+    """Where dialogues take place, in a form that is cheap to send and that a worker unpacks once."""
+
+    source: bytes | str  # a pickled town, or the seed of a generated one
+    conditions: Conditions
+    tracker: Path | None = None
+
+    @classmethod
+    def of(cls, town: Town, conditions: Conditions, tracker: Path | None = None) -> "World":
+        return cls(pickle.dumps(town), conditions, tracker)
+
+    @property
+    def town(self) -> Town:
+        return _unpack(self.source)
+
+
+def pool(jobs: int, dialogues: int) -> Parallel:
+    """With `jobs` 0, one process for each core, or just this one for a small job."""
+    return Parallel(jobs or (-1 if dialogues > SMALL_JOB else 1), return_as="generator", batch_size=1)
+
+
+def chunks(numbers: range, size: int = CHUNK) -> list[range]:
+    return [numbers[at : at + size] for at in range(0, len(numbers), size)]
+
+
+def trials(policy: str, world: World, dialogues: int, seed: int, parallel: Parallel) -> Iterator[Outcome]:
+    for outcomes in parallel(delayed(_try)(policy, world, part, seed) for part in chunks(range(dialogues))):
+        yield from outcomes
+
+
+def explore(
+    explorer: Explorer, tracking: Tracking, world: World, numbers: range, seed: int, peers: int = 1
+) -> list[tuple[Outcome, Any]]:
+    """Training dialogues and their episodes. No trial ever has one of these seeds."""
+    town = world.town
+    manager = Manager(town, System(make_tracker(tracking, town.ontology, world.tracker), explorer))
+    results = []
+    for number in numbers:
+        explorer.start(Random(f"explore {seed}/{number}"))
+        outcome = simulate_call(manager, world.conditions, f"train {seed}/{number // peers}").outcome
+        results.append((outcome, explorer.finish(SUCCESS_REWARD * outcome.success, outcome.turns)))
+    return results
+
+
+def _try(policy: str, world: World, numbers: range, seed: int) -> list[Outcome]:
+    town = world.town
+    manager = Manager(town, load_system(policy, town.ontology, world.tracker))
+    return [call.outcome for call in simulate_calls(manager, world.conditions, numbers, seed)]
+
+
+@lru_cache(maxsize=2)
+def _unpack(source: bytes | str) -> Town:
+    return pickle.loads(source) if isinstance(source, bytes) else generate_town(Random(source))

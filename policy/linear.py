@@ -1,0 +1,52 @@
+"""Policies that score each action by θ · φ, and the file that holds θ."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from policy.actions import Choice, Features, Options, explained
+from policy.learning import Tracking
+from policy.situation import Situation
+from policy.summaries import grid, shared, table
+
+Summary = Callable[[Situation], Options]
+SummaryName = Literal["grid", "shared", "table"]
+
+SUMMARIES: dict[SummaryName, Summary] = {
+    "grid": grid.options,
+    "shared": shared.options,
+    "table": table.options,
+}
+
+
+def dot(weights: Features, features: Features) -> float:
+    return sum([weights.get(name, 0.0) * value for name, value in features.items()])
+
+
+class LinearPolicy:
+    def __init__(self, summary: Summary, weights: Features) -> None:
+        self.summary = summary
+        self.weights = weights
+
+    def choose(self, situation: Situation) -> Choice:
+        options = self.summary(situation)
+        return explained(max(options, key=lambda action: dot(self.weights, options[action])), situation)
+
+
+class LinearModel(Struct, frozen=True, tag="linear", forbid_unknown_fields=True):
+    summary: SummaryName
+    slots: tuple[str, ...]
+    weights: dict[str, Annotated[float, Meta(ge=-1e9, le=1e9)]]
+
+    @property
+    def tracking(self) -> Tracking:
+        return "slots" if self.summary == "table" else "buds"
+
+    def policy(self) -> LinearPolicy:
+        return LinearPolicy(SUMMARIES[self.summary], self.weights)
+
+    def having(self, weights: Features) -> "LinearModel":
+        return LinearModel(
+            self.summary, self.slots, {name: round(weights[name], 6) for name in sorted(weights)}
+        )

@@ -1,0 +1,1 @@
+from policy.summaries.grid import options as options

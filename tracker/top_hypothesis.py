@@ -1,0 +1,71 @@
+"""The paper's baselines, which hear only the most likely user act."""
+
+from ontology.acts import DONTCARE, Acts
+from ontology.hypotheses import Hypothesis
+from ontology.schema import Ontology
+from tracker.belief import OTHER, Belief, Goal, Heard, Tracker
+from tracker.history import refused_after, requested_after
+from tracker.moves import Move, Reader, read_prompts
+
+# A slot's state, written as a belief so that everything downstream can read it. An unknown slot is left out.
+KNOWN = 0.75
+CONFIRMED = 1.0
+
+REJECTED = 0.0
+
+
+class MostLikelyAct:
+    """Any tracker, given the top hypothesis and its score in place of the list."""
+
+    def __init__(self, tracker: Tracker) -> None:
+        self._tracker = tracker
+
+    def with_ontology(self, ontology: Ontology) -> "MostLikelyAct":
+        return MostLikelyAct(self._tracker.with_ontology(ontology))
+
+    def update(
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+    ) -> tuple[Belief, Heard]:
+        return self._tracker.update(belief, system, hypotheses[:1], source)
+
+
+class SlotTracker:
+    """Each slot is unknown, known or confirmed. A new value replaces the old; a yes or a repeat confirms."""
+
+    def __init__(self, ontology: Ontology) -> None:
+        self._ontology = ontology
+        self._reader = Reader(ontology)
+
+    def with_ontology(self, ontology: Ontology) -> "SlotTracker":
+        return SlotTracker(ontology)
+
+    def update(
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+    ) -> tuple[Belief, Heard]:
+        acts = hypotheses[0].acts if hypotheses and hypotheses[0].score >= REJECTED else ()
+        prompts = read_prompts(system, self._ontology)
+        reading = self._reader.read(acts, prompts)[0]
+        kept = reading.otherwise.kind != "clear"
+        goals = dict(belief.goals) if kept else {}
+        for slot, move in reading.moves.items():
+            goals[slot] = _moved(goals.get(slot, {}), move)
+        heard = dict.fromkeys(acts, 1.0)
+        return Belief(
+            {slot: goal for slot, goal in goals.items() if goal},
+            {reading.method: 1.0} if reading.method else belief.method,
+            requested_after(belief.requested, system, heard, kept),
+            refused_after(belief.refused, prompts, [(reading, 1.0)], kept),
+        ), heard
+
+
+def _moved(goal: Goal, move: Move) -> Goal:
+    held = any(value in goal for value in move.values)
+    if move.kind == "clear" or (move.kind in ("no", "deny") and held):
+        return {}
+    if move.kind == "yes" or (move.kind == "mention" and held):
+        return {move.values[0]: CONFIRMED}
+    if move.kind == "mention" or (
+        move.kind == "imply" and len(move.values) == 1 and goal.keys() <= {DONTCARE}
+    ):
+        return {move.values[0]: KNOWN, OTHER: 1 - KNOWN}
+    return goal
