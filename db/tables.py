@@ -1,6 +1,6 @@
 """The schema. A change here needs a migration in db/migrations/versions."""
 
-from sqlalchemy import BigInteger, Column, Double, Integer, MetaData, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, MetaData, Table, Text
 
 metadata = MetaData()
 
@@ -25,4 +25,29 @@ venues = Table(
     Column("fields", Text),  # JSON
     Column("lat", Double),
     Column("lon", Double),
+)
+
+# Times are seconds since 1970.
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("created", Double, nullable=False, index=True),
+    Column("anonymous", Boolean, nullable=False),
+    Column("success", Boolean),  # the caller's own verdict
+    Column("rated", Double),  # when a verdict was first given
+)
+
+# Append-only. The key settles retries and races between workers. Turn 0 is the greeting.
+turns = Table(
+    "turns",
+    metadata,
+    Column("session", Text, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+    Column("turn", Integer, primary_key=True, autoincrement=False),
+    Column("at", Double, nullable=False),
+    Column("size", Integer, nullable=False),  # of the whole session so far, in bytes
+    Column("input", Text, nullable=False),  # JSON, like the three that follow
+    Column("heard", Text, nullable=False),
+    Column("reply", Text, nullable=False),
+    Column("state", Text, nullable=False),
 )

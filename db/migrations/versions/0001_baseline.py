@@ -1,7 +1,7 @@
 """The first schema."""
 
 from alembic import op
-from sqlalchemy import BigInteger, Column, Double, Integer, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, Text
 
 revision = "0001"
 down_revision = None
@@ -25,4 +25,23 @@ def upgrade() -> None:
         Column("fields", Text),
         Column("lat", Double),
         Column("lon", Double),
+    )
+    op.create_table(
+        "sessions",
+        Column("id", Text, primary_key=True),
+        Column("created", Double, nullable=False, index=True),
+        Column("anonymous", Boolean, nullable=False),
+        Column("success", Boolean),
+        Column("rated", Double),
+    )
+    op.create_table(
+        "turns",
+        Column("session", Text, ForeignKey("sessions.id", ondelete="CASCADE"), primary_key=True),
+        Column("turn", Integer, primary_key=True, autoincrement=False),
+        Column("at", Double, nullable=False),
+        Column("size", Integer, nullable=False),
+        Column("input", Text, nullable=False),
+        Column("heard", Text, nullable=False),
+        Column("reply", Text, nullable=False),
+        Column("state", Text, nullable=False),
     )

@@ -1,0 +1,219 @@
+"""Calls under way. Every reply is committed before it is returned.
+
+A worker remembers each session's latest state. That memory is only ever a guess: the database refuses a turn
+whose number is taken, and nothing is refused to the caller until the guess has been checked.
+"""
+
+import asyncio
+import logging
+import re
+import secrets
+import time
+from collections import OrderedDict
+from typing import Annotated, NamedTuple
+
+from fastapi import Depends
+from starlette.requests import HTTPConnection
+
+from db.sessions import Entry, Exchange, Session, StoredTurn
+from dialogue.state import State
+from dialogue.turn import MAX_TURNS, Turn
+from language.utterance import Utterance
+from ontology.acts import Acts
+from ontology.errors import ConflictError, NotFoundError, TooLargeError
+from server.logs import log
+from server.metrics import SESSIONS, TURN_SECONDS, TURNS, VERDICTS
+from server.threads import overloaded
+from server.wire import encode, read
+from server.worker import Worker
+
+MAX_SESSION_BYTES = 16 * 2**20
+REMEMBERED = 4096
+PARTIAL = b'{"partial":true}'
+
+_ID = re.compile(r"[0-9a-f]{32}")
+
+
+class _Input(NamedTuple):
+    body: bytes
+    turn: Turn
+    utterance: Utterance
+    system_acts: Acts | None
+
+
+class _Latest(NamedTuple):
+    state: State
+    at: float
+    size: int
+
+
+class _Line:
+    """Where one session's turns queue in this worker."""
+
+    __slots__ = ("latest", "lock")
+
+    def __init__(self) -> None:
+        self.lock = asyncio.Lock()
+        self.latest: _Latest | None = None
+
+
+class Calls:
+    def __init__(self, worker: Worker) -> None:
+        self.worker = worker
+        self._lines: OrderedDict[str, _Line] = OrderedDict()
+        self._pending = 0
+
+    async def begin(self, anonymous: bool, location: tuple[float, float] | None = None) -> tuple[str, bytes]:
+        """A new session's id and its greeting."""
+        session = secrets.token_hex(16)
+        state, greeting = self.worker.guide.greet(session, location)
+        reply = encode(greeting)
+        row = _row(session, state, 0, b"null", b"[]", reply)
+        self._admit()
+        try:
+            await self.worker.journal.append(Entry(row, Session(session, row.at, anonymous)))
+        finally:
+            self._pending -= 1
+        self._line(session).latest = _Latest(state, row.at, row.size)
+        SESSIONS.inc()
+        return session, reply
+
+    async def answer(self, session: str, body: bytes) -> bytes:
+        """The Reply to a Turn, both as JSON."""
+        arrived = time.monotonic()
+        self._admit()
+        try:
+            given = await self.worker.compute(len(body), _read, body)
+            if given is None:
+                await self._check_alive(session)
+                return PARTIAL
+            line = self._line(session)
+            async with line.lock:
+                while time.monotonic() - arrived < 2 * self.worker.settings.db_timeout_seconds:
+                    if reply := await self._attempt(session, line, given, arrived):
+                        return reply
+            raise overloaded()
+        finally:
+            self._pending -= 1
+
+    async def last_turn(self, session: str) -> StoredTurn:
+        """From the database, since another worker may have answered since this one did."""
+        row = await self.worker.database.run(self.worker.sessions.turn, _checked(session))
+        if row is None or self._expired(row.at):
+            self._lines.pop(session, None)
+            raise _no_session()
+        return row
+
+    async def rate(self, session: str, success: bool) -> None:
+        await self.last_turn(session)
+        await self.worker.database.run(self.worker.sessions.rate, session, success, time.time())
+        VERDICTS.labels(str(success).lower()).inc()
+
+    async def erase(self, session: str) -> None:
+        """An expired session can be erased too, for its transcript is still there."""
+        self._lines.pop(session, None)
+        if not await self.worker.database.run(self.worker.sessions.erase, _checked(session)):
+            raise _no_session()
+
+    async def _attempt(self, session: str, line: _Line, given: _Input, arrived: float) -> bytes | None:
+        """The reply, or None if another worker got there first."""
+        number, latest = given.turn.turn, line.latest
+        line.latest = None  # it stays unknown if the commit fails, or its outcome is lost
+        if latest is None or number not in (None, latest.state.turn + 1) or self._expired(latest.at):
+            row = await self.last_turn(session)
+            latest = _Latest(State.decode(row.state), row.at, row.size)
+            if number not in (None, row.turn + 1):
+                return await self._repeat(row, given)
+        state, reply, row = await self.worker.compute(len(given.body), self._step, session, latest, given)
+        if not await self.worker.journal.append(Entry(row)):
+            return None
+        line.latest = _Latest(state, row.at, row.size)
+        seconds = time.monotonic() - arrived
+        TURNS.inc()
+        TURN_SECONDS.observe(seconds)
+        log(logging.DEBUG, "turn", session=session[:6], turn=row.turn, seconds=seconds)
+        return reply
+
+    def _step(self, session: str, latest: _Latest, given: _Input) -> tuple[State, bytes, StoredTurn]:
+        if latest.state.turn >= MAX_TURNS:
+            raise TooLargeError(f"session: has reached the limit of {MAX_TURNS} turns; start a new one")
+        guide = self.worker.guide
+        step = guide.step(latest.state, given.utterance, given.system_acts)
+        reply = encode(guide.reply(step, session, given.turn.explain))
+        said = latest.state.said.acts if given.system_acts is None else given.system_acts
+        source = "words" if given.utterance.has_words else "hypotheses"
+        heard = encode(Exchange(said, step.understood.hypotheses, source, step.understood.unknown))
+        row = _row(session, step.state, latest.size, given.body, heard, reply)
+        if row.size > MAX_SESSION_BYTES:
+            raise TooLargeError("session: this turn would take it over the limit of 16 MiB; start a new one")
+        return step.state, reply, row
+
+    async def _repeat(self, last: StoredTurn, given: _Input) -> bytes:
+        """The stored reply to a turn that was sent before."""
+        number, worker = given.turn.turn or 0, self.worker
+        if number > last.turn:
+            raise ConflictError(f"turn: leaves a gap; the next turn is {last.turn + 1}")
+        row = await worker.database.run(worker.sessions.turn, last.session, number)
+        if row is None:
+            raise _no_session()
+        if not await worker.compute(len(row.input), _same_input, row.input.encode(), given):
+            raise ConflictError(f"turn: {number} had other input; the next turn is {last.turn + 1}")
+        return row.reply.encode()
+
+    async def _check_alive(self, session: str) -> None:
+        line = self._lines.get(session)
+        if not (line and line.latest) or self._expired(line.latest.at):
+            await self.last_turn(session)
+
+    def _line(self, session: str) -> _Line:
+        if line := self._lines.get(session):
+            self._lines.move_to_end(session)
+            return line
+        line = self._lines[_checked(session)] = _Line()
+        if len(self._lines) > REMEMBERED:
+            self._lines.popitem(last=False)
+        return line
+
+    def _admit(self) -> None:
+        if self._pending >= self.worker.settings.max_pending:
+            raise overloaded()
+        self._pending += 1
+
+    def _expired(self, at: float) -> bool:
+        return time.time() - at > self.worker.settings.idle_seconds
+
+
+def _read(body: bytes) -> _Input | None:
+    turn = read(Turn, body)
+    utterance = turn.utterance()
+    return None if utterance is None else _Input(body, turn, utterance, turn.system_acts())
+
+
+def _same_input(body: bytes, given: _Input) -> bool:
+    first = _read(body)
+    return first is not None and (first.utterance, first.system_acts) == (given.utterance, given.system_acts)
+
+
+def _row(session: str, state: State, before: int, body: bytes, heard: bytes, reply: bytes) -> StoredTurn:
+    parts = (body, heard, reply, state.encode())
+    return StoredTurn(
+        session, state.turn, time.time(), before + sum(map(len, parts)), *map(bytes.decode, parts)
+    )
+
+
+def _checked(session: str) -> str:
+    if not _ID.fullmatch(session):
+        raise _no_session()
+    return session
+
+
+def _no_session() -> NotFoundError:
+    return NotFoundError("session: unknown or expired; start a new one with POST /v1/sessions")
+
+
+async def _these_calls(connection: HTTPConnection) -> Calls:
+    calls: Calls = connection.app.state.calls
+    return calls
+
+
+TheseCalls = Annotated[Calls, Depends(_these_calls)]

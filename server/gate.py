@@ -1,0 +1,67 @@
+"""What every request passes through first: origin, key, rate and size. All errors leave through here."""
+
+from contextlib import suppress
+
+from fastapi import FastAPI
+from starlette.requests import ClientDisconnect
+from starlette.types import Message, Receive, Scope, Send
+
+from server.access import Access
+from server.calls import Calls
+from server.routes.talk import shortcut
+from server.routes.websocket import converse
+from server.wire import check_size, read_json, refusal
+
+
+class Gate:
+    """Leaves the `Caller` in `scope["caller"]`. Endpoints get only bodies that are whole, small and JSON."""
+
+    def __init__(self, api: FastAPI, access: Access, calls: Calls) -> None:
+        self._api = api
+        self._access = access
+        self._calls = calls
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            return await self._api(scope, receive, send)
+        try:
+            await self._serve(scope, receive, send)
+        except ClientDisconnect:
+            pass
+        except Exception as error:
+            with suppress(OSError, RuntimeError):  # the client has gone, or an answer is half sent
+                await refusal(error)(scope, receive, send)
+
+    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = dict(scope["headers"])
+        self._access.check_origin(headers)
+        if not scope["path"].startswith("/v1/"):
+            return await self._api(scope, receive, send)
+        scope["caller"] = self._access.admit(scope, headers)
+        if scope["type"] == "websocket":
+            return await converse(self._calls, self._access, scope, receive, send)
+        check_size(int(headers.get(b"content-length", 0)))
+        body = await _read_body(receive)
+        if response := await shortcut(self._calls, self._access, scope, body):
+            return await response(scope, receive, send)
+        if body:
+            await self._calls.worker.compute(len(body), read_json, body)
+            # `curl -d` calls it a form. The origin check is what stops other sites' forms.
+            scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
+
+        async def receive_again() -> Message:
+            return {"type": "http.request", "body": body}
+
+        return await self._api(scope, receive_again, send)
+
+
+async def _read_body(receive: Receive) -> bytes:
+    body = bytearray()
+    while True:
+        message = await receive()
+        if message["type"] == "http.disconnect":
+            raise ClientDisconnect
+        body += message["body"]
+        check_size(len(body))
+        if not message.get("more_body"):
+            return bytes(body)

@@ -1,0 +1,30 @@
+"""What an orchestrator and a monitor ask for."""
+
+from fastapi import APIRouter
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.responses import PlainTextResponse
+
+from server.metrics import exposition
+from server.schemas import errors
+from server.worker import ThisWorker
+
+router = APIRouter(tags=["operation"], responses=errors(403))
+
+
+@router.get("/healthz")
+async def health() -> dict[str, str]:
+    """The process is serving. This does not touch the database."""
+    return {"status": "ok"}
+
+
+@router.get("/readyz", responses=errors(503))
+async def readiness(worker: ThisWorker) -> dict[str, str]:
+    """The database answers, and would take a write."""
+    await worker.database.run(worker.sessions.check)
+    return {"status": "ready"}
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics() -> PlainTextResponse:
+    """Prometheus metrics, summed over the workers."""
+    return PlainTextResponse(exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

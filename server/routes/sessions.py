@@ -1,0 +1,60 @@
+"""Reading, rating and erasing a session."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body
+from msgspec import Raw
+
+from db.sessions import StoredCall
+from dialogue.state import State
+from ontology.errors import NotFoundError
+from ontology.schema import Ontology
+from server.calls import TheseCalls
+from server.schemas import Feedback, Transcript, errors, examples
+from server.wire import Json, encode
+from tracker.belief import report
+
+router = APIRouter(prefix="/v1/sessions/{session}", tags=["calls"], responses=errors(404))
+
+
+@router.get("", response_model=Transcript)
+async def read_session(session: str, calls: TheseCalls) -> Json:
+    """The belief, and every turn so far."""
+    last, worker = await calls.last_turn(session), calls.worker
+    if (call := await worker.database.run(worker.sessions.call, session)) is None:
+        raise NotFoundError("session: has just been erased")
+    return Json(await worker.compute(last.size, transcript, call, worker.guide.town.ontology))
+
+
+@router.delete("", status_code=204)
+async def erase_session(session: str, calls: TheseCalls) -> None:
+    """Erase the session and its transcript, even if it has expired."""
+    await calls.erase(session)
+
+
+@router.post("/feedback")
+async def give_feedback(
+    session: str,
+    feedback: Annotated[Feedback, Body(openapi_examples=examples(found={"success": True}))],
+    calls: TheseCalls,
+) -> Feedback:
+    """The caller's own verdict. A later one takes its place."""
+    await calls.rate(session, feedback.success)
+    return feedback
+
+
+def transcript(call: StoredCall, ontology: Ontology) -> bytes:
+    """A `Transcript` as JSON. Stored JSON goes out as it is."""
+    greeting, *turns = call.turns
+    return encode(
+        {
+            "session": call.session.id,
+            "turn": len(turns),
+            "belief": report(State.decode(call.turns[-1].state).belief, ontology),
+            "success": call.session.success,
+            "greeting": Raw(greeting.reply),
+            "turns": [
+                {"turn": t.turn, "at": t.at, "input": Raw(t.input), "reply": Raw(t.reply)} for t in turns
+            ],
+        }
+    )

@@ -1,0 +1,107 @@
+"""The town: what can be said about it, its venues, and live edits."""
+
+from contextlib import suppress
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Body, Query, Request
+
+from db.town import Pairs
+from ontology.acts import DONTCARE
+from ontology.errors import InvalidInputError, NotFoundError, UnavailableError
+from ontology.schema import Ontology
+from server.schemas import OntologyReport, VenuePage, errors, examples
+from server.wire import Json
+from server.worker import ThisWorker, Worker
+
+router = APIRouter(prefix="/v1", tags=["town"])
+
+MAX_PAGE = 1000
+
+_VENUES = examples(restaurant={"name": "Everest", "type": "restaurant", "food": "nepalese", "area": "north"})
+
+
+@router.get("/ontology", response_model=OntologyReport)
+async def read_ontology(worker: ThisWorker) -> Json:
+    """Slots and values, the goal tree, and the aliases, which make good phrase hints for a recogniser."""
+    town = worker.guide.town
+    ontology = town.ontology
+    return Json(
+        {
+            "town": ontology.town,
+            "revision": town.revision,
+            "informable": {name: slot.values for name, slot in ontology.informable.items()},
+            "requestable": list(ontology.by_name),
+            "tree": ontology.goal_tree(),
+            "aliases": {slot.name: slot.aliases for slot in ontology.slots if slot.aliases},
+            "labels": {slot.name: slot.label for slot in ontology.slots if slot.label},
+            "attribution": ontology.attribution,
+        }
+    )
+
+
+@router.get("/venues", response_model=VenuePage)
+async def list_venues(
+    request: Request,
+    worker: ThisWorker,
+    limit: Annotated[int, Query(ge=0, description=f"At most {MAX_PAGE} are returned.")] = 50,
+    offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
+) -> Json:
+    """A page of venues. Any informable slot is a filter, as in `?food=thai&area=north`."""
+    town, limit = worker.guide.town, min(limit, MAX_PAGE)
+    filters = [pair for pair in request.query_params.multi_items() if pair[0] not in ("limit", "offset")]
+    wanted = _wanted(filters, town.ontology)
+    matches = None if wanted is None else town.search(wanted)
+    return Json(
+        {
+            "total": matches.count if matches else 0,
+            "offset": offset,
+            "limit": limit,
+            "venues": [venue.record() for venue in matches.page(offset, limit)] if matches else [],
+            "attribution": town.ontology.attribution,
+        }
+    )
+
+
+@router.get("/venues/{venue}", response_model=dict[str, Any], responses=errors(404))
+async def read_venue(venue: str, worker: ThisWorker) -> Json:
+    """One venue."""
+    if (found := worker.guide.town.venues.get(venue)) is None:
+        raise NotFoundError("venue: there is none with this id; GET /v1/venues lists them")
+    return Json(found.record())
+
+
+@router.put(
+    "/venues/{venue}",
+    response_model=dict[str, Any],
+    responses={201: {"model": dict[str, Any]}, **errors(404)},
+)
+async def put_venue(
+    venue: str, record: Annotated[dict[str, Any], Body(openapi_examples=_VENUES)], worker: ThisWorker
+) -> Json:
+    """Add or replace a venue. Needs the admin token. Every worker has it within a second."""
+    stored, created = await worker.editor.run(worker.venues.put, venue, record)
+    await _catch_up(worker)
+    return Json(stored.record(), 201 if created else 200)
+
+
+@router.delete("/venues/{venue}", status_code=204, responses=errors(404))
+async def delete_venue(venue: str, worker: ThisWorker) -> None:
+    """Remove a venue, from calls under way too. Needs the admin token."""
+    await worker.editor.run(worker.venues.delete, venue)
+    await _catch_up(worker)
+
+
+async def _catch_up(worker: Worker) -> None:
+    with suppress(UnavailableError):  # the edit stands, and the next poll will find it
+        await worker.refresh_town()
+
+
+def _wanted(filters: list[tuple[str, str]], ontology: Ontology) -> Pairs | None:
+    """The filters in the town's spelling, or None if it lacks one of the values."""
+    wanted = set()
+    for name, text in filters:
+        if name not in ontology.informable:
+            slots = ", ".join(ontology.informable)
+            raise InvalidInputError(f"{name[:60]}: is not a filter; use limit, offset or one of {slots}")
+        wanted.add((name, ontology.informable[name].spelling(text) or ""))
+    return tuple(sorted(p for p in wanted if p[1] != DONTCARE)) if all(value for _, value in wanted) else None

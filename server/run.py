@@ -1,0 +1,107 @@
+"""Starting the server: one socket, and one or more workers that share it."""
+
+import gc
+import logging
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+import threading
+from contextlib import suppress
+from functools import partial
+from tempfile import TemporaryDirectory
+
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.supervisors import Multiprocess
+
+from ontology.errors import UnavailableError
+from server.app import create_app
+from server.logs import log, log_config
+from server.metrics import SHARED
+from server.protocols import Http, WebSocket
+from server.settings import Settings
+from server.wire import MAX_MESSAGE
+from server.worker import Worker
+
+
+def run(settings: Settings) -> None:
+    worker = Worker(settings)  # so that a bad database or model file is one plain error, however many workers
+    _raise_file_limit()
+    listener = _listen(settings)
+    alone = settings.workers == 1
+    config = _config(partial(_start, settings, worker if alone else None), settings)
+    host, port = listener.getsockname()[:2]
+    url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+    log(logging.INFO, "serving", url=url, venues=len(worker.guide.town.venues), workers=settings.workers)
+    if alone:
+        with suppress(KeyboardInterrupt):
+            uvicorn.Server(config).run([listener])
+        return
+    worker.engine.dispose()
+    del worker
+    with TemporaryDirectory(prefix="buds-metrics-") as folder:
+        os.environ[SHARED] = folder
+        Multiprocess(config, [listener]).run()
+
+
+def _config(factory: partial[ASGIApp], settings: Settings) -> uvicorn.Config:
+    return uvicorn.Config(
+        factory,
+        factory=True,
+        workers=settings.workers,
+        lifespan="on",
+        http=Http,
+        ws=WebSocket,
+        ws_max_size=4 * MAX_MESSAGE,  # a frame that is somewhat too large gets an error, and the socket lives
+        ws_per_message_deflate=False,  # it would more than double the memory of a socket
+        ws_ping_interval=settings.client_timeout_seconds / 3,
+        ws_ping_timeout=settings.client_timeout_seconds,
+        timeout_keep_alive=settings.client_timeout_seconds,
+        timeout_graceful_shutdown=round(2 * settings.db_timeout_seconds),
+        timeout_worker_healthcheck=30,
+        forwarded_allow_ips=settings.trusted_proxies,
+        server_header=False,
+        access_log=False,
+        log_config=log_config(settings.log_level),
+    )
+
+
+def _start(settings: Settings, worker: Worker | None) -> ASGIApp:
+    """Runs in the worker's own process."""
+    app = create_app(worker or Worker(settings))
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=_follow, args=[parent], daemon=True).start()
+    # The town and the models live as long as the process, so the collector need not look at them again.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    # The event loop waits this long for the GIL each time that a thread is busy with a large message.
+    sys.setswitchinterval(0.001)
+    return app
+
+
+def _follow(parent: multiprocessing.process.BaseProcess) -> None:
+    """A worker that outlived a killed supervisor would keep the port from its successor."""
+    parent.join()
+    signal.raise_signal(signal.SIGTERM)
+
+
+def _listen(settings: Settings) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
+    try:
+        return socket.create_server((settings.host, settings.port), family=family, backlog=2048)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such address"
+        raise UnavailableError(
+            f"cannot listen on {settings.host}:{settings.port}: {cause}; choose another --host or --port"
+        ) from None
+
+
+def _raise_file_limit() -> None:
+    """Each socket is a file, and the usual soft limit is 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+        resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))

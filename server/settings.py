@@ -1,0 +1,59 @@
+"""Everything that an operator can set. Each field is also a `BUDS_*` variable."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+
+from ontology.errors import InvalidInputError
+
+
+def _split(listed: Any) -> Any:
+    return listed.replace(",", " ").split() if isinstance(listed, str) else listed
+
+
+Names = Annotated[list[str], NoDecode, BeforeValidator(_split)]
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="BUDS_", env_ignore_empty=True, frozen=True)
+
+    host: str = "127.0.0.1"
+    port: int = Field(8000, ge=0, le=65535)
+    workers: PositiveInt = 1
+    db: str | None = Field(None, repr=False)
+    policy: str | None = None
+    tracker: Path | None = None
+    decoder: str | None = None
+
+    api_key: SecretStr | None = None
+    admin_token: SecretStr | None = None
+    allow_anonymous: bool = False
+    allowed_origins: Names = []
+    trusted_proxies: Names = ["127.0.0.1", "::1"]
+
+    # For each anonymous client, in each worker.
+    requests_per_minute: PositiveInt = 1200
+    sessions_per_minute: PositiveInt = 120
+    sockets_per_client: PositiveInt = 100
+    limit_loopback: bool = False
+
+    # For each worker.
+    max_sockets: PositiveInt = 16_000
+    max_pending: PositiveInt = 2000
+
+    idle_seconds: PositiveFloat = 30 * 60
+    retention_days: PositiveFloat = 30
+    db_timeout_seconds: PositiveFloat = 4
+    client_timeout_seconds: PositiveInt = 75
+    log_level: Literal["debug", "info", "warning", "error"] = "info"
+
+
+def read_settings(**options: Any) -> Settings:
+    """An option that is not None wins over its variable."""
+    try:
+        return Settings(**{name: value for name, value in options.items() if value is not None})
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise InvalidInputError(f"BUDS_{str(first['loc'][0]).upper()}: {first['msg']}") from None

@@ -1,0 +1,117 @@
+"""What one worker process holds: the guide, the database, and the jobs that keep them fresh."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends
+from sqlalchemy import Engine
+from starlette.requests import HTTPConnection
+
+from db.database import open_database
+from db.sessions import SessionStore
+from db.venues import VenueStore, is_missing
+from dialogue.guide import Guide
+from ontology.errors import BadFileError, UnavailableError
+from server.logs import log
+from server.settings import Settings
+from server.threads import Arguments, Journal, Result, Threads
+
+DEFAULT_DB = "buds.db"
+TOWN_POLL_SECONDS = 0.25
+LARGE_MESSAGE = 8192  # bytes
+
+
+class Worker:
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.engine = _open(settings)
+        self.sessions = SessionStore(self.engine)
+        self.venues = VenueStore(self.engine)
+        models = settings.model_dump(include={"policy", "tracker", "decoder"}, exclude_none=True)
+        self.guide = Guide.load(self.venues.load(), **models)
+
+        # A little longer than the database's own wait, whose error says more.
+        timeout = settings.db_timeout_seconds + 0.5
+        self.journal = Journal(self.sessions, timeout)
+        self.database = Threads(4, settings.max_pending, timeout)
+        self.editor = Threads(1, 64, None)  # changes to the town or the guide: slow, and one at a time
+        self._large = Threads(1, 128, None)
+        self._jobs: list[asyncio.Task[None]] = []
+
+    def start(self) -> None:
+        self.every(TOWN_POLL_SECONDS, self.refresh_town)
+        self.every(min(60, self.settings.retention_days * 86400 / 4), self._purge)
+
+    async def stop(self) -> None:
+        for job in self._jobs:
+            job.cancel()
+        await asyncio.gather(*self._jobs, return_exceptions=True)
+        for threads in (self.journal, self.database, self.editor, self._large):
+            threads.close()
+        self.engine.dispose()
+
+    def every(self, seconds: float, job: Callable[[], Awaitable[object]]) -> None:
+        """Repeat a job until the worker stops, whatever becomes of each run."""
+
+        async def repeat() -> None:
+            while True:
+                try:
+                    await job()
+                except UnavailableError:
+                    pass  # logged where it was raised
+                except Exception as error:
+                    log(logging.ERROR, "background job failed", error=error)
+                await asyncio.sleep(seconds)
+
+        self._jobs.append(asyncio.create_task(repeat()))
+
+    async def change_guide(self, change: Callable[[Guide], Guide]) -> None:
+        """Swap the guide under load. `change` may block; turns go on with the old guide meanwhile."""
+
+        def swap() -> None:
+            self.guide = change(self.guide)
+
+        await self.editor.run(swap)
+
+    async def refresh_town(self) -> None:
+        await self.change_guide(self._with_fresh_town)
+
+    async def compute(
+        self, size: int, work: Callable[[*Arguments], Result], *arguments: *Arguments
+    ) -> Result:
+        """Work on a message of `size` bytes. A large one goes to a thread, so that it stalls nobody."""
+        return work(*arguments) if size < LARGE_MESSAGE else await self._large.run(work, *arguments)
+
+    def _with_fresh_town(self, guide: Guide) -> Guide:
+        town = self.venues.refresh(guide.town)
+        if town is guide.town:
+            return guide
+        log(logging.INFO, "town changed", revision=town.revision, venues=len(town.venues))
+        return guide.with_town(town)
+
+    async def _purge(self) -> None:
+        before = time.time() - self.settings.retention_days * 86400
+        while count := await self.database.run(self.sessions.purge, before):
+            log(logging.INFO, "purged", sessions=count)
+            await asyncio.sleep(0.05)  # let turns have the write lock
+
+
+def _open(settings: Settings) -> Engine:
+    where = settings.db or DEFAULT_DB
+    if settings.db and is_missing(where):
+        raise BadFileError(f"there is no database {where}; make it with `buds import FILE --db {where}`")
+    engine = open_database(where, settings.db_timeout_seconds)
+    if settings.db is None:
+        VenueStore(engine).seed_demo()
+    return engine
+
+
+async def _this_worker(connection: HTTPConnection) -> Worker:
+    worker: Worker = connection.app.state.worker
+    return worker
+
+
+ThisWorker = Annotated[Worker, Depends(_this_worker)]
