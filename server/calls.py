@@ -31,7 +31,7 @@ MAX_SESSION_BYTES = 16 * 2**20
 REMEMBERED = 4096
 PARTIAL = b'{"partial":true}'
 
-_ID = re.compile(r"[0-9a-f]{32}")
+_ID = re.compile(r"[0-9a-f]{35}")
 
 
 class _Input(NamedTuple):
@@ -65,7 +65,7 @@ class Calls:
 
     async def begin(self, anonymous: bool, location: tuple[float, float] | None = None) -> tuple[str, bytes]:
         """A new session's id and its greeting."""
-        session = secrets.token_hex(16)
+        session = _new_id()
         state, greeting = self.worker.guide.greet(session, location)
         reply = encode(greeting)
         row = _row(session, state, 0, b"null", b"[]", reply)
@@ -131,7 +131,7 @@ class Calls:
         seconds = time.monotonic() - arrived
         TURNS.inc()
         TURN_SECONDS.observe(seconds)
-        log(logging.DEBUG, "turn", session=session[:6], turn=row.turn, seconds=seconds)
+        log(logging.DEBUG, "turn", session=session[-6:], turn=row.turn, seconds=seconds)
         return reply
 
     def _step(self, session: str, latest: _Latest, given: _Input) -> tuple[State, bytes, StoredTurn]:
@@ -199,6 +199,11 @@ def _row(session: str, state: State, before: int, body: bytes, heard: bytes, rep
     return StoredTurn(
         session, state.turn, time.time(), before + sum(map(len, parts)), *map(bytes.decode, parts)
     )
+
+
+def _new_id() -> str:
+    """128 random bits. The clock before them keeps calls under way on the same few pages of the index."""
+    return f"{int(time.time()) % 4096:03x}{secrets.token_hex(16)}"
 
 
 def _checked(session: str) -> str:

@@ -1,0 +1,120 @@
+"""Callers light enough to keep a server busy from one core, and the dialogues that they speak."""
+
+import asyncio
+import json
+import random
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from typing import Any
+
+from websockets.asyncio.client import connect
+
+from db.town import Town
+
+Dialogue = list[str]  # Turns, as JSON
+Ask = Callable[[str], Awaitable[dict[str, Any]]]
+
+
+def dialogues(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
+    """Eight turns each, about a random venue, with four wrong hypotheses beside the right one."""
+    rng = random.Random(seed)
+    slots = [town.ontology.informable[name] for name in town.ontology.constraints]
+    noise = [f'inform({slot.name}="{value}")' for slot in slots for value in slot.values[:40]]
+    noise += ["affirm()", "negate()", "request(phone)", "reqalts()", "null()"] * 4
+
+    def turn(number: int, act: str) -> str:
+        best = rng.uniform(0.45, 0.85)
+        scores = [best, *((1 - best) * share for share in (0.45, 0.25, 0.15, 0.05))]
+        listed = zip([act, *rng.sample(noise, 4)], scores, strict=True)
+        return json.dumps(
+            {"turn": number, "hypotheses": [{"act": a, "score": round(p, 4)} for a, p in listed]}
+        )
+
+    def dialogue() -> Dialogue:
+        venue = rng.choice(town.rows)
+        facts = [f'inform({slot.name}="{value}")' for slot in slots for value in venue.values(slot.name)[:1]]
+        acts = [
+            *(facts * 3 or noise)[:3],
+            "affirm()",
+            "reqalts()",
+            "request(phone)",
+            "request(addr)",
+            "bye()",
+        ]
+        return [turn(number, act) for number, act in enumerate(acts, 1)]
+
+    return [dialogue() for _ in range(count)]
+
+
+class HttpConnection:
+    """Just enough HTTP/1.1. httpx would cost several times what the server does."""
+
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self.reader, self.writer = reader, writer
+
+    async def post(self, path: str, body: str = "") -> dict[str, Any]:
+        head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Type: application/json\r\n"
+        self.writer.write(f"{head}Content-Length: {len(body.encode())}\r\n\r\n{body}".encode())
+        answer = (await self.reader.readuntil(b"\r\n\r\n")).lower()
+        length = int(answer.partition(b"content-length:")[2].partition(b"\r")[0])
+        reply: dict[str, Any] = json.loads(await self.reader.readexactly(length))
+        return reply
+
+
+@asynccontextmanager
+async def http_connection(port: int) -> AsyncIterator[HttpConnection]:
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    try:
+        yield HttpConnection(reader, writer)
+    finally:
+        writer.close()
+
+
+@asynccontextmanager
+async def over_http(port: int, session: str = "") -> AsyncIterator[tuple[str, Ask]]:
+    """A new connection, and a new session unless one is given."""
+    async with http_connection(port) as connection:
+        session = session or (await connection.post("/v1/sessions"))["session"]
+        yield session, lambda turn: connection.post(f"/v1/sessions/{session}/turns", turn)
+
+
+@asynccontextmanager
+async def over_websocket(port: int, session: str = "") -> AsyncIterator[tuple[str, Ask]]:
+    url = f"ws://127.0.0.1:{port}/v1/ws" + (f"?session={session}" if session else "")
+    async with connect(url, compression=None, ping_interval=None, proxy=None, close_timeout=1) as socket:
+
+        async def ask(turn: str) -> dict[str, Any]:
+            await socket.send(turn)
+            reply: dict[str, Any] = json.loads(await socket.recv())
+            return reply
+
+        yield json.loads(await socket.recv())["session"], ask
+
+
+TRANSPORTS = {"websocket": over_websocket, "http": over_http}
+
+
+async def speak(
+    port: int, transport: str, calls: Iterable[Dialogue], callers: int, pause: float = 0
+) -> list[float]:
+    """Work through the calls, `callers` at a time. Gives each turn's seconds; any error stops the run."""
+    queue, seconds = iter(calls), []
+
+    async def caller() -> None:
+        for call in queue:
+            async with TRANSPORTS[transport](port) as (_, ask):
+                for turn in call:
+                    began = time.perf_counter()
+                    if "error" in (reply := await ask(turn)):
+                        raise RuntimeError(reply)
+                    seconds.append(time.perf_counter() - began)
+                    if pause:
+                        await asyncio.sleep(pause)
+
+    await asyncio.gather(*(caller() for _ in range(callers)))
+    return seconds
+
+
+def p99_ms(seconds: list[float]) -> float:
+    return 1000 * sorted(seconds)[int(len(seconds) * 0.99)]
