@@ -25,17 +25,14 @@ def town_json(town: Town) -> str:
 
 def venues_csv(town: Town) -> str:
     slots = ["name", *(slot.name for slot in town.ontology.slots if slot.name != "name")]
+    credit = [_as_text(" | ".join(town.ontology.attribution))] if town.ontology.attribution else []
     out = io.StringIO()
     out.write("\ufeff")  # tells Excel that the file is UTF-8
     writer = csv.writer(out)
-    writer.writerows(
-        [_as_text(credit if credit[0] == "©" else f"Source: {credit}")]
-        for credit in town.ontology.attribution
-    )
-    writer.writerow(["id", *slots, "lat", "lon"])
+    writer.writerow(["id", *slots, "lat", "lon", *["attribution"] * len(credit)])
     for venue in town.rows:
         cells = [venue.id, *(_joined(slot, venue.values(slot)) for slot in slots)]
-        writer.writerow([*map(_as_text, cells), venue.lat, venue.lon])
+        writer.writerow([*map(_as_text, cells), venue.lat, venue.lon, *credit])
     return out.getvalue()
 
 

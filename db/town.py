@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, lru_cache
 from itertools import chain, compress, islice
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ SAMPLE_SIZE = 200
 class Postings(NamedTuple):
     """One slot's index: row `rows[i]` has the value whose code is `codes[i]`."""
 
-    code_of: dict[str, int] = {}  # by folded value
+    code_of: Mapping[str, int] = MappingProxyType({})  # by folded value
     rows: NDArray[np.intp] = np.empty(0, np.intp)
     codes: NDArray[np.intp] = np.empty(0, np.intp)
 

@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 from sqlalchemy import Connection, Engine, bindparam, delete, exists, insert, select, update
+from sqlalchemy.exc import OperationalError
 
 from db.database import database_url, open_database
 from db.demo import demo_town
@@ -19,7 +20,7 @@ from db.tables import town as head
 from db.tables import venues
 from db.town import Town
 from db.venue import Venue
-from ontology.errors import BadFileError, ConflictError, InvalidInputError, NotFoundError
+from ontology.errors import BadFileError, ConflictError, InvalidInputError, NotFoundError, UnavailableError
 from ontology.schema import Ontology
 
 _ID = re.compile(r"[^\x00-\x1f/\ud800-\udfff]{1,250}")
@@ -112,9 +113,12 @@ class VenueStore:
 
     @contextmanager
     def _editing(self) -> Iterator[tuple[Connection, int]]:
-        with self._engine.begin() as connection:
-            connection.execute(update(head).values(revision=head.c.revision + 1))
-            yield connection, connection.execute(select(head.c.revision)).scalar_one()
+        try:
+            with self._engine.begin() as connection:
+                connection.execute(update(head).values(revision=head.c.revision + 1))
+                yield connection, connection.execute(select(head.c.revision)).scalar_one()
+        except OperationalError as error:
+            raise UnavailableError(f"the database did not take the edit: {error.orig}") from error
 
     def _ontology(self, connection: Connection) -> Ontology:
         return self._parse(connection.execute(select(head.c.ontology)).scalar_one())

@@ -48,35 +48,27 @@ def import_(
     from rich.console import Console
     from rich.progress import Progress
 
-    from db.database import database_url, open_database
     from db.demo import DEMO_FILE
-    from db.importing.build import STAGES, build
+    from db.importing.build import STAGES
     from db.importing.reading import Options
-    from db.venues import VenueStore, is_missing
+    from db.importing.saving import import_files
     from language.templates import check_wording
 
     files = [DEMO_FILE] * demo + (files or [])
-    url = database_url(db)
-    store = None if is_missing(db) else VenueStore(open_database(db))
-    stored = store.load() if store and store.revision() and not replace else None
-    if not files and not (ontology and stored):
+    if not files and (replace or not (ontology or town or attribution)):
         raise InvalidInputError("name the files of venues to import, or use --demo for the bundled town")
     columns = {field: values[-1] for field, values in _pairs("--map", mapped).items()}
     options = Options(ontology, columns, _pairs("--where", where), kind, town, attribution or (), encoding)
-
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("", total=len(STAGES) + 2)
-        built = build(files, options, stored, lambda stage: bar.update(task, advance=1, description=stage))
-        check_wording(built.ontology)
-        bar.update(task, advance=1, description="writing")
-        if not dry_run and (not stored or built.changed or built.ontology != stored.ontology):
-            based_on = None if replace else stored.revision if stored else 0
-            (store or VenueStore(open_database(db))).store(built.ontology, built.changed, based_on)
-    typer.echo("\n".join(built.report.lines(None if all_rows else 12)))
-    typer.echo(
-        "Dry run: nothing was written." if dry_run else f"Saved in {url.database if not url.host else url}."
-    )
+        task = bar.add_task("opening", total=len(STAGES))
+
+        def show(stage: str) -> None:
+            bar.update(task, completed=STAGES.index(stage), description=stage)
+
+        report = import_files(db, files, options, replace, dry_run, check_wording, show)
+    typer.echo("\n".join(report.lines(None if all_rows else 12)))
+    typer.echo("Dry run: nothing was written." if dry_run else "Imported.")
 
 
 def _pairs(option: str, written: list[str] | None) -> dict[str, list[str]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from ftfy import fix_encoding
 
-from db.importing.vocabulary import FLAGS, key, standard
+from db.importing.vocabulary import FLAGS, YES_OR_NO, key, standard
 from ontology.acts import DONTCARE, HERE
 from ontology.schema import Slot
 
@@ -15,12 +15,11 @@ Values = tuple[str, ...]
 
 LONGEST_TEXT = 10_000
 LONGEST_NAME = 250
+MOST_VALUES = 100
 LISTS = frozenset({"type", "food", "drinks", "music", "near", "alias"})
 
 _BLANKS = {"n/a", "n.a.", "null", "none", "nan", "unknown", "not available", "not known", "tbc", "s/d"}
 _BLANKS |= {"dontcare", "dont care", "don't care"}
-_YES_OR_NO = dict.fromkeys("yes y true si oui ja sim tak evet wahr vrai wlan wifi wired free".split(), "true")
-_YES_OR_NO |= dict.fromkeys("no n false non nein nee nao nie hayir falsch faux".split(), "false")
 _TICKS = {"1": "true", "x": "true", "✓": "true", "✔": "true", "0": "false"}
 _NUMBERS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
 
@@ -28,11 +27,14 @@ _ENTITY = re.compile(r"&#?\w{2,8};")
 _TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|font|ul|ol|li|h\d)(?:[\s/][^<>]*)?>", re.I)
 # Joiners (U+200C, U+200D) stay inside words, where Persian and Indic spelling need them.
 _INVISIBLE = re.compile(
-    "[\0-\x08\x0e-\x1f\x7f-\x9f\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+    "\x1b\\[[\\d;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad"
+    "\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
     "|(?<![\u0600-\u0dff])[\u200c\u200d]"
 )
+# UTF-8 that was read as Latin. ftfy is too slow to ask about every cell.
+_MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑØÙâã][^\0-\x7f]|Ã ")
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|##+)", re.I)
-_TEXT_GUARD = re.compile(r"""'(?=[=+@\d-])(.*)|="(.*)"$""")  # what keeps a spreadsheet from calculating
+_TEXT_GUARD = re.compile(r"""'([=+@-].*|[\d ]+$)|="(.*)"$""")  # keeps a spreadsheet from calculating
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
 _ROUNDED = re.compile(r"[1-9]\d{5}0{5,}|\+?\d([.,]\d+)?e\+?\d+", re.I)
 _DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d( 00:00:00)?|\d\d?/\d\d?/(19|20)\d\d")
@@ -54,28 +56,32 @@ def text_of(cell: Any) -> str:
     if "<" in cell:
         cell = _TAG.sub(" ", cell)
     if not (cell.isascii() and cell.isprintable()):
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", fix_encoding(cell)))
+        cell = fix_encoding(cell) if _MOJIBAKE.search(cell) else cell
+        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     text = " ".join(cell.split())
-    guarded = _TEXT_GUARD.match(text)
+    guarded = text.startswith(("'", "=")) and _TEXT_GUARD.match(text)
     return guarded[1] or guarded[2] or "" if guarded else text
 
 
 def is_blank(text: str) -> bool:
-    return not text.strip("-–—?._ ") or text.lower() in _BLANKS
+    return not text.strip("-–—?._` ") or text.lower() in _BLANKS
 
 
 def yes_or_no(text: str) -> str | None:
-    return _YES_OR_NO.get(key(text))
+    return YES_OR_NO.get(key(text))
 
 
 def clean(field: str, cell: Any, known: Slot | None = None) -> Values:
     """A cell's values. One that the ontology already has is taken as it stands."""
     if isinstance(cell, list):
-        return tuple(dict.fromkeys(v for item in cell for v in _clean_item(field, _checked(item), known)))
-    if field in LISTS and isinstance(cell, str):
-        cell = cell.strip().replace("\n", ";")
-    text = _checked(cell)
-    items = [text] if known and known.spelling(text) else _split(field, text)
+        items = list(map(_checked, cell))
+    else:
+        text = _checked(cell.strip().replace("\n", ";") if field in LISTS and isinstance(cell, str) else cell)
+        items = [text] if known and known.spelling(text) else _split(field, text)
+    if len(items) > MOST_VALUES:
+        raise DamagedError(f"has more than {MOST_VALUES} values")
+    if len(items) == 1:
+        return _clean_item(field, items[0], known)
     return tuple(dict.fromkeys(value for item in items for value in _clean_item(field, item, known)))
 
 

@@ -39,7 +39,7 @@ def pair_in(cell: Any) -> tuple[Any, Any] | None:
 def _degrees(cell: Any) -> float:
     if isinstance(cell, int | float) and not isinstance(cell, bool):
         return float(cell)
-    text = text_of(cell).replace(",", ".").replace("−", "-")
+    text = text_of(cell).replace(",", ".").replace("．", ".").replace("－", "-").replace("−", "-")
     try:
         return float(text)
     except ValueError:

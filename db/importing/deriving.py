@@ -17,6 +17,7 @@ EMPTY = Ontology((Slot("name", searchable=True),))
 _ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")
 _OF_SOME_TYPES = ("food", "stars", "drinks", "music")
 _PLACES = ("locality", "neighbourhood", "region")
+_FLAG = ("true", "false")
 _MOST_CHOICES = 30
 
 
@@ -71,7 +72,7 @@ def _new_slot(name: str, searchable: bool) -> Slot:
 
 
 def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
-    if name in _ASKED_IN_ORDER or values.keys() <= {"true", "false"}:
+    if name in _ASKED_IN_ORDER or values.keys() <= set(_FLAG):
         return True
     if name in _PLACES:
         return len(set(map(key, values))) > 1
@@ -82,18 +83,19 @@ def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
 
 def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]]:
     """Also each spelling that must change. Among new spellings of one value, the commonest wins."""
-    new: dict[str, str] = {}
-    respelt = {}
+    loose = slot.name in ("type", "food", "area", *_PLACES)  # here accents and hyphens make no difference
+    spelt = {key(value): value for value in slot.values} if loose else {}
+    known, respelt = len(spelt), {}
     for text, _ in counts.most_common():
         value = slot.spelling(text)
         if not value or (slot.name == "name" and fold(value) != fold(text)):  # another venue's alias
-            alike = key(text) if slot.name in ("type", "food", "area", *_PLACES) else ""
-            value = new.setdefault(alike or fold(text), text)
+            value = spelt.setdefault((loose and key(text)) or fold(text), text)
         if value != text:
             respelt[text] = value
-    if new:
-        slot = replace(slot, values=slot.values + tuple(sorted(new.values())))
-        slot = _with_aliases(slot, _usual_aliases(slot.name, list(new.values())))
+    if new := list(spelt.values())[known:]:
+        flag = not slot.values and set(new) <= set(_FLAG)
+        slot = replace(slot, values=_FLAG if flag else slot.values + tuple(sorted(new)))
+        slot = _with_aliases(slot, _usual_aliases(slot.name, new))
     return slot, respelt
 
 
@@ -101,7 +103,7 @@ def _usual_aliases(slot: str, values: list[str]) -> Iterable[tuple[str, str]]:
     groups = {word: group for group in SYNONYMS.get(slot, ()) for word in group}
     yield from ((value, word) for value in values for word in groups.get(value, ()))
     if slot == "type":  # a caller says "park" for "informal outdoor facility (park/garden)"
-        for value in values:
+        for value in sorted(values, key=lambda value: value.count(" ") > 1):
             if value not in groups:
                 yield from ((value, word) for named in types_named(value) for word in groups[named])
 

@@ -28,7 +28,8 @@ def read_file(path: Path, headings: Headings = frozenset(), encoding: str | None
     start = text[:1000].lstrip()[:1]
     if start == "<":
         raise BadFileError(f"{path} is XML or HTML; save it as CSV, xlsx or JSON (in Overpass, [out:json])")
-    if start in ("{", "[") and path.suffix.lower() not in (".csv", ".tsv"):
+    suffix = path.suffix.lower()
+    if suffix.endswith("json") or (start in ("{", "[") and suffix not in (".csv", ".tsv")):
         return [read_json(str(path), _parse_json(path, text))]
     return [read_delimited(str(path), text, headings)]
 

@@ -15,29 +15,30 @@ _COULD_BE_AREA = ("neighbourhood", "region", "locality")
 
 
 def promote_area(rows: list[Row], before: Ontology, report: Report) -> list[Row]:
-    """A sheet with no areas may have suburbs, counties or towns that divide its venues just as well."""
-    if not rows or any(row.venue.fields.get("area") for row in rows):
+    """Sheets with no areas may have suburbs, counties or towns that divide their venues just as well."""
+    stating = {row.sheet.label for row in rows if row.venue.fields.get("area")}
+    lacking = [row.venue for row in rows if row.sheet.label not in stating]
+    if not lacking:
         return rows
     known = before.informable.get("area")
     for slot in _COULD_BE_AREA:
-        counts = Counter(value for row in rows for value in row.venue.values(slot))
+        counts = Counter(value for venue in lacking for value in venue.values(slot))
         if known and known.values:
             fits = any(map(known.spelling, counts)) and slot not in before.by_name
         else:
-            fits = counts.total() >= 0.6 * len(rows) and max(counts.values()) <= 0.8 * counts.total()
+            fits = counts.total() >= 0.6 * len(lacking) and max(counts.values()) <= 0.8 * counts.total()
         if fits:
-            report.remarks[rows[0].sheet.label].append(f"no area column, so its {slot} serves as area")
-            return [row._replace(venue=_renamed(row.venue, slot, "area")) for row in rows]
+            report.conclusions.append(f"With no area column, the {slot} serves as area.")
+            return [row if row.sheet.label in stating else _as_area(row, slot) for row in rows]
     return rows
 
 
-def locate(town: dict[str, Venue], rows: Sequence[Row], slots: Collection[str], report: Report) -> set[str]:
-    """Fill in those of `slots` that coordinates imply. Gives the ids of the venues changed.
+def locate(town: dict[str, Venue], rows: Sequence[Row], slots: Collection[str], report: Report) -> None:
+    """Fill in those of `slots` that coordinates imply.
 
     A blank in a file that has such a column stays unknown. Any stored venue may gain its first landmarks.
     """
     mapped = [venue for venue in town.values() if venue.lat is not None]
-    changed: set[str] = set()
 
     def unstated(slot: str) -> list[Venue]:
         stating = {
@@ -49,8 +50,7 @@ def locate(town: dict[str, Venue], rows: Sequence[Row], slots: Collection[str], 
     def fill(slot: str, venues: list[Venue], values: Iterable[str | tuple[str, ...]], how: str) -> None:
         found = {venue.id: value for venue, value in zip(venues, values, strict=True) if value}
         for id_, value in found.items():
-            town[id_] = replace(town[id_], fields=town[id_].fields | {slot: value if value[1:] else value[0]})
-        changed.update(found)
+            town[id_] = replace(town[id_], fields=town[id_].fields | {slot: _bare(value)})
         if found:
             report.conclusions.append(f"Derived {slot} for {len(found):,} venues from {how}.")
 
@@ -67,9 +67,13 @@ def locate(town: dict[str, Venue], rows: Sequence[Row], slots: Collection[str], 
         imported = {row.venue.id for row in rows}
         lacking += [venue for venue in mapped if venue.id not in imported and not venue.fields.get("near")]
         fill("near", lacking, places.nearby_landmarks(lacking, mapped), f"the sights within {places.WALK} m")
-    return changed
 
 
-def _renamed(venue: Venue, old: str, new: str) -> Venue:
-    fields = {slot: value for slot, value in venue.fields.items() if slot != new}
-    return replace(venue, fields={new if slot == old else slot: value for slot, value in fields.items()})
+def _bare(value: str | tuple[str, ...]) -> str | tuple[str, ...]:
+    return value[0] if len(value) == 1 else value
+
+
+def _as_area(row: Row, slot: str) -> Row:
+    fields = dict(row.venue.fields)
+    fields["area"] = fields.pop(slot, ())
+    return row._replace(venue=replace(row.venue, fields=fields))

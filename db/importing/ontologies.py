@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from db.importing.cleaning import text_of
-from db.importing.columns import RESERVED
+from db.importing.columns import PARTS, RESERVED
 from db.importing.deriving import in_order
 from ontology.acts import DONTCARE, fold
 from ontology.errors import BadFileError
@@ -15,10 +15,13 @@ from ontology.schema import Ontology, Slot
 
 FORMAT = 1
 
+_NO_VALUE = ("", DONTCARE, "not available", "?")
+
 
 class _Dstc(msgspec.Struct):
     informable: dict[str, list[str | int | float | bool]]
     requestable: list[str] = []
+    type: Any = None  # PyDial names what its domain lists
 
 
 def parse_ontology(label: str, document: Any) -> Ontology:
@@ -44,12 +47,13 @@ def parse_ontology(label: str, document: Any) -> Ontology:
 
 
 def _from_dstc(dstc: _Dstc) -> Ontology:
-    slots = [
-        Slot(name, True, tuple({fold(v): v for v in map(text_of, values) if v and v != DONTCARE}.values()))
-        for name, values in ({"name": []} | dstc.informable).items()
-    ]
-    asked = dict.fromkeys(name for name in dstc.requestable if name not in ("name", *dstc.informable))
-    return Ontology((*in_order(slots), *(Slot(name) for name in asked if name not in ("id", "lat", "lon"))))
+    slots = {"name": Slot("name", searchable=True)}
+    for name, values in dstc.informable.items():
+        spelt = {fold(value): value for value in map(text_of, values) if fold(value) not in _NO_VALUE}
+        slots[fold(name)] = Slot(fold(name), True, tuple(spelt.values()))
+    asked = (fold(name) for name in dstc.requestable if fold(name) not in PARTS)
+    slots |= {name: Slot(name) for name in asked if name not in slots}
+    return Ontology(in_order(slots.values()), noun=dstc.type if isinstance(dstc.type, str) else "place")
 
 
 def _fault(slot: Slot, ontology: Ontology) -> str:

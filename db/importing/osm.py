@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from db.importing.cleaning import text_of
 from db.importing.sheet import Sheet, check_size
 from db.importing.vocabulary import OSM_TYPES
 
@@ -54,13 +55,14 @@ def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:
         record = dict(element["tags"]) if isinstance(element.get("tags"), dict) else {}
         if record and (corners := _corners(element, nodes)):
             record["lat"], record["lon"] = middle(corners)
-        records.append(record | {"@id": f"{element.get('type')}/{element.get('id')}"})
+        records.append(record | {"@id": f"{element.get('type')}/{text_of(element.get('id'))}"})
     return read_tags(label, records)
 
 
 def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) -> Sheet:
     header = ["id", "type", "food", "alias", "price", *_FIELDS, *_FLAGS]
-    sheet = Sheet(label, header, [], [], "osm", (CREDIT,), skipped=[])
+    sheet = Sheet(label, header, [], [], "osm", (CREDIT,))
+    skipped = []
     for number, record in zip(numbers or range(1, len(records) + 1), records, strict=True):
         tags = {
             tag: value
@@ -68,7 +70,7 @@ def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) 
             if isinstance(value, str | int | float) and value != ""
         }
         if not (types := _types(tags)):
-            sheet.skipped.append((number, "that are no place to eat, drink, stay or visit"))
+            skipped.append((number, "that are no place to eat, drink, stay or visit"))
             continue
         id_ = f"{tags['@type']}/{tags.get('@id')}" if "@type" in tags else tags.get("@id")
         price = tags.get("charge") or ("free" if tags.get("fee") == "no" else None)
@@ -78,7 +80,14 @@ def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) 
         sheet.rows.append(row)
         sheet.numbers.append(number)
     check_size(label, len(sheet.rows), 1)
-    return sheet
+    return sheet._replace(skipped=skipped)
+
+
+def corner(lat: Any, lon: Any) -> tuple[float, float] | None:
+    try:
+        return float(lat), float(lon)
+    except (TypeError, ValueError, OverflowError):
+        return None
 
 
 def middle(corners: Sequence[tuple[float, float]]) -> tuple[float, float]:
@@ -96,8 +105,8 @@ def _corners(element: Tags, nodes: Mapping[str, Tags]) -> list[tuple[float, floa
         [{"lat": box.get(f"{end}lat"), "lon": box.get(f"{end}lon")} for end in ("min", "max")],
         listed("geometry") or [nodes.get(str(node)) for node in listed("nodes")],
     ):
-        pairs = [(point.get("lat"), point.get("lon")) for point in points if isinstance(point, dict)]
-        if corners := [(y, x) for y, x in pairs if isinstance(y, int | float) and isinstance(x, int | float)]:
+        pairs = (corner(point.get("lat"), point.get("lon")) for point in points if isinstance(point, dict))
+        if corners := list(filter(None, pairs)):
             return corners
     return []
 

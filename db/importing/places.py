@@ -80,7 +80,7 @@ def from_neighbours(slot: str, venues: Sequence[Venue], town: Sequence[Venue]) -
 def _landmarks(town: Sequence[Venue]) -> list[Venue]:
     """Sights with a name of their own. If there are too many, the rarest kinds come first."""
     kinds = Counter(kind for venue in town for kind in venue.values("type"))
-    rarity = {kind: n for kind, n in kinds.items() if not SIGHTS.isdisjoint(map(key, types_named(kind)))}
+    rarity = {kind: n for kind, n in kinds.items() if SIGHTS & set(map(key, [kind, *types_named(kind)]))}
     sights = [venue for venue in town if not rarity.keys().isdisjoint(venue.values("type"))]
     names = Counter(fold(venue.name) for venue in sights)
     unique = [venue for venue in sights if names[fold(venue.name)] == 1 and not standard("type", venue.name)]
@@ -98,7 +98,7 @@ def _offsets(points: NDArray[np.float64], origin: NDArray[np.float64]) -> NDArra
     """Metres north, and metres east."""
     north, east = (points - origin).T
     east = east - 360 * np.round(east / 360)
-    return np.array([north, east * math.cos(math.radians(origin[0]))]) * _METRES_PER_DEGREE
+    return np.array([north, east * math.cos(math.radians(origin[0]))], dtype=np.float64) * _METRES_PER_DEGREE
 
 
 def _blocks(venues: Sequence[Venue]) -> list[tuple[int, int]]:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from db.importing import osm
-from db.importing.cleaning import clean
+from db.importing.cleaning import clean, text_of
 from db.importing.columns import PARTS, NoNamesError, choose_columns
 from db.importing.files import read_file
 from db.importing.filtering import column_named, keep_rows
@@ -28,32 +28,34 @@ class Options(NamedTuple):
     encoding: str | None = None
 
 
-def read_all(
-    files: Sequence[Path], options: Options, given: Ontology | None, before: Ontology, report: Report
-) -> tuple[list[Row], Ontology | None]:
-    """Every usable row, and the ontology that was given, by the operator or inside an exported town."""
+def read_sheets(files: Sequence[Path], options: Options) -> list[list[Sheet]]:
+    """Each file's sheets."""
     headings = {key(column) for column in options.mapped.values() if column}
-    books = [list(map(_osm_if_tagged, read_file(path, headings, options.encoding))) for path in files]
+    books = [
+        [_credited(_osm_if_tagged(sheet)) for sheet in read_file(path, headings, options.encoding)]
+        for path in files
+    ]
     sheets = [sheet for book in books for sheet in book]
     check_size("the import", sum(len(sheet.rows) for sheet in sheets), 1)
-    if not given and len(before.slots) == 1:
-        given = next((sheet.ontology for sheet in sheets if sheet.ontology), None)
     for column in options.mapped.values():
         if column and all(column_named(column, sheet, {}) is None for sheet in sheets):
             raise _no_column("--map", column, sheets)
-    chosen = [pair for book in books for pair in _with_columns(book, options, given or before, report)]
+    return books
+
+
+def clean_rows(books: list[list[Sheet]], options: Options, ontology: Ontology, report: Report) -> list[Row]:
+    chosen = [pair for book in books for pair in _with_columns(book, options, ontology, report)]
     for column in options.where:
-        if chosen and all(column_named(column, sheet, columns) is None for sheet, columns in chosen):
-            raise _no_column("--where", column, sheets)
+        if all(column_named(column, sheet, columns) is None for sheet, columns in chosen):
+            raise _no_column("--where", column, [sheet for sheet, _ in chosen])
     rows: list[Row] = []
     for sheet, columns in chosen:
         for number, reason in sheet.skipped:
             report.note(sheet.label, "skipped", reason, number)
-        sheet = keep_rows(sheet, columns, options.where, report)
-        rows += _rows(sheet, columns, options, given, before, report)
-    if files and not rows:
+        rows += _rows(keep_rows(sheet, columns, options.where, report), columns, options, ontology, report)
+    if books and not rows:
         raise BadFileError("\n".join(["no venue was found, so nothing was imported", *report.lines(5)]))
-    return rows, given
+    return rows if options.ontology else promote_area(rows, ontology, report)
 
 
 def _osm_if_tagged(sheet: Sheet) -> Sheet:
@@ -63,6 +65,14 @@ def _osm_if_tagged(sheet: Sheet) -> Sheet:
     return osm.read_tags(
         sheet.label, [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows], sheet.numbers
     )
+
+
+def _credited(sheet: Sheet) -> Sheet:
+    if (at := column_named("attribution", sheet, {})) is None:
+        return sheet
+    cells = dict.fromkeys(text_of(row[at]) for row in sheet.rows)
+    credits = [credit[:500] for cell in cells for credit in cell.split(" | ") if credit]
+    return sheet._replace(attribution=(*sheet.attribution, *credits[:10]))
 
 
 def _with_columns(
@@ -82,29 +92,26 @@ def _with_columns(
 
 
 def _rows(
-    sheet: Sheet,
-    columns: dict[str, int],
-    options: Options,
-    given: Ontology | None,
-    before: Ontology,
-    report: Report,
+    sheet: Sheet, columns: dict[str, int], options: Options, ontology: Ontology, report: Report
 ) -> list[Row]:
-    if given:
-        usable = {*given.by_name, *PARTS, "alias"} - ({"street"} if "addr" not in given.by_name else set())
+    slots, remarks = ontology.by_name, report.remarks[sheet.label]
+    kind = "".join(clean("type", [options.type]))
+    if options.ontology:  # it alone says which slots there are
+        usable = {*slots, *PARTS, "alias"} - (set() if "addr" in slots else {"street"})
         columns = {field: at for field, at in columns.items() if field in usable}
-    remarks = report.remarks[sheet.label]
+        kind = kind if "type" in slots else ""
     if sheet.origin != "osm":
-        named = (f if sheet.header[at] == f else f"{f}={sheet.header[at]}" for f, at in columns.items())
+        in_order = sorted(columns.items(), key=lambda column: column[1])
+        named = (f if sheet.header[at].lower() == f else f"{f}={sheet.header[at]}" for f, at in in_order)
         remarks.append(f"columns: {', '.join(named)}")
         if unused := [name for at, name in enumerate(sheet.header) if name and at not in columns.values()]:
             remarks.append(f"columns left out: {', '.join(unused)}")
-    kind = "".join(clean("type", [options.type])) if not given or "type" in given.by_name else ""
-    if not (kind or given or "type" in columns) and (kind := implied_type(sheet, columns)):
+    untyped = not (kind or "type" in columns) and ("type" in slots or not options.ontology)
+    if untyped and (kind := implied_type(sheet, columns)):
         remarks.append(
             f'no type column, so going by its name each venue is a "{kind}"; --type overrides that'
         )
-    rows = list(read_rows(sheet, columns, (given or before).by_name, report, kind))
-    return rows if given else promote_area(rows, before, report)
+    return list(read_rows(sheet, columns, slots, report, kind))
 
 
 def _no_column(option: str, column: str, sheets: Sequence[Sheet]) -> BadFileError:

@@ -34,7 +34,9 @@ def read_json(label: str, document: Any) -> Sheet:
     if items is top.get("elements") and any("tags" in record for record in records):
         sheet = osm.read_elements(label, records)
     else:
-        records = [_feature(record) if record.get("type") == "Feature" else record for record in records]
+        records = [
+            _feature(record) if {"properties", "geometry"} <= record.keys() else record for record in records
+        ]
         sheet = osm.read_tags(label, records) if osm.is_osm(records) else _sheet(label, records)
     if items is top.get("venues"):
         ontology = parse_ontology(label, top["ontology"]) if "ontology" in top else None
@@ -69,17 +71,17 @@ def _feature(feature: Record) -> Record:
     if osm.ID.fullmatch(str(feature.get("id"))):
         record.setdefault("@id", feature["id"])
     corners = list(_corners(feature.get("geometry"), 8))
-    if corners and max(abs(lon) for _, lon in corners) <= 180:  # not metres on some national grid
-        record["lat"], record["lon"] = osm.middle(corners)
-    return record
+    place = dict(zip(("lat", "lon"), osm.middle(corners), strict=True)) if corners else {}
+    # An outline in metres, on some national grid, must not hide properties that are in degrees.
+    return record | place if abs(place.get("lon", 0)) <= 180 else place | record
 
 
 def _corners(shape: Any, depth: int) -> Iterator[tuple[float, float]]:
     if isinstance(shape, dict):
         shape = shape.get("coordinates") or shape.get("geometries")
     if isinstance(shape, list) and depth:
-        if len(shape) > 1 and all(isinstance(number, int | float) for number in shape[:2]):
-            yield shape[1], shape[0]
+        if len(shape) > 1 and (corner := osm.corner(shape[1], shape[0])):
+            yield corner
         else:
             for part in shape:
                 yield from _corners(part, depth - 1)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
 
+from ontology.schema import Ontology
+
 Verdict = Literal["took", "merged", "skipped", "distrusted"]
 
 
@@ -17,8 +19,22 @@ class Report:
     def note(self, file: str, verdict: Verdict, reason: str, row: int) -> None:
         self.rows[file, verdict, reason].append(row)
 
-    def count(self, verdict: Verdict) -> int:
-        return sum(len(rows) for (_, given, _), rows in self.rows.items() if given == verdict)
+    def note_additions(self, given: Ontology, grown: Ontology) -> None:
+        for name, slot in given.informable.items():
+            if slot.values and (added := sorted(set(grown.by_name[name].values) - set(slot.values))):
+                listed = ", ".join(added[:10]) + ", ..." * (len(added) > 10)
+                self.conclusions.append(f"Added to the ontology's {name}, because venues have them: {listed}")
+
+    def conclude(self, ontology: Ontology, size: int, kept: int) -> None:
+        searchable = [f"{slot.name} ({len(slot.values):,})" for slot in ontology.informable.values()]
+        others = [slot.name for slot in ontology.slots if not slot.searchable]
+        earlier = f", {kept:,} of them from before (--replace would drop those)" if kept else ""
+        self.conclusions += [
+            f"The town has {size:,} {'venue' if size == 1 else 'venues'}{earlier}.",
+            f"Callers can search by {', '.join(searchable)}.",
+            *([f"They can also ask for {', '.join(others)}."] if others else []),
+            *(f"Attribution: {credit}" for credit in ontology.attribution),
+        ]
 
     def lines(self, most_ranges: int | None = None) -> Iterator[str]:
         for file in dict.fromkeys([*self.remarks, *(file for file, _, _ in self.rows)]):

@@ -34,7 +34,9 @@ def read_rows(
     sheet: Sheet, columns: Mapping[str, int], slots: Mapping[str, Slot], report: Report, kind: str = ""
 ) -> Iterator[Row]:
     """`kind` is the type of those venues that state none."""
-    wanted = [(field, at) for field, at in columns.items() if field not in ("lat", "lon", "point", "year")]
+    wanted = [
+        (field, at) for field, at in columns.items() if field not in ("lat", "lon", "point", "attribution")
+    ]
     cleaned = {field: _clean_column(sheet, field, at, slots.get(field), report) for field, at in wanted}
     for number, row, held in zip(sheet.numbers, sheet.rows, zip(*cleaned.values(), strict=True), strict=True):
         fields = {field: value for field, value in zip(cleaned, held, strict=True) if value is not None}
@@ -50,7 +52,7 @@ def read_rows(
         except DamagedError as damage:
             point = None
             report.note(sheet.label, "distrusted", f"whose coordinates {damage}", number)
-        id_ = re.sub(r"[/?#%\s]+", "-", id_) if isinstance(id_, str) else ""  # it goes in a URL
+        id_ = re.sub(r"[/?#%\s]+", "-", id_)[:200] if isinstance(id_, str) else ""  # it goes in a URL
         yield Row(sheet, number, Venue(id_, name, fields, *point or (None, None)))
 
 
@@ -65,7 +67,7 @@ def read_record(record: Mapping[str, Any], slots: Mapping[str, Slot]) -> tuple[V
 def implied_type(sheet: Sheet, columns: Mapping[str, int]) -> str:
     """The type that a sheet's name, or its heading for names, implies: "hotels.csv", "Museum name"."""
     for hint in (sheet.header[columns["name"]], PurePath(sheet.label).name):
-        if len(found := types_named(hint)) == 1 and found[0] != "landmark":
+        if len(found := types_named(hint)) == 1:
             return found[0]
     return ""
 
@@ -90,11 +92,14 @@ def _clean_column(
             report.note(sheet.label, "distrusted", f"whose {field} {damage}", number)
     if field == "phone":
         return _without_lost_zeros(sheet, column, report)
-    texts = [value for value in seen.values() if value]
-    if not known and field not in ("name", *PARTS) and all(yes_or_no(str(text)) for text in texts):
-        if any(key(str(text)) not in ("free", "n", "wifi") for text in texts):
-            return [yes_or_no(value) if isinstance(value, str) else value for value in column]
+    if not known and field not in ("name", *PARTS) and _are_flags([str(v) for v in seen.values() if v]):
+        return [yes_or_no(value) if isinstance(value, str) else value for value in column]
     return column
+
+
+def _are_flags(texts: list[str]) -> bool:
+    """A column that only ever says "free" or "N" is a price or a compass point."""
+    return all(map(yes_or_no, texts)) and any(key(text) not in ("free", "n", "wifi") for text in texts)
 
 
 def _without_lost_zeros(
@@ -102,11 +107,13 @@ def _without_lost_zeros(
 ) -> list[str | Values | None]:
     """Where numbers start with 0, one that is bare digits and one digit short was saved as a number."""
     lengths = Counter(len(key(phone)) for phone in phones if isinstance(phone, str) and phone[0] == "0")
+    if 2 * lengths.total() <= sum(map(bool, phones)):
+        return phones
     for at, phone in enumerate(phones):
-        if isinstance(phone, str) and phone.isdigit() and phone[0] != "0":
-            if lengths[len(phone) + 1] > lengths[len(phone)] and 2 * lengths.total() > len(phones):
-                phones[at] = None
-                report.note(sheet.label, "distrusted", "whose phone has lost its first 0", sheet.numbers[at])
+        bare = phone if isinstance(phone, str) and phone.isdigit() and phone[0] != "0" else ""
+        if bare and lengths[len(bare) + 1] > lengths[len(bare)]:
+            phones[at] = None
+            report.note(sheet.label, "distrusted", "whose phone has lost its first 0", sheet.numbers[at])
     return phones
 
 

@@ -22,7 +22,7 @@ class Sheet(NamedTuple):
     origin: Literal["table", "osm", "venues"] = "table"  # "venues" is the API's own form
     attribution: tuple[str, ...] = ()
     ontology: Ontology | None = None  # an exported town carries its own
-    skipped: list[tuple[int, str]] = []  # the rows that the reader left out, and why
+    skipped: Sequence[tuple[int, str]] = ()  # the rows that the reader left out, and why
 
 
 def check_size(label: str, rows: int, columns: int) -> None:

@@ -47,24 +47,26 @@ def read_grid(label: str, grid: Grid, headings: Headings) -> Sheet:
     heading_row = top[at][1]
     width = max(column for column, cell in enumerate(heading_row) if cell != "") + 1
     check_size(label, 0, width)
-    sheet = Sheet(label, [text_of(cell) for cell in heading_row[:width]], [], [], skipped=[])
+    sheet = Sheet(label, [text_of(cell) for cell in heading_row[:width]], [], [])
+    skipped = []
     notes = [row for _, row in top[:at]]
     for number, row in chain(top[at + 1 :], filled):
         if row == heading_row:
-            sheet.skipped.append((number, "repeating the header"))
+            skipped.append((number, "repeating the header"))
         elif _is_note(row):
             notes.append(row)
-            sheet.skipped.append((number, "with a total or a note"))
+            skipped.append((number, "with a total or a note"))
         elif any(text_of(cell) for cell in row[len(heading_row) :]):
-            sheet.skipped.append((number, "with more cells than the header (is a separator unquoted?)"))
+            skipped.append((number, "with more cells than the header (is a separator unquoted?)"))
         else:
             sheet.rows.append(row if len(row) == width else [*row[:width], *[""] * (width - len(row))])
             sheet.numbers.append(number)
         if number % 1000 == 0:
-            check_size(label, len(sheet.rows) + len(sheet.skipped), width)
+            check_size(label, len(sheet.rows) + len(skipped), width)
     check_size(label, len(sheet.rows), width)
     lines = (", ".join(filter(None, map(text_of, row))) for row in notes)
-    return sheet._replace(attribution=tuple(line[:500] for line in lines if _CREDIT.search(line))[:5])
+    credits = [line[:500] for line in lines if _CREDIT.search(line)]
+    return sheet._replace(skipped=skipped, attribution=tuple(credits[:5]))
 
 
 def _grid(label: str, text: str, separator: str) -> Grid:

@@ -3,20 +3,25 @@
 import re
 import tomllib
 import unicodedata
+from functools import lru_cache
 from importlib.resources import files
 from itertools import pairwise
 
 _KNOWN = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
-_WORD = re.compile(r"[^\W_]+|[$£€]+")
+# Inside a longer phrase these mostly mean something else: a sports club, a police station.
+_VAGUE = {"club", "station", "pool", "flat", "coffee", "landmark", "sight"}
+_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0e7f])+|[$£€]+")  # Indic and Thai vowels are not \w
 _ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
-    plain = text if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).replace("ı", "i")
-    return _WORD.findall(plain.casefold())
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return _WORD.findall(text.casefold().replace("ı", "i"))
 
 
+@lru_cache(maxsize=4096)
 def key(text: str) -> str:
     """The same for "Post Code", "post_code" and "postcode"."""
     return "".join(words(text))
@@ -49,7 +54,7 @@ SYNONYMS = {
 # Slot -> a file's word -> the value to store. English words stay as they are.
 STANDARD = {
     slot: {key(word): value for value, others in values.items() for word in _items(others.split("|")[1])}
-    | {key(word): word for group in SYNONYMS[slot] for word in group}
+    | {key(word): word for group in SYNONYMS[slot] for word in reversed(group)}
     for slot, values in _VALUES.items()
 }
 SIGHTS = {key(word) for group in SYNONYMS["type"] if group[0] in _KNOWN["types"]["sights"] for word in group}
@@ -60,15 +65,15 @@ OSM_TYPES = {
 }
 
 LABELS = {slot: _items(labels) for slot, labels in _KNOWN["labels"].items()}
-FLAGS = _items(
-    "hasinternet, hasparking, hastv, childrenallowed, dogsallowed, wheelchair, outdoorseating, takeaway, "
-    "takesbookings"
-)
+FLAGS = _items(_KNOWN["flags"]["slots"])
+YES_OR_NO = {word: value for value in ("true", "false") for word in _items(_KNOWN["flags"][value])}
 
 
 def standard(slot: str, text: str) -> str | None:
     """The usual spelling of a known value: "Museos" is "museum"."""
     known = STANDARD[slot]
+    if any(text.lower() in group for group in SYNONYMS[slot]):
+        return text.lower()
     return next((known[form] for form in singulars(key(text)) if form in known), None)
 
 
@@ -76,4 +81,5 @@ def types_named(text: str) -> list[str]:
     """The known types that a phrase such as "madrid-museums" mentions."""
     found = words(text)
     phrases = [*map(" ".join, pairwise(found)), *found]
-    return list(dict.fromkeys(filter(None, (standard("type", phrase) for phrase in phrases))))
+    named = (standard("type", phrase) for phrase in phrases)
+    return list(dict.fromkeys(kind for kind in named if kind and kind not in _VAGUE))

@@ -27,7 +27,7 @@ def read_workbook(label: str, data: bytes, headings: Headings) -> list[Sheet]:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
         grids = {name: _grid(book.get_sheet_by_name(name, load_merged_cells=True)) for name in names}
-    except (zipfile.BadZipFile, zlib.error, CalamineError, CalamineSheet, EOFError, RuntimeError) as error:
+    except (zipfile.BadZipFile, zlib.error, CalamineError, EOFError, RuntimeError) as error:
         raise BadFileError(f"{label} is not a readable xlsx workbook: {error}") from error
     grids = {name: grid for name, grid in grids.items() if any(map(any, grid))}
     if not grids:

@@ -1,0 +1,45 @@
+"""An import into a database."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from db.database import open_database
+from db.importing.build import STAGES, build
+from db.importing.reading import Options
+from db.importing.report import Report
+from db.venues import VenueStore, is_missing
+from ontology.errors import ConflictError
+from ontology.schema import Ontology
+
+ATTEMPTS = 5
+
+
+def import_files(
+    database: str | Path,
+    files: Sequence[Path],
+    options: Options,
+    replace: bool = False,
+    dry_run: bool = False,
+    check: Callable[[Ontology], None] = lambda ontology: None,
+    on_stage: Callable[[str], object] = lambda stage: None,
+) -> Report:
+    """The town is built before the database is locked, so callers wait only while it is written.
+
+    If someone edits the town meanwhile, it is built again. A failed import leaves no new database behind.
+    """
+    for _ in range(ATTEMPTS):
+        stored = None
+        if not (replace or (files and is_missing(database))):
+            store = VenueStore.existing(database)
+            stored = store.load() if store.revision() or not files else None
+        built = build(files, options, stored, on_stage)
+        check(built.ontology)
+        if dry_run or (stored and not built.changed and built.ontology == stored.ontology):
+            return built.report
+        on_stage(STAGES[-1])
+        based_on = None if replace else stored.revision if stored else 0
+        with suppress(ConflictError):
+            VenueStore(open_database(database)).store(built.ontology, built.changed, based_on)
+            return built.report
+    raise ConflictError("the town kept being edited during the import, so nothing was written; try again")

@@ -1,0 +1,109 @@
+import csv
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from buds.cli import app
+from db.demo import demo_town
+from db.importing.reading import Options
+from db.importing.saving import import_files
+from db.venues import VenueStore
+from ontology.errors import BadFileError
+
+GUIDE = """Source: Harbour Council
+name,type,food,near,address,phone
+=Sum,restaurant,thai; greek,"St Mary, the Less;",1 Quay,+44 1632 960001
+The Ship,pub,,,2 Quay,01632960002
+"""
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("BUDS_DB", raising=False)
+    Path("guide.csv").write_text(GUIDE)
+
+
+def buds(*arguments):
+    return CliRunner().invoke(app, list(arguments), catch_exceptions=False).output
+
+
+def town(database="buds.db"):
+    return VenueStore.existing(database).load()
+
+
+def test_a_dry_run_reports_and_writes_nothing():
+    assert "took 2 new: rows 3-4" in buds("import", "guide.csv", "--dry-run")
+    assert not Path("buds.db").exists()
+
+
+def test_only_replace_removes_venues(empty_database):
+    demo = demo_town()
+    for _ in range(2):
+        buds("import", "--demo", "--db", empty_database)
+    stored = town(empty_database)
+    assert (stored.rows, stored.ontology, stored.revision) == (demo.rows, demo.ontology, 1)
+    assert "304 of them from before" in buds("import", "guide.csv", "--db", empty_database)
+    assert len(town(empty_database).rows) == 306
+    buds("import", "guide.csv", "--replace", "--db", empty_database)
+    assert [venue.name for venue in town(empty_database).rows] == ["=Sum", "The Ship"]
+
+
+def test_one_bad_file_stops_the_whole_import():
+    buds("import", "--demo")
+    Path("bad.json").write_text("[{")
+    with pytest.raises(BadFileError, match=r"bad\.json"):
+        buds("import", "guide.csv", "bad.json", "--replace")
+    assert town().revision == 1
+
+
+def test_an_edit_made_during_an_import_survives():
+    buds("import", "--demo")
+
+    def interfere(stage):
+        if stage == "writing" and town().revision == 1:
+            VenueStore.existing("buds.db").put("yeti", {"name": "Yeti", "food": "nepalese"})
+
+    import_files("buds.db", [Path("guide.csv")], Options(), on_stage=interfere)
+    assert {"yeti", "the-ship"} <= town().venues.keys()
+    assert "nepalese" in town().ontology.by_name["food"].values
+
+
+@pytest.mark.parametrize("file", ["town.json", "town.csv"])
+def test_an_export_imports_as_the_same_town(file):
+    buds("import", "guide.csv")
+    buds("export", file)
+    buds("import", file, "--db", "copy.db")
+    assert (town("copy.db").rows, town("copy.db").ontology) == (town().rows, town().ontology)
+    assert "took 2 unchanged" in buds("import", file)
+
+
+def test_exported_cells_stay_text_in_a_spreadsheet():
+    buds("import", "guide.csv")
+    buds("export", "town.csv")
+    cells = {cell for row in csv.reader(Path("town.csv").read_text("utf-8").splitlines()) for cell in row}
+    assert {"'=Sum", "'+44 1632 960001", "'01632960002"} <= cells
+
+
+def test_an_edited_ontology_renames_and_outlasts_the_next_import():
+    buds("import", "guide.csv")
+    buds("export", "--ontology", "ontology.json")
+    ontology = json.loads(Path("ontology.json").read_text("utf-8"))
+    slots = {slot["name"]: slot for slot in ontology["slots"]}
+    slots["food"] |= {"values": ["greek", "siamese"], "aliases": {"siamese": ["thai"]}, "label": "cooking"}
+    slots["name"] |= {"values": ["=Sum", "The Old Ship"], "aliases": {"The Old Ship": ["The Ship"]}}
+    Path("ontology.json").write_text(json.dumps(ontology | {"wording": {"bye": "Ahoy {nobody}"}}))
+    with pytest.raises(BadFileError, match="nobody"):
+        buds("import", "--ontology", "ontology.json")
+    Path("ontology.json").write_text(json.dumps(ontology | {"wording": {"bye": "Fair winds!"}}))
+    buds("import", "--ontology", "ontology.json")
+    assert "took 2 unchanged" in buds("import", "guide.csv")
+    edited = town()
+    assert edited.venues["sum"].values("food") == ("siamese", "greek")
+    assert edited.venues["the-ship"].name == "The Old Ship"
+    assert (edited.ontology.wording, edited.ontology.by_name["food"].label) == (
+        {"bye": "Fair winds!"},
+        "cooking",
+    )
