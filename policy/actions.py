@@ -4,18 +4,23 @@ from typing import Literal, NamedTuple, Protocol
 
 from ontology.acts import DONTCARE, Act, Acts
 from ontology.schema import Ontology
-from policy.situation import Situation
+from policy.memory import rules_out
+from policy.situation import LIKELY, Situation
 
 SETTLED = 0.8  # a caller who is this surely indifferent is not asked again
+FEW_VENUES = 3
+ENOUGH_SLOTS = 3
+TRIES = 3  # questions about one slot, after which it is no longer waited for
 
 
 class Action(NamedTuple):
-    kind: Literal["request", "confirm", "select", "offer"]
+    kind: Literal["request", "confirm", "select", "offer", "repeat"]
     slot: str = ""
     implied: str = ""  # a slot whose likeliest value is confirmed in passing
 
 
 OFFER = Action("offer")
+REPEAT = Action("repeat")  # not one of the paper's
 
 Features = dict[str, float]
 Options = dict[Action, Features]
@@ -28,7 +33,7 @@ class Choice(NamedTuple):
 
 class Policy(Protocol):
     def choose(self, situation: Situation) -> Choice:
-        """One of the actions that `permitted` allows. Any other becomes an offer."""
+        """One of the actions that `permitted` allows. The rules replace any other."""
 
 
 def summary_actions(ontology: Ontology) -> list[Action]:
@@ -47,7 +52,9 @@ def permitted(action: Action, situation: Situation) -> bool:
     """Whether an action makes sense now, and would not ask the same question a third time running."""
     kind, slot, _ = action
     if kind == "offer":
-        return True
+        return not still_to_ask(situation)
+    if kind == "repeat":
+        return not situation.memory.misses
     top = situation.top(slot)
     if kind == "request":
         sensible = situation.applies(slot) and not (top.value == DONTCARE and top.p > SETTLED)
@@ -57,13 +64,30 @@ def permitted(action: Action, situation: Situation) -> bool:
     return sensible and not (last and last == before and last == question(Action(kind, slot), situation))
 
 
+def still_to_ask(situation: Situation) -> list[str]:
+    """Slots to request before a first offer. Any sooner, the venue would seem to be picked at random."""
+    venue, asked, wanted = situation.venue, situation.memory.asked, dict(situation.wanted)
+    if situation.name or situation.matches.count <= FEW_VENUES:
+        return []
+    if venue and not ("type" in wanted and rules_out(venue, "type", wanted["type"])):
+        return []
+    covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
+    covered.update([slot for slot, times in asked.items() if times >= TRIES], dict(situation.refused))
+    if len(covered) >= ENOUGH_SLOTS and (wanted or len(asked) > ENOUGH_SLOTS):
+        return []
+    return [s for s in situation.splits() if s not in covered and permitted(Action("request", s), situation)]
+
+
 def explained(action: Action, situation: Situation) -> Choice:
-    kind, slot, _ = action
+    kind, slot, implied = action
     top, count = situation.top(slot), situation.matches.count
     if kind == "offer":
         return Choice(action, "No question is worth another turn.")
+    if kind == "repeat":
+        return Choice(action, "Too little of that was clear.")
     if kind == "request":
-        return Choice(action, f"{count} venues fit, and {slot} is not settled.")
+        aside = f" {implied} is only {situation.top(implied).p:.0%} sure." if implied else ""
+        return Choice(action, f"{count} venues fit, and {slot} is not settled.{aside}")
     if kind == "confirm":
         return Choice(action, f"{slot}={top.value} is only {top.p:.0%} sure.")
     return Choice(action, f"{top.value} and {top.runner_up} are both likely.")
@@ -73,8 +97,8 @@ def question(action: Action, situation: Situation) -> Acts:
     """The acts for any action but an offer."""
     kind, slot, implied = action
     top = situation.top(slot)
-    if kind == "request":
-        acts: Acts = (Act("request", slot),)
+    if kind in ("request", "repeat"):
+        acts: Acts = (Act(kind, slot),)
     elif kind == "confirm":
         acts = (Act("expl-conf", slot, top.value),)
     else:

@@ -6,14 +6,15 @@ from ontology.acts import HERE, Act
 from policy.memory import Decision, rules_out
 from policy.situation import LIKELY, Situation
 
-WORTH_ANSWERING = 0.3  # a needless answer costs a few words; a missing one costs a turn
+WORTH_ANSWERING = 0.15  # a needless answer costs a few words; a missing one costs a turn
+WORTH_MENTIONING = 0.05
 MORE_DETAIL = ("comment", "signature", "addr", "phone")
 
 
 def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bool = False) -> Decision:
     """Introduce a venue: how it meets the search, and whatever the caller has asked."""
     acts = [Act("offer", "name", venue.name)]
-    asked = _asked(situation)
+    asked = questions(situation)
     for slot, value in search:
         if slot != "name" and value != HERE and slot not in asked:
             acts += [act for act in _facts(venue, slot) if act.value == value] or _facts(venue, slot)
@@ -22,7 +23,9 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
         if slot not in told:
             acts += _facts(venue, slot)
             told.add(slot)
-    extras = ["type", "area", *(slot for slot, top in situation.tops.items() if top.p > WORTH_ANSWERING)]
+    # A slot that has come up is mentioned, so that the caller can object if it was misheard.
+    heard_of = [slot for slot, top in situation.tops.items() if top.p > WORTH_MENTIONING]
+    extras = ["type", "area", *heard_of, *situation.memory.asked]
     for slot in (*extras, "addr") if with_address else extras:
         if slot not in told and venue.values(slot):
             acts += _facts(venue, slot)
@@ -32,7 +35,7 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
 
 def answer(situation: Situation, venue: Venue, search: Pairs) -> Decision:
     """Go on with the venue under discussion."""
-    asked = _asked(situation)
+    asked = questions(situation)
     if not asked and situation.said("reqmore") > LIKELY:
         asked = [slot for slot in MORE_DETAIL if venue.values(slot)][:2]
     if not asked:
@@ -45,9 +48,13 @@ def checks(situation: Situation) -> list[Act]:
     return [act for act, p in situation.heard.items() if act.kind == "confirm" and p > LIKELY]
 
 
-def _asked(situation: Situation) -> list[str]:
+def questions(situation: Situation) -> list[str]:
+    """The slots that the caller may have asked about."""
+    checked = [
+        act.slot for act, p in situation.heard.items() if act.kind == "confirm" and p > WORTH_ANSWERING
+    ]
     requested = [slot for slot, p in situation.belief.requested.items() if p > WORTH_ANSWERING]
-    return list(dict.fromkeys([*(act.slot for act in checks(situation)), *requested]))
+    return list(dict.fromkeys([*checked, *requested]))
 
 
 def _with_answers(

@@ -9,6 +9,7 @@ from ontology.acts import HERE, Act, Acts
 from tracker.belief import Heard
 
 QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})
+MOST_DECLINED = 8
 
 
 class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -17,7 +18,7 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     acts: Acts
     venue: str | None = None  # the id of the venue that it speaks of
     search: Pairs = ()  # the constraints under which that venue was found
-    occasion: str = ""  # "help", "restart" or "give_up": the same act, worded for the occasion
+    occasion: str = ""  # "help", "restart", "more" or "give_up": the same act, worded to suit
 
     @property
     def question(self) -> Acts:
@@ -28,16 +29,18 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     venue: str | None = None  # the id of the venue under discussion
     search: Pairs = ()
     offered: tuple[str, ...] = ()  # the ids offered for that search
+    declined: tuple[str, ...] = ()  # the ids to which the caller wanted an alternative, whatever the search
     wants_another: bool = False
     questions: tuple[Acts, Acts] = ((), ())  # those of the last two system turns, newest last
     asked: dict[str, int] = {}  # how many questions each slot has had
     turns: int = 0  # the caller's
     silences: int = 0  # running
     misses: int = 0  # turns running in which nothing was heard or understood
+    noise: float = 0.0  # a running mean of how doubtful the caller's turns have been
     location: tuple[float, float] | None = None
 
-    def after(self, said: Decision, heard: Heard, town: Town) -> "Memory":
-        """Take in a system turn and the caller's answer to it."""
+    def after(self, said: Decision, heard: Heard, town: Town, confidence: float | None = None) -> "Memory":
+        """Take in a system turn and the caller's answer to it, whose best hypothesis had this confidence."""
         memory = self._having_offered(said.venue, said.search, town) if said.venue else self
         question, asked = said.question, self.asked
         if question and (slot := question[0].slot):
@@ -46,11 +49,13 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         waiting = memory.wants_another and not any(act.kind == "canthelp.exception" for act in said.acts[-1:])
         turned_down = said.venue and len(said.acts) > 2 and _likely(heard) == [Act("negate")]
         missed = bool(said.acts) and said.acts[0].kind in ("repeat", "canthear")
+        moving_on = memory.venue if turned_down or heard.get(Act("reqalts"), 0) > 0.5 else None
+        doubt = 1 - (max(heard.values(), default=0.0) if confidence is None else confidence)
         return replace(
             memory,
-            wants_another=bool(
-                memory.venue and (waiting or turned_down or heard.get(Act("reqalts"), 0) > 0.5)
-            ),
+            declined=(*self.declined[-MOST_DECLINED:], moving_on) if moving_on else self.declined,
+            wants_another=bool(memory.venue and (waiting or moving_on)),
+            noise=round(self.noise + (doubt - self.noise) / min(self.turns + 1, 4), 3),
             questions=(self.questions[1], question),
             asked=asked,
             turns=self.turns + 1,

@@ -8,12 +8,13 @@ from db.town import Matches, Pairs
 from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, NOT, Act
 from policy.actions import Action, permitted
-from policy.facts import answer, describe
+from policy.facts import answer, describe, questions
 from policy.memory import Decision
 from policy.situation import Situation
 
 WORTH_MATCHING = 0.05
 MOST_SEARCHES = 12
+BETTER = 0.15
 
 
 def offer(situation: Situation) -> Decision:
@@ -23,6 +24,8 @@ def offer(situation: Situation) -> Decision:
     if ("near", HERE) in wanted and not memory.location:
         return Decision((Act("canthelp", "near", HERE),))
     if situation.venue and not memory.wants_another and situation.browsing:
+        if better := _better_fit(situation, situation.venue):
+            return describe(situation, better, wanted)
         return answer(situation, situation.venue, wanted)
     seen = frozenset(memory.offered if memory.wants_another else ())
     if venue := best_venue(situation, seen) or _first(situation, situation.search(wanted, True), seen):
@@ -35,6 +38,14 @@ def offer(situation: Situation) -> Decision:
     ):
         return describe(situation, venue, wanted)
     return _nothing(situation, wanted, spent)
+
+
+def _better_fit(situation: Situation, venue: Venue) -> Venue | None:
+    """With nothing to answer, a turn is better spent on a venue that also meets a half-heard constraint."""
+    if questions(situation) or (fit := situation.fit(venue)) > 1 - BETTER:
+        return None
+    best = best_venue(situation)
+    return best if best and situation.fit(best) > fit + BETTER else None
 
 
 def best_venue(situation: Situation, seen: frozenset[str] = frozenset()) -> Venue | None:
@@ -74,7 +85,9 @@ def _first(situation: Situation, matches: Matches, seen: frozenset[str]) -> Venu
         nearest = matches.nearest(*location, limit=len(seen) + 1)
         if venue := next((venue for venue in nearest if venue.id not in seen), None):
             return venue
-    return next((venue for venue in matches if venue.id not in seen), None)
+    declined = situation.memory.declined
+    fresh = list(islice((venue for venue in matches if venue.id not in seen), len(declined) + 1))
+    return min(fresh, key=lambda venue: venue.id in declined, default=None)
 
 
 def _nothing(situation: Situation, wanted: Pairs, spent: list[Venue]) -> Decision:
@@ -137,7 +150,7 @@ def _telling_slot(situation: Situation, matches: Matches) -> str | None:
         if (
             situation.top(slot).p <= 0.5
             and situation.memory.asked.get(slot, 0) < 2
-            and situation.worth_asking(slot, matches)
+            and slot in situation.splits(matches)
             and permitted(Action("request", slot), situation)
         ):
             return slot

@@ -6,6 +6,7 @@ from ontology.acts import Act
 from ontology.hypotheses import Understood
 from policy.actions import Policy, permitted, question
 from policy.facts import checks
+from policy.handcrafted import HandCrafted
 from policy.memory import Decision
 from policy.offers import offer
 from policy.situation import LIKELY, Situation
@@ -18,6 +19,7 @@ HELP = Decision((Act("welcomemsg"),), occasion="help")
 RESTART = Decision((Act("welcomemsg"),), occasion="restart")
 GOODBYE = Decision((Act("bye"),))
 ANYTHING_ELSE = Decision((Act("reqmore"),))
+WHAT_ELSE = replace(ANYTHING_ELSE, occasion="more")
 
 _PLEASANTRIES = frozenset({"thankyou", "ack", "affirm", "negate", "hello", "bye"})
 
@@ -30,19 +32,19 @@ def decide(
         acts = tuple(Act("canthelp", slot, value) for _, slot, value in understood.unknown)
         return Decision(acts), "The town has no such value."
     ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
-    decision, why = (
-        ruled or _about_the_venue(situation) or _small_talk(situation, last) or _ask(policy, situation)
-    )
-    if decision is ANYTHING_ELSE and situation.memory.questions == (decision.acts, decision.acts):
-        return HELP, "The same question is not asked three times running."
+    ruled = ruled or _about_the_venue(situation) or _small_talk(situation, understood, last)
+    decision, why = ruled or _ask(policy, situation)
+    if (asking := decision.question) and situation.memory.questions == (asking, asking):
+        why = "The same question is not asked three times running."
+        return offer(situation) if situation.venue else HELP, why
     return decision, why
 
 
 def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
     action, why = policy.choose(situation)
-    if action.kind != "offer" and permitted(action, situation):
-        return Decision(question(action, situation)), why
-    return offer(situation), why
+    if not permitted(action, situation):
+        action, why = HandCrafted().choose(situation)
+    return offer(situation) if action.kind == "offer" else Decision(question(action, situation)), why
 
 
 def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
@@ -51,9 +53,10 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
         return replace(GOODBYE, occasion="give_up"), f"The caller was silent {silences} times running."
     if not silences and sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
         return None
-    # An open "say that again" is tried once; after that a question gives the caller something to hold on to.
+    # A question gives the caller something to hold on to. Once a venue is on offer, they lead.
     memory = situation.memory
-    asking = _ask(policy, situation)[0].question if memory.misses or memory.questions[1] else ()
+    leading = situation.venue and not memory.misses and not memory.questions[1]
+    asking = () if leading else _ask(policy, situation)[0].question
     if not asking and memory.misses and not memory.questions[1]:
         asking = ANYTHING_ELSE.acts
     if silences:
@@ -93,13 +96,14 @@ def _about_the_venue(situation: Situation) -> tuple[Decision, str] | None:
     return None
 
 
-def _small_talk(situation: Situation, last: Decision) -> tuple[Decision, str] | None:
+def _small_talk(situation: Situation, understood: Understood, last: Decision) -> tuple[Decision, str] | None:
     if _has_content(situation) or situation.memory.wants_another:
         return None
-    if last.acts == ANYTHING_ELSE.acts and situation.said("negate") > SURE:
-        return GOODBYE, "The caller needs nothing else."
-    if last.acts == ANYTHING_ELSE.acts and situation.said("affirm") > LIKELY:
-        return HELP, "The caller needs something else."
+    if last.question == ANYTHING_ELSE.acts and situation.venue:
+        if _scored("negate", understood) > LIKELY and not understood.warnings:
+            return GOODBYE, "The caller needs nothing else."
+        if situation.said("affirm") > LIKELY:
+            return WHAT_ELSE, "The caller needs something else."
     pleasant = sum([p for act, p in situation.heard.items() if act.kind in _PLEASANTRIES]) > LIKELY
     if pleasant and (last.venue or last.acts == ANYTHING_ELSE.acts) and situation.browsing:
         return ANYTHING_ELSE, "The caller seems content."

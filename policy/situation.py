@@ -6,10 +6,10 @@ from db.town import Matches, Pairs, Town
 from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, Act
 from policy.memory import Memory, rules_out
+from policy.splits import Split, splits
 from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
 
 LIKELY = 0.5
-WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is worth a question
 
 
 class Top(NamedTuple):
@@ -114,11 +114,9 @@ class Situation:
             )
         return product
 
-    def worth_asking(self, slot: str, matches: Matches) -> bool:
-        """Whether most of these venues fill the slot, and not all with one value."""
-        split = matches.split(slot)
-        size = len(matches.sample)
-        return split[""] <= size * (1 - WELL_FILLED) and len(split) - ("" in split) > 1
+    def splits(self, matches: Matches | None = None) -> dict[str, Split]:
+        """The slots that would tell these venues apart, in the order in which a guide would ask."""
+        return splits(matches or self.matches, self.town.ontology.constraints)
 
     def _summarise(self, slot: str) -> None:
         scale = applicability(self.belief, slot, self.town.ontology)

@@ -20,8 +20,15 @@ TRAINED = Path(__file__).with_name("trained")
 
 AnyModel = LinearModel  # a union of every kind of policy file
 
-HAND_CRAFTED: dict[str, Tracking] = {"hdc": "slots", "buds-hdc-mlua": "most likely act", "buds-hdc": "buds"}
-NAMES = ("hdc", "mdp", "buds-hdc-mlua", "buds-hdc", "buds-nac")  # the rest are files in `TRAINED`
+HAND_CRAFTED: dict[str, tuple[Tracking, Policy]] = {
+    "hdc": (
+        "slots",
+        HandCrafted(accept=0.7),
+    ),  # it does better when it trusts a known slot than when it confirms
+    "buds-hdc-mlua": ("most likely act", HandCrafted()),
+    "buds-hdc": ("buds", HandCrafted()),
+}
+NAMES = ("hdc", "mdp", "buds-hdc-mlua", "buds-hdc", "buds-nac", "default")  # the rest are files in `TRAINED`
 DEFAULT = "buds-hdc"
 
 
@@ -33,7 +40,8 @@ class System(NamedTuple):
 def load_system(policy: str, ontology: Ontology, tracker: Path | None = None) -> System:
     """`policy` is one of `NAMES`, or the path of a policy file."""
     if policy in HAND_CRAFTED:
-        return System(make_tracker(HAND_CRAFTED[policy], ontology, tracker), HandCrafted())
+        tracking, rules = HAND_CRAFTED[policy]
+        return System(make_tracker(tracking, ontology, tracker), rules)
     model = load_policy(policy)
     if not suits(model, ontology):
         raise BadFileError(

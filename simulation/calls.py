@@ -22,6 +22,7 @@ class Conditions(NamedTuple):
     confidence: Confidence = "bayes"
     size: int = 3  # of the N-best list
     users: tuple[str, ...] = tuple(MANNERS)  # each call draws one of these kinds
+    particular: bool = False  # see `sample_goal`
 
 
 class Exchange(NamedTuple):
@@ -68,7 +69,8 @@ def simulate_call(manager: Manager, conditions: Conditions, seed: str) -> Call:
     """A seed fixes the user and the goal, so that systems are compared on the same callers."""
     town, rng = manager.town, Random(seed)
     channel = Channel(town.ontology, conditions.error, conditions.confidence, conditions.size)
-    user = User(town, sample_goal(town, rng), MANNERS[rng.choice(conditions.users)], rng)
+    goal = sample_goal(town, rng, conditions.particular)
+    user = User(town, goal, MANNERS[rng.choice(conditions.users)], rng)
     state = manager.start()
     exchanges: list[Exchange] = []
     while len(exchanges) < MOST_TURNS and BYE not in state.said.acts:

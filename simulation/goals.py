@@ -26,7 +26,17 @@ class Goal(NamedTuple):
         return any(venue.name not in self.rejected for venue in town.search(tuple(self.constraints.items())))
 
 
-def sample_goal(town: Town, rng: Random) -> Goal:
+def sample_goal(town: Town, rng: Random, particular: bool = False) -> Goal:
+    """A particular user's goal leaves very few venues, like a task in a user trial."""
+    goals = [_any_goal(town, rng) for _ in range(8 if particular else 1)]
+    return min(goals, key=lambda goal: _vagueness(goal, town)) if particular else goals[0]
+
+
+def _vagueness(goal: Goal, town: Town) -> tuple[int, int]:
+    return -len(goal.constraints), town.search(tuple(goal.constraints.items())).count or len(town.rows)
+
+
+def _any_goal(town: Town, rng: Random) -> Goal:
     """Goals are drawn from venues, so common kinds of venue are commonly wanted."""
     ontology, venue = town.ontology, rng.choice(town.rows)
     filled = [slot for slot in ontology.constraints if venue.values(slot)]

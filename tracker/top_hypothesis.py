@@ -11,8 +11,6 @@ from tracker.moves import Move, Reader, read_prompts
 KNOWN = 0.75
 CONFIRMED = 1.0
 
-REJECTED = 0.0
-
 
 class MostLikelyAct:
     """Any tracker, given the top hypothesis and its score in place of the list."""
@@ -42,7 +40,7 @@ class SlotTracker:
     def update(
         self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
     ) -> tuple[Belief, Heard]:
-        acts = hypotheses[0].acts if hypotheses and hypotheses[0].score >= REJECTED else ()
+        acts = hypotheses[0].acts if hypotheses else ()
         prompts = read_prompts(system, self._ontology)
         reading = self._reader.read(acts, prompts)[0]
         kept = reading.otherwise.kind != "clear"

@@ -32,7 +32,9 @@ RECIPES = {
         lambda ontology: NaturalActorCritic(LinearModel("grid", tuple(ontology.informable), {})), 100_000
     ),
     "default": Recipe(
-        lambda _: NaturalActorCritic(LinearModel("shared", (), {}), batch=4000, peers=PEERS),
+        lambda _: NaturalActorCritic(
+            LinearModel("shared", (), {}), batch=4000, step=0.3, memory=0.8, ridge=100, peers=PEERS
+        ),
         dialogues=200_000,
         chunk=200,
         general=True,
@@ -52,5 +54,6 @@ def varied(world: World, seed: str) -> World:
     rng = Random(seed)
     confidence: Confidence = rng.choice((*get_args(Confidence), "uninformative", "uninformative"))
     error = rng.choice((0.0, 0.1, 0.2, 0.3, 0.4, 0.5))
-    conditions = Conditions(error, confidence, rng.choice((1, 2, 3, 3, 5)), (rng.choice(list(MANNERS)),))
+    size, user = rng.choice((1, 2, 3, 3, 5)), rng.choice(list(MANNERS))
+    conditions = Conditions(error, confidence, size, (user,), particular=rng.random() < 0.5)
     return World(f"town {seed}", conditions, world.tracker)

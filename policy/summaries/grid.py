@@ -1,12 +1,11 @@
 """The factored summary of equation 7, which has weights for each slot. `buds-nac` uses it."""
 
-from policy.actions import Options, open_actions
+from policy.actions import FEW_VENUES, Options, open_actions
 from policy.situation import Situation
 from tracker.belief import applicability
 
 UNSURE = 0.4
 POINTS = ((1.0, 0.0), (0.8, 0.0), (0.8, 0.2), (0.6, 0.0), (0.6, 0.2), (0.6, 0.4))
-FEW_VENUES = 3
 
 _REGIONS = {point: f"{point[0]:g}/{point[1]:g}" for point in POINTS}
 

@@ -1,1 +1,134 @@
-from policy.summaries.grid import options as options
+"""The `default` policy's summary. Its features describe *a* slot, so one set of weights suits any town."""
+
+import math
+from collections.abc import Iterator
+
+from ontology.acts import DONTCARE
+from policy.actions import (
+    ENOUGH_SLOTS,
+    FEW_VENUES,
+    OFFER,
+    REPEAT,
+    TRIES,
+    Action,
+    Features,
+    Options,
+    permitted,
+)
+from policy.situation import LIKELY, Situation
+from tracker.belief import UNSTATED
+
+SURE = 0.97  # never questioned
+HUNCH = 0.1  # worth a question
+NOISY = 0.1  # a call with less doubt than this is taken at its word
+MOST_QUESTIONS = 8
+MOST_UNASKED = 2
+
+
+def options(situation: Situation) -> Options:
+    found = dict([*_checks(situation), *_requests(situation), (OFFER, _offer(situation))])
+    if noisy := situation.memory.noise > NOISY:
+        found[REPEAT] = _repeat(situation)
+    found = {action: features for action, features in found.items() if permitted(action, situation)}
+    if noisy and _may_have_missed(situation, [slot for kind, slot, _ in found if kind == "request"]):
+        found.pop(OFFER, None)
+    return found
+
+
+def _may_have_missed(situation: Situation, open_slots: list[str]) -> bool:
+    """On a bad line a constraint can be lost without trace, and a trusting caller will not say it again."""
+    count = situation.matches.count
+    if situation.venue or count < 2 or sum(situation.memory.asked.values()) >= MOST_QUESTIONS:
+        return False
+    if _known(situation) < ENOUGH_SLOTS:
+        return bool(open_slots)
+    return count > FEW_VENUES and len(open_slots) > MOST_UNASKED
+
+
+def _known(situation: Situation) -> int:
+    return sum([top.p > LIKELY for top in situation.tops.values()])
+
+
+def _offer(situation: Situation) -> Features:
+    count, memory = situation.matches.count, situation.memory
+    if situation.name:
+        return {"offer by name": 1.0, "offer by name: doubt": 1 - situation.top("name").p}
+    if not count:
+        stage = "nothing"
+    elif situation.browsing:
+        stage = "another" if memory.wants_another else "same"
+    else:
+        stage = "instead" if situation.venue else "first"
+    size = min(math.log2(count or 1), 6) / 3
+    return {
+        f"offer {stage}": 1.0,
+        f"offer {stage}: doubt": 1 - math.prod([situation.tops[slot].p for slot, _ in situation.wanted]),
+        f"offer {stage}: venues": size,
+        "offer: venues × noise": size * memory.noise,
+        "offer: slots unheard of": min(sum([slot not in situation.tops for slot in situation.splits()]), 6)
+        / 3,
+        f"offer: {min(_known(situation), 4)} slots known": 1.0,
+        "offer: questions so far": min(sum(memory.asked.values()), MOST_QUESTIONS) / 4,
+    }
+
+
+def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
+    """Slots that split the venues left. The least sure constraint is confirmed in passing."""
+    if situation.name:
+        return
+    asked, goals = situation.memory.asked, situation.belief.goals
+    sureness, implied = min([(situation.tops[slot].p, slot) for slot, _ in situation.wanted], default=(1, ""))
+    for rank, (slot, (spread, filled)) in enumerate(situation.splits().items()):
+        top, times = situation.top(slot), asked.get(slot, 0)
+        if top.p > LIKELY or times >= TRIES:
+            continue
+        unstated = goals[slot].get(UNSTATED, 0.0) if slot in goals else 1.0
+        yield (
+            Action("request", slot, implied if sureness < 0.9 else ""),
+            {
+                "request": 1.0,
+                "request: spread": spread,
+                "request: spread × heard of": spread * (1 - unstated),
+                "request: filled": filled,
+                "request: comes first": 1 / (1 + rank),
+                "request: type": float(slot == "type"),
+                f"request: asked {times} times": 1.0,
+                "request: doubt in passing": 1 - sureness,
+            },
+        )
+
+
+def _checks(situation: Situation) -> Iterator[tuple[Action, Features]]:
+    """Values that are in doubt, where being wrong would change the offer."""
+    venue = situation.venue
+    for slot, top in situation.tops.items():
+        if not HUNCH < top.p < SURE or not _matters(situation, slot):
+            continue
+        times = situation.memory.asked.get(slot, 0)
+        features = {
+            "check: doubt": 4 * top.p * (1 - top.p),
+            "check: accepted": float(top.p > LIKELY),
+            "check: name": float(slot == "name"),
+            "check: dontcare": float(top.value == DONTCARE),
+            "check: asked before": min(times, TRIES) / 2,
+            "check: against the venue": top.p if venue and not venue.has(slot, top.value) else 0.0,
+        }
+        yield Action("confirm", slot), {"confirm": 1.0, "confirm: belief": top.p, **features}
+        if top.runner_up_p > HUNCH:
+            yield Action("select", slot), {"select": 1.0, "select: runner-up": top.runner_up_p, **features}
+
+
+def _repeat(situation: Situation) -> Features:
+    content = max([p for act, p in situation.heard.items() if act.slot], default=0.0)
+    return {"repeat": 1.0, "repeat: content": content, "repeat: noise": situation.memory.noise}
+
+
+def _matters(situation: Situation, slot: str) -> bool:
+    top = situation.tops[slot]
+    if top.value == DONTCARE:
+        return top.runner_up_p > HUNCH
+    if slot == "name":
+        return not (situation.venue and situation.venue.has(slot, top.value))
+    others = tuple([pair for pair in situation.wanted if pair[0] != slot])
+    with_it = situation.matches if top.p > LIKELY else situation.search((*others, (slot, top.value)))
+    return with_it.count < situation.search(others).count or not with_it.count
