@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Mapping
 from itertools import islice
 from typing import Any
 
-from db.importing.cleaning import is_blank, text_of, yes_or_no
+from db.importing.cleaning import LISTS, is_blank, text_of, yes_or_no
 from db.importing.coordinates import pair_in
 from db.importing.sheet import Sheet
 from db.importing.vocabulary import FLAGS, HEADINGS, key, standard, words
@@ -21,15 +21,33 @@ _CLERICAL = re.compile(
     r"\b(id|ids|fid|gid|objectid|globalid|ref|code|codigo|codi|cod|x|y|utm|etrs89|easting|northing|coordenada"
     r"|geo|geom|geometry|shape|updated|modified|created|timestamp|fax|image|photo|wikidata|unnamed)\b"
 )
-# A heading such as "Nom du musée" holds a field's word; "Street name" and "Owner phone" are not the venue's.
-_BY_ONE_WORD = ("comment", "food", "type", "email", "website", "lat", "lon", "point", "phone", "addr", "name")
-_NOT_THE_VENUE = {"street", "locality", "area", "region", "neighbourhood", "postcode", "id"}
-_SOMEONE_ELSE = re.compile(
-    r"\b(owner|contact name|person|manager|first|last|file|user|legal|country|fax|image)\b"
+# In a heading such as "Nom du musée" or "District name", the word whose field comes first here decides.
+_BY_ONE_WORD = ["comment", "type", "email", "website", "lat", "lon", "point", "phone"]
+_BY_ONE_WORD += [
+    "postcode",
+    "area",
+    "neighbourhood",
+    "locality",
+    "region",
+    "street",
+    "addr",
+    "name",
+    *FLAGS,
+    "food",
+]
+_SOMETHING_ELSE = re.compile(
+    r"\b(owner|contact name|person|manager|first|last|file|user|legal|country|fax|image|id|street number)\b"
 )
+# What a column holds when its heading says nothing.
+_BY_CONTENT = {
+    "phone": re.compile(r"(\+|\(?0)(?:[ ()-]{0,2}\d){8,14}"),
+    "website": re.compile(r"(https?://|www\.)(?!.*\.(jpe?g|png|gif|svg)$)\S+", re.I),
+    "area": re.compile("(city )?cent(re|er|ral)|north|south|east|west", re.I),
+}
 _ADDRESS = re.compile(r"\d.{0,9} [^\W\d]{3}|[^\W\d]{3}.{0,9} \d")
-_NUMBERS_OR_NOT = {"name": False, "type": False, "year": True}
+_NUMERIC = {"id", "phone", "postcode", "housenumber", "year", "stars", "price", "pricerange", "point"}
 _TOO_COMMON = {"x", "y", "ad", "long", "place", "venue", "business", "link", "about", "tags", "shape"}
+_TOO_COMMON |= {"via", "state", "zone", "cap", "cp", "mobile", "kind"}
 
 
 class NoNamesError(BadFileError):
@@ -67,9 +85,9 @@ def _field_called(name: str, slots: Mapping[str, Slot]) -> str:
 def _by_heading(sheet: Sheet, free: list[int], taken: Container[str], by_word: bool) -> dict[str, int]:
     claims: dict[str, list[tuple[int, int]]] = {}
     for at in free:
-        heading = sheet.header[at]
-        field, rank = _by_word(heading) if by_word else HEADINGS.get(key(heading), ("", 0))
-        if (field := field and _borne_out(field, _sample(sheet, at), by_word)) and field not in taken:
+        heading, cells = sheet.header[at], _sample(sheet, at)
+        field, rank = _by_word(heading, cells) if by_word else _by_name(heading)
+        if (field := field and _borne_out(field, cells, by_word)) and field not in taken:
             claims.setdefault(field, []).append((rank, at))
     best = {field: _best(sheet, field, sorted(columns), by_word) for field, columns in claims.items()}
     return {field: at for field, at in best.items() if at is not None}
@@ -83,13 +101,20 @@ def _words(heading: str) -> list[str]:
     return words(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", heading))
 
 
-def _by_word(heading: str) -> tuple[str, int]:
+def _by_name(heading: str) -> tuple[str, int]:
+    """A hint in brackets, as in "Wi-Fi (Y/N)", is no part of the heading."""
+    return HEADINGS.get(key(heading)) or HEADINGS.get(key(heading.partition("(")[0]), ("", 0))
+
+
+def _by_word(heading: str, cells: list[Any]) -> tuple[str, int]:
     found = [part for word in _words(heading) for part in re.split("(?=(?:name|naam|navn|namn)$)", word)]
     fields = {HEADINGS[word][0] for word in found if word in HEADINGS and word not in _TOO_COMMON}
-    if fields & _NOT_THE_VENUE or _SOMEONE_ELSE.search(" ".join(found)):
+    if _SOMETHING_ELSE.search(" ".join(found)):
         return "", 0
-    field = next((field for field in _BY_ONE_WORD if field in fields), "")
-    return field, 0 if {"en", "english"} & set(found) else 1
+    if field := next((field for field in _BY_ONE_WORD if field in fields), ""):
+        return field, 0 if {"en", "english"} & set(found) else 1
+    fitting = (f for f, shape in _BY_CONTENT.items() if all(shape.fullmatch(text_of(cell)) for cell in cells))
+    return "" if _CLERICAL.search(" ".join(found)) else next(fitting, ""), 2
 
 
 def _borne_out(field: str, cells: list[Any], by_word: bool) -> str:
@@ -108,11 +133,15 @@ def _borne_out(field: str, cells: list[Any], by_word: bool) -> str:
         return field if mostly(re.compile(r"\W?\d{1,3}(?!\d)").match) else ""
     if field in FLAGS:
         return field if mostly(lambda text: yes_or_no(text) or len(text) == 1) else ""
-    if field in _NUMBERS_OR_NOT and mostly(re.compile(r"[\d.]+$").match) != _NUMBERS_OR_NOT[field]:
+    if field in LISTS and mostly(yes_or_no):  # "Food: yes"
         return ""
-    if field == "name" and by_word and 4 * len(set(texts)) < len(texts):
-        return ""
-    return field
+    if mostly(re.compile(r"[\d.,]+$").match):
+        numbered_area = (
+            field == "area" and not by_word and all(len(text) <= 3 for text in texts)
+        )  # not its size
+        return field if field in _NUMERIC or numbered_area else ""
+    repetitive_names = field == "name" and by_word and 4 * len(set(texts)) < len(texts)
+    return "" if field == "year" or repetitive_names else field
 
 
 def _best(sheet: Sheet, field: str, columns: list[tuple[int, int]], by_word: bool) -> int | None:
@@ -138,7 +167,7 @@ def _name_by_type(sheet: Sheet, free: list[int]) -> int:
     likeliest = max(free, key=lambda at: _wordiness(_sample(sheet, at)), default=None)
     raise NoNamesError(
         f"{sheet.label}: none of its columns ({', '.join(filter(None, sheet.header))[:500]}) is "
-        "known to hold the venues' names; say which does, as in "
+        "known to hold the venues' names; add a header row, or say which does, as in "
         f'--map "name={"COLUMN" if likeliest is None else sheet.header[likeliest]}"'
     )
 
@@ -151,7 +180,7 @@ def _own_slot(heading: str, slots: Mapping[str, Slot], may_be_clerical: bool) ->
     """The slot for a column that is no usual field, or "" if it is of no use to a visitor."""
     if known := next((slot for slot in slots if key(slot) == key(heading)), ""):
         return known
-    name = "_".join(filter(str.isalnum, _words(heading)))[:60]
+    name = "_".join(filter(str.isalnum, _words(re.sub(r"\(y(es)?/no?\)", "", heading, flags=re.I))))[:60]
     field = HEADINGS.get(key(heading), ("", 0))[0]
     if may_be_clerical and (field in PARTS or len(name) < 2 or _CLERICAL.search(name.replace("_", " "))):
         return ""

@@ -1,5 +1,6 @@
 """Growing an ontology to cover some venues: what can be searched, its values, and the goal tree."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
@@ -102,6 +103,12 @@ def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]
 def _usual_aliases(slot: str, values: list[str]) -> Iterable[tuple[str, str]]:
     groups = {word: group for group in SYNONYMS.get(slot, ()) for word in group}
     yield from ((value, word) for value in values for word in groups.get(value, ()))
+    if slot in ("area", *_PLACES):  # "CBD" for "Melbourne (CBD)", unless other areas are "Melbourne" too
+        parts = [
+            (v, part.strip()) for v in values if "(" in v for part in re.split("[()]", v) if part.strip()
+        ]
+        uses = Counter(part for _, part in parts)
+        yield from ((value, part) for value, part in parts if uses[part] == 1)
     if slot == "type":  # a caller says "park" for "informal outdoor facility (park/garden)"
         for value in sorted(values, key=lambda value: value.count(" ") > 1):
             if value not in groups:

@@ -1,7 +1,7 @@
 """OpenStreetMap's tags. Only places to eat, drink, stay and visit are taken."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
 from db.importing.cleaning import text_of
@@ -41,10 +41,10 @@ _OTHER_NAMES = ("name:en", "int_name", "alt_name", "short_name", "official_name"
 _WORSHIP = {"christian": "church", "muslim": "mosque", "jewish": "synagogue"}
 
 
-def is_osm(records: Sequence[Tags]) -> bool:
-    keys = {name for record in records[:2000] for name in record}
-    marks = {"@id", "osm_id", "addr:street", "addr_street", "highway", "building", "cuisine", "opening_hours"}
-    return not keys.isdisjoint(marks) and not keys.isdisjoint([*_KEYS, "highway", "shop"])
+def is_osm(keys: Set[str], from_a_map: bool = False) -> bool:
+    """An office's own list may have an "amenity" column too, but no OSM ids or keys such as "addr:street"."""
+    marked = from_a_map or any(key in ("@id", "osm_id") or key.startswith("addr:") for key in keys)
+    return marked and not keys.isdisjoint([*_KEYS, "highway", "shop"])
 
 
 def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:

@@ -60,7 +60,7 @@ def clean_rows(books: list[list[Sheet]], options: Options, ontology: Ontology, r
 
 def _osm_if_tagged(sheet: Sheet) -> Sheet:
     """Overpass and the tools around it also write CSV."""
-    if sheet.origin != "table" or not osm.is_osm([dict.fromkeys(sheet.header)]):
+    if sheet.origin != "table" or not osm.is_osm(set(sheet.header)):
         return sheet
     return osm.read_tags(
         sheet.label, [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows], sheet.numbers

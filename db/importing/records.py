@@ -37,7 +37,8 @@ def read_json(label: str, document: Any) -> Sheet:
         records = [
             _feature(record) if {"properties", "geometry"} <= record.keys() else record for record in records
         ]
-        sheet = osm.read_tags(label, records) if osm.is_osm(records) else _sheet(label, records)
+        tagged = osm.is_osm({name for record in records for name in record}, "features" in top)
+        sheet = osm.read_tags(label, records) if tagged else _sheet(label, records)
     if items is top.get("venues"):
         ontology = parse_ontology(label, top["ontology"]) if "ontology" in top else None
         sheet = sheet._replace(origin="venues", ontology=ontology)

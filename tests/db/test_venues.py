@@ -1,5 +1,6 @@
 import random
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -104,6 +105,14 @@ def test_catching_up_agrees_with_loading_afresh(store):
     for pair in [("food", "thai"), ("food", "inca"), ("name", "x"), ("area", "north")]:
         assert list(town.search((pair,))) == list(fresh.search((pair,)))
         assert list(town.search((), (pair,))) == list(fresh.search((), (pair,)))
+
+
+def test_an_outdated_town_is_freed_without_the_collector():
+    town = demo_town()
+    town.search((("food", "thai"),)).nearest(52, -1, 1)
+    watched = weakref.ref(town), weakref.ref(town.coordinates)
+    del town
+    assert [ref() for ref in watched] == [None, None]
 
 
 def test_a_replaced_town_leaves_nothing_of_the_old(store):

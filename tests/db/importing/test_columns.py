@@ -4,7 +4,7 @@ from ontology.errors import BadFileError
 
 
 @pytest.mark.parametrize(
-    "heading", ["Trading name", "Nom du musée", "Betriebsname", "FacilityName", "Museum"]
+    "heading", ["Trading name", "Nom du musée", "Betriebsname", "FacilityName", "Food stall name", "Museum"]
 )
 def test_usual_headings_for_names(load, heading):
     assert list(load(f"Owner name,Street name,{heading}\nAda,Mill Lane,The Mill\n").named) == ["The Mill"]
@@ -43,6 +43,13 @@ def test_a_map_can_leave_a_field_out_but_not_name_a_missing_column(load):
         ("Stars", "★★★", {"stars": "3"}),
         ("Stars", "4 étoiles", {"stars": "4"}),
         ("Garden", "Oui", {"garden": "true"}),
+        ("Wi-Fi (Y/N)", "Y", {"hasinternet": "true"}),
+        ("Wheelchair friendly?", "N", {"wheelchair": "false"}),
+        ("District name", "Quay", {"area": "Quay"}),
+        ("Contact", "01632 960001", {"phone": "01632 960001"}),
+        ("Amenity,Cuisine", "Wine bar,Tapas", {"type": "wine bar"}),
+        ("Shape Area,District", "10432.5,7", {"area": "7"}),
+        ("Food", "Yes", {"food_info": "true"}),
         ("Count", "7", {"count_info": "7"}),
         ("Street,House number", "Mill Lane,4", {"addr": "4 Mill Lane"}),
         ("Straße,Hausnummer", "Marktplatz,4", {"addr": "Marktplatz 4"}),

@@ -118,6 +118,11 @@ def test_named_areas_spread_only_to_close_neighbours_from_a_file_with_none(load)
     assert [named[name].get("area") for name in ("Blank", "Close", "Far")] == [None, "Quay", None]
 
 
+def test_an_area_is_also_known_by_its_bracketed_name(load):
+    area = load("name,area\nA,Leek (CBD)\nB,Leek (Outer)\n").slots["area"]
+    assert (area.spelling("cbd"), area.spelling("leek")) == ("Leek (CBD)", None)
+
+
 def test_counties_serve_as_areas(load):
     first = load("name,county\nA,Cork\nB,Kerry\n")
     assert load("name,county\nC,Cork\n", onto=first).named["C"]["area"] == "Cork"
