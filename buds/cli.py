@@ -8,6 +8,11 @@ import typer
 
 from ontology.errors import BudsError
 
+_EXTRAS = {
+    **dict.fromkeys(["httpx", "joblib", "matplotlib", "scipy", "sklearn"], "lab"),
+    "psycopg": "postgres",
+}
+
 
 def _gather(package: str, about: str) -> typer.Typer:
     app = typer.Typer(
@@ -32,3 +37,7 @@ def main() -> None:
         app()
     except BudsError as error:
         sys.exit(f"buds: {error}")
+    except ModuleNotFoundError as error:
+        if (extra := _EXTRAS.get((error.name or "").partition(".")[0])) is None:
+            raise
+        sys.exit(f"buds: this needs {error.name}; in the checkout, run: pip install '.[{extra}]'")

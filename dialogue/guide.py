@@ -2,18 +2,17 @@
 
 from pathlib import Path
 
-from language.decoders import load_decoder
-
 from db.town import Town
 from dialogue.manager import Manager, Step
 from dialogue.reply import Reply, written
 from dialogue.state import State
+from language.decoders import load_decoder
 from language.utterance import Decoder, Utterance
 from language.wording import Wording
 from ontology.acts import Act, Acts
 from ontology.notation import to_dstc, to_notation
 from policy.systems import DEFAULT, System, load_system
-from tracker.belief import report
+from tracker.belief import BeliefReport, report
 
 _BYE = Act("bye")
 
@@ -66,11 +65,14 @@ class Guide:
     def reply(self, step: Step, session: str = "", explain: bool = False) -> Reply:
         reply = self._reply(session, step.state, step.understood.warnings)
         if explain:
-            reply["belief"] = report(step.state.belief, self.town.ontology)
+            reply["belief"] = self.belief(step.state)
             reply["understood"] = written(step.understood.hypotheses)
             reply["matches"] = step.situation.matches.count
             reply["why"] = step.why
         return reply
+
+    def belief(self, state: State) -> BeliefReport:
+        return report(state.belief, self.town.ontology, getattr(self.system.tracker, "priors", None))
 
     def _reply(self, session: str, state: State, warnings: list[str]) -> Reply:
         said = state.said

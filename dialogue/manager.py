@@ -42,7 +42,7 @@ class Manager(NamedTuple):
         situation = Situation(self.town, belief, heard, memory)
         decision, why = decide(self.system.policy, situation, understood, said)
         if decision is RESTART:
-            belief, memory = Belief(), Memory(location=memory.location)
+            belief, memory = Belief(), Memory(turns=memory.turns, location=memory.location)
         return Step(State(state.turn + 1, belief, memory, decision), understood, situation, why)
 
     def having_said(self, state: State, acts: Acts) -> State:

@@ -6,31 +6,30 @@ from typing import Annotated, Any, NotRequired
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, with_config
 from typing_extensions import TypedDict
 
-from language.utterance import Scored, Utterance
+from language.utterance import MAX_ACTS, MAX_BINS, MAX_ITEMS, MAX_TEXT, Scored, Utterance
+from language.vendors import read_vendor
 from ontology.acts import Acts
 from ontology.errors import InvalidInputError
 from ontology.hypotheses import Hypothesis, capped, from_logs, from_ranks
 from ontology.notation import read_system, read_user
 
-MAX_ITEMS = 100
-MAX_BINS = 2000
-MAX_TEXT = 2000
-MAX_ACTS = 32
 MAX_TURNS = 2000
 
 _STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+# Without fail_fast, a long list of bad items would build an error for each.
+_N_BEST = Field(max_length=MAX_ITEMS, fail_fast=True)
 
 Text = Annotated[str, Field(max_length=MAX_TEXT)]
-Pair = Annotated[list[Text | StrictInt], Field(min_length=1, max_length=2)]
+Pair = Annotated[list[Text | StrictInt], Field(min_length=1, max_length=2, fail_fast=True)]
 
 
 @with_config(_STRICT)
 class ListedAct(TypedDict):
     act: Text
-    slots: NotRequired[Annotated[list[Pair], Field(max_length=MAX_ACTS)]]
+    slots: NotRequired[Annotated[list[Pair], Field(max_length=MAX_ACTS, fail_fast=True)]]
 
 
-WrittenAct = Text | Annotated[list[ListedAct], Field(max_length=MAX_TURNS)]
+WrittenAct = Text | Annotated[list[ListedAct], Field(max_length=MAX_TURNS, fail_fast=True)]
 
 
 @with_config(_STRICT)
@@ -54,15 +53,18 @@ class WordItem(Item):
     word: Text
 
 
+Bin = Annotated[list[WordItem], Field(fail_fast=True)]
+
+
 class Words(BaseModel):
     """What the caller said, in words."""
 
     model_config = _STRICT
 
     text: Text | None = Field(None, description="Typed text.")
-    asr: list[TextItem] | None = Field(None, max_length=MAX_ITEMS, description="N-best transcripts.")
-    confusion_network: list[list[WordItem]] | None = Field(
-        None, max_length=MAX_BINS, description='Bins of words. "" and "!null" are the empty word.'
+    asr: Annotated[list[TextItem], _N_BEST] | None = Field(None, description="N-best transcripts.")
+    confusion_network: Annotated[list[Bin], Field(max_length=MAX_BINS, fail_fast=True)] | None = Field(
+        None, description='Bins of words. "" and "!null" are the empty word.'
     )
     vendor: Text | None = Field(None, description="The recogniser or NLU that made `result`.")
     result: Any = Field(None, description="The vendor's own output, unchanged.")
@@ -83,8 +85,6 @@ class Words(BaseModel):
             raise InvalidInputError("no input: send hypotheses, text, asr, confusion_network or vendor")
         if given or self.vendor is None or self.result is None:
             raise InvalidInputError("vendor, result: send both of them, and no other input beside them")
-        from language.vendors import read_vendor
-
         return read_vendor(self.vendor, self.result)
 
     def system_acts(self) -> Acts | None:
@@ -99,8 +99,8 @@ class Words(BaseModel):
 class Turn(Words):
     """One turn of the caller's."""
 
-    hypotheses: list[ActItem] | None = Field(
-        None, max_length=MAX_ITEMS, description="N-best semantic hypotheses, in any order."
+    hypotheses: Annotated[list[ActItem], _N_BEST] | None = Field(
+        None, description="N-best semantic hypotheses, in any order."
     )
     turn: StrictInt | None = Field(None, ge=1, description="1 for the first turn. Makes a retry count once.")
     explain: bool = Field(False, description="Add `belief`, `understood` and `why` to the Reply.")

@@ -18,6 +18,7 @@ OTHER = " other"  # the group of all values that no evidence has named
 Goal = dict[str, float]
 Heard = dict[Act, float]  # the user-act nodes: how likely it is that each act was just said
 
+BLANK: Goal = {UNSTATED: 1.0}
 LEAST_LISTED = 0.001
 
 
@@ -64,7 +65,9 @@ def report(belief: Belief, ontology: Ontology, priors: Mapping[str, Prior] | Non
     goals = {}
     for slot in belief.goals.keys() & ontology.informable.keys():
         goal = _spelt_out(belief.goals[slot], priors[slot] if priors else Prior(ontology.informable[slot]))
-        goals[slot] = _listed(goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology))
+        goals[slot] = _listed(
+            goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology)
+        )
     return {
         "goals": {slot: goals.get(slot, {}) for slot in ontology.informable},
         "method": {method: _rounded(belief.method.get(method, 0.0)) for method in METHODS},

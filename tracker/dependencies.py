@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from tracker.belief import Goal
+from tracker.belief import BLANK, Goal
 from tracker.parameters import Dependency
+from tracker.sweep import Posterior
 
 MOST_SWEEPS = 8
 SETTLED = 0.01
@@ -17,7 +18,32 @@ class Messages(NamedTuple):
 SILENT = Messages({}, {})
 
 
-def send(link: Dependency, parent: Goal, fresh: Goal, last: Messages) -> Messages:
+def send(links: list[Dependency], posterior: Posterior, last: list[Messages]) -> list[Messages]:
+    return [
+        _send(link, posterior.goals.get(link.parent, BLANK), posterior.fresh(link.child), messages)
+        for link, messages in zip(links, last, strict=True)
+    ]
+
+
+def received(slot: str, links: list[Dependency], sent: list[Messages]) -> Messages:
+    lift: Goal = {}
+    tilt: Goal = {}
+    for link, messages in zip(links, sent, strict=True):
+        if link.child == slot:
+            lift = messages.lift
+        elif link.parent == slot:
+            tilt = {value: p * tilt.get(value, 1.0) for value, p in messages.tilt.items()}
+    return Messages(lift, tilt)
+
+
+def settled(before: list[Messages], after: list[Messages]) -> bool:
+    pairs = (pair for old, new in zip(before, after, strict=True) for pair in zip(old, new, strict=True))
+    return all(
+        -SETTLED < p / old.get(value, 1.0) - 1 < SETTLED for old, new in pairs for value, p in new.items()
+    )
+
+
+def _send(link: Dependency, parent: Goal, fresh: Goal, last: Messages) -> Messages:
     """`parent` and `fresh` are marginals; dividing out the last messages leaves what the rest has said."""
     from_parent = {value: p / last.tilt.get(value, 1.0) for value, p in parent.items()}
     from_child = {value: p / last.lift.get(value, 1.0) for value, p in fresh.items()}
@@ -28,11 +54,3 @@ def send(link: Dependency, parent: Goal, fresh: Goal, last: Messages) -> Message
     total = unmoved + sum(from_child.values())
     tilt = {w: (unmoved + sum([p * table[w][v] for v, p in from_child.items()])) / total for w in parent}
     return Messages(lift, tilt)
-
-
-def settled(before: Messages, after: Messages) -> bool:
-    return all(
-        abs(p / old.get(value, 1.0) - 1) < SETTLED
-        for old, new in zip(before, after, strict=True)
-        for value, p in new.items()
-    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ontology.acts import DONTCARE
 from tracker.belief import OTHER, UNSTATED, Goal, named_values
-from tracker.moves import Move, Prompt
+from tracker.moves import LOST, QUIET, Move, Prompt
 from tracker.parameters import Habits, Moves, Trust
 from tracker.priors import Prior
 
@@ -12,6 +12,8 @@ from tracker.priors import Prior
 RETRACT = 0.3  # "not thai", from a caller who wanted thai
 DRIFT = 0.3  # asking for a food, from a caller who wanted a hotel
 HINT = 2.0  # "is it thai?", from a caller who wants thai
+
+States = list[tuple[str, float, Moves]]  # each value, its probability, and how its holder behaves
 
 
 class Outcome:
@@ -23,51 +25,52 @@ class Outcome:
         self.goal = goal
         self.likelihood = sum(goal.values())
         self.fresh = fresh  # the part of the likelihood in which the goal took a new value
-        self.weight = 0.0  # the posterior of this move, filled in by the network
+        self.weight = 0.0  # the posterior of this move, filled in by the sweep
 
 
-class GoalNode:
-    """`lift` and `tilt` are the messages that a learned dependency sends to its child and to its parent."""
+class GoalNode(dict[Move, Outcome]):
+    """Each move's outcome, worked out when it is first looked up.
 
-    __slots__ = ("_hearing", "_prior", "_states", "_trust", "lift", "outcomes", "tilt")
+    `lift` and `tilt` are the messages that learned dependencies send to a child and to a parent.
+    """
+
+    __slots__ = ("_hearing", "_prior", "_states", "_trust", "lift", "tilt")
 
     def __init__(self, goal: Goal, prompt: Prompt, habits: Habits, trust: Trust, prior: Prior) -> None:
         self._trust = trust
         self._hearing = trust.hearing[prompt.context]
         self._prior = prior
-        self._states = [(value, p, _habit(value, prompt, habits)) for value, p in goal.items()]
+        self._states = _states(goal, prompt, habits)
         self.lift: Goal | None = None
         self.tilt: Goal | None = None
-        self.outcomes: dict[Move, Outcome] = {}
 
-    def outcome(self, move: Move) -> Outcome:
+    def __missing__(self, move: Move) -> Outcome:
         if move.kind == "mention":
             found = self._mention(move.values[0])
-        elif move.kind == "quiet":
-            found = self._nothing_heard(self._hearing.missed)
-        elif move.kind == "lost":
-            found = self._nothing_heard(self._hearing.lost)
+        elif move is QUIET or move is LOST:
+            found = self._nothing_heard(self._hearing.missed if move is QUIET else self._hearing.lost)
         else:
             found = Outcome(self._transition(move))
         if self.tilt:
             tilted = Outcome({value: p * self.tilt.get(value, 1.0) for value, p in found.goal.items()})
             tilted.fresh = found.fresh and found.fresh * tilted.likelihood / found.likelihood
             found = tilted
-        self.outcomes[move] = found
+        self[move] = found
         return found
 
     def _mention(self, named: str) -> Outcome:
         """Hearing a rare value by chance is unlikely, so it strongly favours a goal that already holds it."""
-        trust = self._trust
         again = fresh = 0.0
         for value, p, moves in self._states:
-            if value == named:
-                again = p * moves.repeat * self._prior.rarity(named) ** trust.echo
-            else:
-                fresh += p * moves.new * (trust.gains["a"] * self._prior.breadth ** (trust.gains["b"] - 1) * (trust.gains["c"] if value == DONTCARE else trust.gains["d"] if named == DONTCARE else 1) if value else  self._prior.breadth ** (trust.gains["e"] - 1))
+            if value != named:
+                fresh += p * moves.new
+            elif p:
+                again = p * moves.repeat * self._prior.rarity(named) ** self._trust.echo
         if self.lift:
             fresh *= self.lift.get(named, 1.0)
         gain = self._hearing.dontcare if named == DONTCARE else self._hearing.mention
+        if biases := self._trust.biases.get(self._prior.slot):
+            gain *= biases.get(named, 1.0)
         return Outcome({named: (again + fresh) * gain}, fresh * gain)
 
     def _nothing_heard(self, unheard: float) -> Outcome:
@@ -75,16 +78,19 @@ class GoalNode:
         goal = {value: p * moves.quiet for value, p, moves in self._states}
         if unheard:
             changed = unheard * sum([p * moves.new for _, p, moves in self._states])
-            named = named_values(goal)
-            for value in named:
+            group = 1.0
+            for value in named_values(goal):
                 goal[value] += changed * self._prior[value]
-            goal[OTHER] = goal.get(OTHER, 0.0) + changed * self._prior.unnamed(named)
+                group -= self._prior[value]
+            goal[OTHER] = goal.get(OTHER, 0.0) + changed * max(group, 0.0)
         return Outcome(goal)
 
     def _transition(self, move: Move) -> Goal:
         kind, values = move
         goal: Goal = {}
         for value, p, moves in self._states:
+            if not p:
+                continue
             if kind == "yes":
                 value, factor = values[0], moves.yes * self._hearing.yes
             elif kind == "no":
@@ -96,24 +102,33 @@ class GoalNode:
         return goal
 
 
+def kept_quiet(goal: Goal, prompt: Prompt, habits: Habits) -> Goal:
+    """The scaled new goal of a slot that no hypothesis touches, which needs no node."""
+    return {value: p * moves.quiet for value, p, moves in _states(goal, prompt, habits)}
+
+
 def ungrouped(goal: Goal, values: Iterable[str], prior: Prior) -> Goal:
     """The same belief, with these values taken out of the group."""
-    fresh = [value for value in values if value not in goal]
-    if not fresh:
+    taken = {value: 0.0 for value in values if value not in goal}
+    if not taken:
         return goal
-    if OTHER not in goal:
-        return goal | dict.fromkeys(fresh, 0.0)
-    group = max(prior.unnamed(named_values(goal)), sum([prior[value] for value in fresh]))
-    taken = {value: goal[OTHER] * (prior[value] / group) for value in fresh}
-    return goal | taken | {OTHER: max(goal[OTHER] - sum(taken.values()), 0.0)}
+    if OTHER in goal:
+        group = max(prior.unnamed(named_values(goal)), sum([prior[value] for value in taken]))
+        taken = {value: goal[OTHER] * (prior[value] / group) for value in taken}
+        taken[OTHER] = max(goal[OTHER] - sum(taken.values()), 0.0)
+    return goal | taken
 
 
-def _habit(value: str, prompt: Prompt, habits: Habits) -> Moves:
-    if value == UNSTATED:
-        return habits.unstated
-    if not prompt.voiced or value in prompt.voiced or (value == DONTCARE and prompt.context == "offered"):
-        return habits.held
-    return habits.contradicted
+def _states(goal: Goal, prompt: Prompt, habits: Habits) -> States:
+    context, voiced = prompt
+    unstated, held = habits.unstated, habits.held
+    if not voiced:
+        return [(value, p, held if value else unstated) for value, p in goal.items()]
+    agreeing = (*voiced, DONTCARE) if context == "offered" else voiced
+    return [
+        (value, p, held if value in agreeing else habits.contradicted if value else unstated)
+        for value, p in goal.items()
+    ]
 
 
 def _aside(value: str, move: Move) -> tuple[str, float]:

@@ -26,15 +26,15 @@ _HABITS: dict[Context, Habits] = {
 }
 
 _HEARING: dict[Context, Hearing] = {
-    **dict.fromkeys(_HABITS, Hearing(10.0, 10.0)),
-    "opening": Hearing(1.5, 1.5),
-    "asked": Hearing(0.5, 0.5, missed=0.02, lost=0.1),
-    "confirmed": Hearing(0.5, 0.5, 0.5, 0.5, missed=0.02, lost=0.1),
-    "implied": Hearing(5.0, 5.0, no=5.0),
-    "choice": Hearing(0.5, 0.5, missed=0.02, lost=0.1),
-    "failed": Hearing(1.5, 1.5, missed=0.05, lost=0.3),
+    **dict.fromkeys(_HABITS, Hearing(10.0, 10.0, 1.0)),
+    "opening": Hearing(1.5, 1.5, 1.0),
+    "asked": Hearing(0.5, 0.5, 1.0, missed=0.02, lost=0.1),
+    "confirmed": Hearing(0.5, 0.5, 1.0, 0.5, 0.5, missed=0.02, lost=0.1),
+    "implied": Hearing(5.0, 5.0, 1.0, no=5.0),
+    "choice": Hearing(0.5, 0.5, 1.0, missed=0.02, lost=0.1),
+    "failed": Hearing(1.5, 1.5, 1.0, missed=0.02, lost=0.1),
 }
 
-_GAINS = dict.fromkeys(["null", "request", "reqalts", "bye", *"abcde"], 1.0)
+_GAINS = dict.fromkeys(["null", "request", "reqalts", "bye"], 1.0)
 
 HAND_SET = Parameters(_HABITS, dict.fromkeys(SOURCES, Trust(_HEARING, _GAINS)))

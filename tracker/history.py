@@ -1,25 +1,46 @@
-"""The history nodes. They have no observed children, so they follow from the user-act marginals."""
+"""The user-act, method and history nodes. None has an observed child, so all follow from the cluster."""
 
-from ontology.acts import Acts
-from tracker.belief import Heard
-from tracker.moves import Prompts, Reading
+from ontology.acts import Act, Acts
+from tracker.belief import Belief, Heard
+from tracker.moves import QUIET, Prompts, Reading
+from tracker.sweep import Posterior
 
 FORGOTTEN = 0.001
 
+_RESTART = Act("restart")
+_ANSWERS = ("inform", "offer", "canthelp.missing_slot_value")
 
-def requested_after(requested: dict[str, float], system: Acts, heard: Heard, kept: float) -> dict[str, float]:
+
+def after(belief: Belief, system: Acts, prompts: Prompts, posterior: Posterior) -> tuple[Belief, Heard]:
+    heard: Heard = {}
+    method = {"": 0.0}
+    for reading, p in posterior.readings:
+        method[reading.method] = method.get(reading.method, 0.0) + p
+        for act in reading.acts:
+            heard[act] = heard.get(act, 0.0) + p
+    unchanged = method.pop("")
+    for name, p in belief.method.items():
+        if p * unchanged > 1e-6:
+            method[name] = method.get(name, 0.0) + p * unchanged
+    kept = 1 - heard.get(_RESTART, 0.0)
+    refused = belief.refused
+    if refused or "deny" in [act.kind for act in heard]:
+        refused = refused_after(refused, prompts, posterior.readings, kept)
+    return Belief(
+        posterior.goals, method, requested_after(belief.requested, system, heard, kept), refused
+    ), heard
+
+
+def requested_after(old: dict[str, float], system: Acts, heard: Heard, kept: float) -> dict[str, float]:
     """A request stands until the system answers it. `kept` is the chance that the caller did not restart."""
-    if requested:
-        answered = {
-            slot for kind, slot, _ in system if kind in ("inform", "offer", "canthelp.missing_slot_value")
-        }
-        requested = {slot: p * kept for slot, p in requested.items() if slot not in answered}
-    asked = {
-        act.slot: p + (1 - p) * requested.get(act.slot, 0.0)
-        for act, p in heard.items()
-        if act.kind == "request"
-    }
-    return {slot: p for slot, p in (requested | asked).items() if p >= FORGOTTEN}
+    requested = {}
+    if old:
+        answered = [slot for kind, slot, _ in system if kind in _ANSWERS]
+        requested = {slot: p * kept for slot, p in old.items() if slot not in answered}
+    for (kind, slot, _), p in heard.items():
+        if kind == "request" and p >= FORGOTTEN:
+            requested[slot] = p + (1 - p) * requested.get(slot, 0.0)
+    return requested
 
 
 def refused_after(
@@ -48,4 +69,4 @@ def refused_after(
 def _is_correction(slot: str, value: str, reading: Reading, prompts: Prompts) -> bool:
     """ "Not thai, greek" mends a mishearing, and says nothing against a place that serves both."""
     prompt = prompts.by_slot.get(slot)
-    return prompt is not None and value in prompt.voiced and reading.moves[slot].kind == "mention"
+    return prompt is not None and value in prompt.voiced and reading.moves.get(slot, QUIET).kind == "mention"

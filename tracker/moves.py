@@ -5,11 +5,13 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import Literal, NamedTuple
 
-from ontology.acts import DONTCARE, NOT, Act, Acts
+from ontology.acts import DONTCARE, NOT, Act, Acts, slot_in_question
 from ontology.schema import Ontology
 from tracker.parameters import Context
 
 MOST_READINGS = 8
+RESTART = 0.2  # restarts are rare, and a doubtful one must not wear down every goal
+STRAY = 0.02  # the likelihood of naming a slot that is N/A, as in "a bar with french food"
 
 
 class Prompt(NamedTuple):
@@ -20,6 +22,7 @@ class Prompt(NamedTuple):
 class Prompts(NamedTuple):
     by_slot: dict[str, Prompt]
     elsewhere: Prompt
+    focus: Context  # that of the slot in question, if there is one
 
 
 class Move(NamedTuple):
@@ -40,7 +43,9 @@ class Reading(NamedTuple):
     otherwise: Move
     method: str  # the method that it switches to, if any
     share: float
-    stray: bool  # names a type, and a slot that this type does not have
+
+
+UNHEARD = Reading((), {}, LOST, "", 1.0)
 
 
 _CONTEXTS: dict[str, Context] = {
@@ -72,7 +77,8 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
             by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced)
     kinds = {act.kind for act in system}
     elsewhere = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
-    return Prompts(by_slot, Prompt(elsewhere))
+    focus = by_slot.get(slot_in_question(system), Prompt(elsewhere)).context
+    return Prompts(by_slot, Prompt(elsewhere), focus)
 
 
 class Reader:
@@ -106,9 +112,9 @@ class Reader:
             for answer in self._answers(kinds, mentions, prompts)
             for values in islice(product(*mentions.values()), MOST_READINGS)
         ][:MOST_READINGS]
-        return [
-            Reading(acts, moves, otherwise, method, 1 / len(options), self._fit(moves)) for moves in options
-        ]
+        share = (RESTART if otherwise is CLEAR else 1.0) / len(options)
+        shares = [share * STRAY if self._fit(moves) else share for moves in options]
+        return [Reading(acts, moves, otherwise, method, p) for moves, p in zip(options, shares, strict=True)]
 
     def _comments(self, acts: Acts, prompts: dict[str, Prompt]) -> dict[str, Move]:
         moves = {slot: Move("check", values) for slot, values in _values_by_slot(acts, "confirm").items()}

@@ -57,6 +57,7 @@ class Hearing(Struct, frozen=True, forbid_unknown_fields=True):
 
     mention: Factor
     dontcare: Factor
+    rest: Factor  # for what the scores leave to "none of these"
     yes: Factor = 1.0
     no: Factor = 1.0
     missed: FactorOrNever = 0.0  # for a new value that a hypothesis leaves out
@@ -67,8 +68,9 @@ class Trust(Struct, frozen=True, forbid_unknown_fields=True):
     hearing: dict[Context, Hearing]
     gains: dict[str, Factor] = {}  # by kind of act
     power: Annotated[float, Meta(ge=0.05, le=5)] = 1.0  # below 1, scores are overconfident
-    doubt: Chance = 0.01  # the least that is left for "none of these"
+    doubt: Chance = 0.01  # the score that `null()` has even when it is not listed
     echo: Annotated[float, Meta(ge=0, le=2)] = 1.0  # below 1, the same mishearing tends to recur
+    biases: dict[str, dict[str, Factor]] = {}  # gains for single values, which hold for one front-end only
 
     def __post_init__(self) -> None:
         _require(self.hearing, CONTEXTS, "hearing")

@@ -21,7 +21,7 @@ class Prior(dict[str, float]):
         super().__init__({value: p / total for value, p in listed.items()})
         self._each = left / total / max(unlisted, 1)
         self._values = slot.values
-        self.breadth = min(len(slot.values) + 1, VARIETY)
+        self.slot = slot.name
 
     def __missing__(self, value: str) -> float:
         return self._each

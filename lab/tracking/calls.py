@@ -3,11 +3,14 @@
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
+from db.sessions import SessionStore
+from dialogue.manager import Manager
 from lab.corpus import Call, Labels
 from language.utterance import Decoder
 from ontology.acts import Acts
 from ontology.hypotheses import Hypothesis, understand
 from ontology.schema import Ontology
+from simulation.calls import Conditions, simulate_calls
 from tracker.parameters import Source
 
 
@@ -33,3 +36,33 @@ def from_corpus(
             hypotheses = understand(heard, turn.system, ontology).hypotheses
             exchanges.append(Exchange(turn.system, hypotheses, source, turn.labels))
         yield exchanges
+
+
+def from_sessions(store: SessionStore, ontology: Ontology, anonymous: bool = False) -> Iterator[Exchanges]:
+    """The town may have been edited since, so the hypotheses are checked against it again."""
+    for session, turns in store.calls():
+        if len(turns) > 1 and (anonymous or not session.anonymous):
+            yield [
+                Exchange(system, understand(heard, system, ontology).hypotheses, _source(source))
+                for system, heard, source, _ in (turn.exchange for turn in turns[1:])
+            ]
+
+
+def from_simulation(
+    manager: Manager, conditions: Conditions, count: int, seed: int = 0
+) -> Iterator[Exchanges]:
+    """Without the simulated users' goals, just as a server would store them."""
+    ontology = manager.town.ontology
+    for call in simulate_calls(manager, conditions, range(count), seed):
+        yield [
+            Exchange(e.system, understand(e.hypotheses, e.system, ontology).hypotheses)
+            for e in call.exchanges
+        ]
+
+
+def without_labels(calls: Iterable[Exchanges]) -> list[Exchanges]:
+    return [[exchange._replace(labels=None) for exchange in call] for call in calls]
+
+
+def _source(name: str) -> Source:
+    return "words" if name == "words" else "hypotheses"

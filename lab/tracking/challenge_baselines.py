@@ -1,4 +1,4 @@
-"""The two rule-based trackers that came with DSTC2, quirks and all: their published figures check our scorer."""
+"""DSTC2's two rule-based trackers, quirks and all: their published figures check our scorer."""
 
 import math
 from collections import defaultdict
@@ -95,3 +95,6 @@ def _method(acts: Acts) -> str:
         return "byalternatives" if "reqalts" in kinds else "finished"
     slots = {act.slot for act in acts if act.kind == "inform"}
     return "byname" if "name" in slots else "byconstraints" if slots else ""
+
+
+BOTH = {"challenge baseline": highest_score, "focus baseline": focus}

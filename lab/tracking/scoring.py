@@ -55,7 +55,9 @@ def score(verdicts: Iterable[tuple[str, Verdict]]) -> dict[str, Score]:
     for component, verdict in verdicts:
         by_component[component].append(verdict)
     return {
-        component: Score(sum(v.right for v in found) / len(found), sum(v.l2 for v in found) / len(found), len(found))
+        component: Score(
+            sum(v.right for v in found) / len(found), sum(v.l2 for v in found) / len(found), len(found)
+        )
         for component, found in by_component.items()
         if found
     }
@@ -64,7 +66,10 @@ def score(verdicts: Iterable[tuple[str, Verdict]]) -> dict[str, Score]:
 def _joint_goal(belief: Mapping[str, Any], labels: Labels, informable: Collection[str]) -> Verdict:
     if "joint" in belief:
         goal, p = belief["joint"]
-        return _verdict({str(sorted(goal.items())): p} if goal else {}, str(sorted(labels.goals.items())) if labels.goals else None)
+        return _verdict(
+            {str(sorted(goal.items())): p} if goal else {},
+            str(sorted(labels.goals.items())) if labels.goals else None,
+        )
     return _jointly([_marginal(belief["goals"].get(slot, {}), labels.goals.get(slot)) for slot in informable])
 
 

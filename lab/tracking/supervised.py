@@ -1,50 +1,58 @@
-"""Where calls have labels, tune every tied parameter so that the belief at each turn predicts them."""
+"""Where calls have labels, tune the parameters so that the belief at each turn predicts them."""
 
 import random
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from msgspec.structs import asdict, replace
 
 from lab.corpus import Labels
+from lab.tracking.assurances import shortfall
 from lab.tracking.calls import Exchanges
 from lab.tracking.tape import Number, Tape, log
 from ontology.schema import Ontology
 from tracker.belief import UNSTATED, Belief, applicability
 from tracker.goal import ungrouped
 from tracker.network import BudsTracker
-from tracker.parameters import Habits, Hearing, Moves, Parameters, Trust
+from tracker.parameters import Habits, Hearing, Moves, Parameters, Source, Trust
 
+EPOCHS = 5
 BATCH = 32
 STEP = 0.12
-PULL = 2.0  # towards the starting values, in log-likelihood per squared log-ratio
-SURPRISE = 0.01  # bounds the loss of a turn whose label nothing could have predicted
+PULL = 1.0  # towards the starting values, in log-likelihood per squared log-ratio
+INSISTENCE = 20.0  # on the assurances
+SURPRISE = 0.03  # bounds the loss of a turn whose label nothing could have predicted
 
 
 def fit(
-    calls: Sequence[Exchanges], ontology: Ontology, start: Parameters, epochs: int = 4, seed: int = 0
+    calls: Sequence[Exchanges], ontology: Ontology, start: Parameters, keep_habits: bool = False
 ) -> Parameters:
-    """Adam on the logarithms of the parameters."""
+    """Adam on the logarithms of the parameters. Trust in a source that no call came from is left alone."""
+    sources = {exchange.source for call in calls for exchange in call}
+    rebuild = partial(_rebuild, start, sources, keep_habits)
     numbers: list[float] = []
-    _rebuild(start, lambda number: numbers.append(number) or number)  # type: ignore[func-returns-value]
+    rebuild(lambda number: numbers.append(number) or number)  # type: ignore[func-returns-value]
     origin = np.log(numbers)
     logs, mean, square = origin.copy(), np.zeros_like(origin), np.zeros_like(origin)
     tracker, tape = BudsTracker(ontology, start), Tape()
-    batches = list(_batches(calls, epochs, random.Random(seed)))
+    batches = list(_batches(calls))
     for step, batch in enumerate(batches, 1):
         leaves = [tape.watch(value) for value in np.exp(logs).tolist()]
-        tracker.parameters = _with_numbers(start, leaves)
-        tape.backward(sum([_loss(tracker, call) for call in batch]))
+        tracker.parameters = rebuild(_taking(leaves))
+        missed = sum([shortfall(tracker.parameters, source) for source in sorted(sources)])
+        tape.backward(sum([_loss(tracker, call) for call in batch]) + INSISTENCE * missed)
         slopes = np.array([leaf.slope * leaf.value for leaf in leaves])
         slopes += 2 * PULL * (logs - origin) * len(batch) / len(calls)
         mean += 0.2 * (slopes - mean)
         square += max(0.02, 1 / step) * (slopes**2 - square)
         logs -= STEP * (1 - step / (len(batches) + 1)) * mean / (np.sqrt(square) + 0.05)
-    return _with_numbers(start, np.exp(logs).tolist())
+    return rebuild(_taking(np.exp(logs).tolist()))
 
 
-def _batches(calls: Sequence[Exchanges], epochs: int, rng: random.Random) -> Iterator[list[Exchanges]]:
-    for _ in range(epochs):
+def _batches(calls: Sequence[Exchanges]) -> Iterator[list[Exchanges]]:
+    rng = random.Random(0)
+    for _ in range(EPOCHS):
         shuffled = rng.sample(calls, len(calls))
         yield from (shuffled[at : at + BATCH] for at in range(0, len(calls), BATCH))
 
@@ -72,12 +80,14 @@ def _truths(belief: Belief, labels: Labels, tracker: BudsTracker) -> Iterator[Nu
         yield p if slot in labels.requested else 1 - p
 
 
-def _with_numbers(start: Parameters, numbers: Sequence[Number]) -> Parameters:
+def _taking(numbers: Sequence[Number]) -> Callable[[float], Number]:
     remaining = iter(numbers)
-    return _rebuild(start, lambda _: next(remaining))
+    return lambda _: next(remaining)
 
 
-def _rebuild(start: Parameters, swap: Callable[[float], Number]) -> Parameters:
+def _rebuild(
+    start: Parameters, sources: set[Source], keep_habits: bool, swap: Callable[[float], Number]
+) -> Parameters:
     """Swap every tunable number, in a fixed order. A zero means "never", and stays."""
 
     def swapped(fields: dict[str, float]) -> dict[str, Number]:
@@ -91,7 +101,11 @@ def _rebuild(start: Parameters, swap: Callable[[float], Number]) -> Parameters:
     def trust(old: Trust) -> Trust:
         power, doubt, echo = swap(old.power), swap(old.doubt), swap(old.echo)
         heard = {context: Hearing(**swapped(asdict(row))) for context, row in old.hearing.items()}
-        return Trust(heard, swapped(old.gains), min(power, 5.0), min(doubt, 1.0), min(echo, 2.0))
+        biases = {slot: swapped(gains) for slot, gains in old.biases.items()}
+        return Trust(heard, swapped(old.gains), min(power, 5.0), min(doubt, 1.0), min(echo, 2.0), biases)
 
-    habits = {context: Habits(*map(moves, asdict(rows).values())) for context, rows in start.habits.items()}
-    return replace(start, habits=habits, trust={source: trust(old) for source, old in start.trust.items()})
+    habits = start.habits
+    if not keep_habits:
+        habits = {context: Habits(*map(moves, asdict(rows).values())) for context, rows in habits.items()}
+    trusted = {source: trust(old) if source in sources else old for source, old in start.trust.items()}
+    return replace(start, habits=habits, trust=trusted)

@@ -1,0 +1,76 @@
+"""`buds chat`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from buds.commands.evaluate import Decoder
+from buds.commands.simulate import Database, Tracker
+from ontology.errors import BudsError
+
+if TYPE_CHECKING:
+    from dialogue.reply import Reply
+
+app = typer.Typer()
+
+HELP = "Type as you would talk. /belief shows what the guide believes, /why its reason; /quit leaves."
+BAR = 20
+
+
+@app.command("chat")
+def chat(
+    db: Database = None,
+    policy: Annotated[str | None, typer.Option(help="A system's name, or a policy file.")] = None,
+    tracker: Tracker = None,
+    decoder: Decoder = "cnet",
+    explain: Annotated[bool, typer.Option(help="Show the belief after every turn.")] = False,
+) -> None:
+    """Talk to the guide in the terminal. Nothing is stored."""
+    from buds.conversation import Conversation, open_guide
+
+    call = Conversation(open_guide(db, policy, tracker, decoder))
+    typer.secho(HELP, dim=True)
+    _speak(call.reply)
+    for line in _lines():
+        if line.startswith("/"):
+            shown = {"/belief": _belief, "/why": _reason}.get(line.lower())
+            typer.secho("\n".join(shown(call.reply)) if shown else HELP, dim=True)
+            continue
+        try:
+            reply = call.say(line, explain=True)
+        except BudsError as error:
+            typer.secho(str(error), fg="red")
+            continue
+        if explain:
+            typer.secho("\n".join([*_belief(reply), *_reason(reply)]), dim=True)
+        _speak(reply)
+        if reply["done"]:
+            return
+
+
+def _lines() -> Iterator[str]:
+    try:
+        while (line := input("you> ").strip()).lower() != "/quit":
+            yield line
+    except EOFError:
+        typer.echo()
+
+
+def _speak(reply: "Reply") -> None:
+    typer.echo(typer.style("guide> ", bold=True) + reply["text"])
+
+
+def _belief(reply: "Reply") -> list[str]:
+    goals = reply["belief"]["goals"] if "belief" in reply else {}
+    return [
+        f"  {slot:12} {'█' * round(p * BAR):{BAR}} {p:4.0%} {value}"
+        for slot, goal in goals.items()
+        for value, p in list(goal.items())[:3]
+        if p >= 0.03
+    ] or ["  Nothing is known yet."]
+
+
+def _reason(reply: "Reply") -> list[str]:
+    heard = [f"  heard {item['score']:.2f} {item['act']}" for item in reply.get("understood", [])[:3]]
+    return [*heard, f"  chose {reply['act']}", f"  {reply.get('why', 'A call starts with a greeting.')}"]

@@ -1,0 +1,83 @@
+"""`buds train tracker`."""
+
+import gc
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buds.commands.evaluate import Decoder, Inputs, Split
+from buds.commands.simulate import Error, Seed, check_outputs, make_world
+from ontology.errors import InvalidInputError
+
+app = typer.Typer()
+
+
+@app.command("tracker")
+def tracker(
+    out: Annotated[Path, typer.Option(help="The tracker file to write.")],
+    corpus: Annotated[
+        Path | None, typer.Argument(help="Calls in the DSTC layout. [default: stored sessions]")
+    ] = None,
+    db: Annotated[
+        str | None, typer.Option(help="The town, and its stored sessions. [default: buds.db]")
+    ] = None,
+    anonymous: Annotated[bool, typer.Option(help="Also learn from callers who had no API key.")] = False,
+    simulate: Annotated[int, typer.Option(min=0, help="Learn from this many simulated calls instead.")] = 0,
+    error: Error = 0.3,
+    seed: Seed = 0,
+    split: Split = None,
+    inputs: Inputs = None,
+    decoder: Decoder = "cnet",
+    labels: Annotated[bool, typer.Option(help="Use the corpus's labels, where it has them.")] = True,
+    tied: Annotated[
+        bool, typer.Option(help="Learn nothing about single slots or values, to suit any town.")
+    ] = False,
+    start: Annotated[
+        Path | None, typer.Option(help="A tracker file to start from. [default: hand-set]")
+    ] = None,
+    keep_habits: Annotated[bool, typer.Option(help="Learn only how far to trust the front-end.")] = False,
+) -> None:
+    """Learn how callers behave, what they want, and how far their recogniser can be trusted."""
+    from db.database import open_database
+    from db.sessions import SessionStore
+    from db.venues import VenueStore
+    from dialogue.manager import Manager
+    from lab.corpus import Corpus
+    from lab.tracking import calls as read
+    from lab.tracking.replay import read_inputs, town_of
+    from lab.tracking.training import describe, train
+    from language.decoders import load_decoder
+    from policy.systems import load_system
+    from tracker.hand_set import HAND_SET
+    from tracker.parameters import load_parameters
+
+    check_outputs(out)
+    if corpus and simulate:
+        raise InvalidInputError("give a corpus or --simulate, not both")
+    parameters = load_parameters(start) if start else HAND_SET
+    if corpus:
+        views, logs = [read_inputs(name) for name in inputs or ["slu"]], Corpus(corpus)
+        ontology, logged = town_of(logs, db).ontology, list(logs.calls(split))
+        reader = load_decoder(decoder, ontology)
+        calls = [call for view in views for call in read.from_corpus(logged, view, reader, ontology)]
+    elif simulate:
+        world = make_world(db, None, error, "mixed", "bayes", 3)
+        ontology = world.town.ontology
+        manager = Manager(world.town, load_system("buds-hdc", ontology, start))
+        calls = list(read.from_simulation(manager, world.conditions, simulate, seed))
+    else:
+        ontology = VenueStore.existing(db or "buds.db").load().ontology
+        calls = list(read.from_sessions(SessionStore(open_database(db or "buds.db")), ontology, anonymous))
+        if not calls and not anonymous:
+            raise InvalidInputError(
+                "no stored call came with the API key; add --anonymous to learn from the rest"
+            )
+    gc.freeze()  # learning makes millions of objects, and each collection would walk the calls again
+    gc.set_threshold(100_000)
+    typer.echo(f"Learning from {len(calls):,} calls, with {sum(map(len, calls)):,} turns...", err=True)
+    trained = train(calls if labels else read.without_labels(calls), ontology, parameters, tied, keep_habits)
+    trained.parameters.save(out)
+    typer.echo(
+        "\n".join([*describe(trained, calls), f"Wrote {out}; use it with `buds serve --tracker {out}`."])
+    )

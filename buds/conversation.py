@@ -1,0 +1,43 @@
+"""The guide from Python, with no server."""
+
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from db.demo import demo_town
+from db.venues import VenueStore
+from dialogue.guide import Guide
+from dialogue.reply import Reply
+from dialogue.turn import Turn
+from ontology.errors import InvalidInputError
+from policy.systems import DEFAULT
+
+
+def open_guide(
+    db: str | None = None, policy: str | None = None, tracker: Path | None = None, decoder: str = "cnet"
+) -> Guide:
+    """A guide to the town in a database, or else to the bundled one. Any number of calls can share it."""
+    town = VenueStore.existing(db).load() if db else demo_town()
+    return Guide.load(town, policy or DEFAULT, tracker, decoder)
+
+
+class Conversation:
+    """One call, held in memory. `reply` is the guide's latest, at first the greeting."""
+
+    def __init__(self, guide: Guide, location: tuple[float, float] | None = None) -> None:
+        self.guide = guide
+        self._state, self.reply = guide.greet(location=location)
+
+    def say(self, text: str | None = None, **fields: Any) -> Reply:
+        """Takes the fields of a Turn. A vendor's partial result changes nothing, and gets the last reply."""
+        try:
+            turn = Turn(text=text, **fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InvalidInputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        if utterance := turn.utterance():
+            self._state, self.reply = self.guide.answer(
+                self._state, utterance, turn.system_acts(), explain=turn.explain
+            )
+        return self.reply

@@ -1,0 +1,71 @@
+"""What any front-end may count on, whatever the calls that the tracker learned from.
+
+Learned from one recogniser alone, the tracker would dismiss a change of mind that this recogniser happens to
+invent often, and inflate scores that it happens to understate. These bounds keep the tied parameters general.
+"""
+
+from collections.abc import Iterator
+
+from lab.tracking.tape import Number, log
+from ontology.acts import DONTCARE, Act, Acts
+from ontology.hypotheses import Hypothesis
+from ontology.notation import read_system
+from ontology.schema import Ontology, Slot
+from tracker.belief import UNSTATED, Belief, Goal
+from tracker.network import BudsTracker
+from tracker.parameters import Parameters, Source
+
+_ONTOLOGY = Ontology((Slot("x", True, tuple("abcde")), Slot("y", True, tuple("fg")), Slot("name", True)))
+_PROMPTS = {
+    name: read_system(acts)
+    for name, acts in {
+        "opening": "welcomemsg()",
+        "asked": "request(x)",
+        "confirmed": "expl-conf(x=a)",
+        "implied": "impl-conf(x=a)|request(y)",
+        "choice": "select(x=a)|select(x=b)",
+        "failed": "canthelp(x=a)",
+        "offered": "offer(name=n)|inform(x=a)",
+        "other question": "request(y)",
+        "other failure": "canthelp(y=f)",
+        "other offer": "offer(name=n)",
+        "open": "reqmore()",
+    }.items()
+}
+_UNSTATED: Goal = {UNSTATED: 1.0}
+_SURE: Goal = {"a": 0.99, UNSTATED: 0.01}
+_LIKELY: Goal = {"a": 0.9, UNSTATED: 0.1}
+_EVEN: Goal = {"a": 0.55, UNSTATED: 0.45}
+_TORN: Goal = {"a": 0.55, "b": 0.35, UNSTATED: 0.1}
+
+
+def shortfall(parameters: Parameters, source: Source) -> Number:
+    """How far the parameters miss the bounds, in log-probability. Zero when all hold."""
+    tracker = BudsTracker(_ONTOLOGY, parameters)
+
+    def after(goal: Goal, system: Acts, *hypotheses: tuple[Act, float]) -> Goal:
+        heard = [Hypothesis((act,), score) for act, score in hypotheses]
+        goals = tracker.update(Belief({"x": goal}), system, heard, source)[0].goals
+        return goals.get("x", _UNSTATED)
+
+    def bounds() -> Iterator[tuple[Number, Number]]:
+        for context, system in _PROMPTS.items():
+            for value in ("c", DONTCARE):
+                said = Act("inform", "x", value)
+                # A confident first mention is accepted, and a confident change of mind wins.
+                yield after(_UNSTATED, system, (said, 0.9)).get(value, 0.0), 0.85
+                yield after(_SURE, system, (said, 0.9)).get(value, 0.0), 0.65
+                yield after(_SURE, system, (said, 1.0)).get(value, 0.0), 0.85
+            # A mention that is as likely wrong as right is not accepted.
+            yield 1 - after(_UNSTATED, system, (Act("inform", "x", "c"), 0.5)).get("c", 0.0), 0.3
+            # A value that comes second twice beats two different values that came first.
+            goal = after(_TORN, system, (Act("inform", "x", "c"), 0.55), (Act("inform", "x", "b"), 0.35))
+            yield goal.get("b", 0.0), 1.3 * max(goal.get("a", 0.0), goal.get("c", 0.0))
+            # Talk about another slot leaves this one alone.
+            if context not in ("asked", "confirmed", "choice"):
+                yield after(_LIKELY, system, (Act("inform", "y", "g"), 0.9)).get("a", 0.0), 0.87
+        confirming = _PROMPTS["confirmed"]
+        yield after(_EVEN, confirming, (Act("affirm"), 0.9)).get("a", 0.0), 0.92
+        yield 1 - after(_EVEN, confirming, (Act("negate"), 0.9)).get("a", 0.0), 0.85
+
+    return sum([max(log(least) - log(p + 1e-6), 0.0) for p, least in bounds()])

@@ -1,0 +1,164 @@
+"""Learning without labels: callers' habits by expectation propagation, and trust by evidence."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from msgspec.structs import asdict, replace
+
+from lab.tracking.calls import Exchanges
+from lab.tracking.dirichlet import Dirichlets
+from lab.tracking.tape import Number, Tape, log
+from ontology.acts import DONTCARE
+from ontology.schema import Ontology
+from tracker.belief import BLANK
+from tracker.moves import QUIET
+from tracker.network import BudsTracker
+from tracker.parameters import CONTEXTS, Context, Habits, Hearing, Moves, Parameters, Source, Trust
+from tracker.priors import INDIFFERENCE
+
+STRENGTH = 10.0  # the starting habits count as this many turns
+POWERS = (0.4, 0.55, 0.75, 1.0, 1.3, 1.7)
+TRUST_SAMPLE = 500
+
+Row = tuple[Context, str]
+
+
+def learn(calls: Sequence[Exchanges], ontology: Ontology, start: Parameters, passes: int = 3) -> Parameters:
+    sources = sorted({exchange.source for call in calls for exchange in call})
+    habits = _UncertainHabits(start)
+    tracker = BudsTracker(ontology, start)
+    trust = start.trust | {source: _trust(tracker, calls, source, 1.0)[0] for source in sources}
+    for done in range(passes):
+        if done == 1:
+            tracker.parameters = replace(start, habits=habits.means(), trust=trust)
+            trust = trust | {source: _best_trust(tracker, calls, source) for source in sources}
+        tracker.parameters = replace(start, habits=habits, trust=trust, dependencies=())
+        for number, call in enumerate(calls):
+            habits.begin(number)
+            habits.end(number, _log_evidence(tracker, call))
+    return replace(start, habits=habits.means(), trust=trust)
+
+
+class _UncertainHabits(dict[Context, Habits]):
+    """Hands the tracker a fresh, watched copy of the cavity's mean at each look-up.
+
+    The likelihood is linear in each copy, so θ·∂log Z/∂θ is the posterior, given the whole call,
+    that the caller made that move then.
+    """
+
+    def __init__(self, start: Parameters) -> None:
+        super().__init__(start.habits)
+        rows = {
+            (context, standing): {move: p for move, p in asdict(moves).items() if p}
+            for context, habits in start.habits.items()
+            for standing, moves in asdict(habits).items()
+        }
+        self._moves = {row: list(chances) for row, chances in rows.items()}
+        self._rows = Dirichlets({row: STRENGTH * np.array(list(p.values())) for row, p in rows.items()})
+        self._tape = Tape()
+        self._cavity: dict[Row, list[float]] = {}
+        self._copies: list[tuple[Row, list[Number]]] = []
+
+    def __getitem__(self, context: Context) -> Habits:
+        return Habits(*(self._watched((context, standing)) for standing in Habits.__struct_fields__))
+
+    def begin(self, call: int) -> None:
+        self._rows.remove(call)
+        self._cavity, self._copies = {}, []
+
+    def end(self, call: int, log_evidence: Number) -> None:
+        self._tape.backward(log_evidence)
+        uses = defaultdict(list)
+        for row, copy in self._copies:
+            if sum(drawn := [chance.value * chance.slope for chance in copy]) > 1e-4:
+                uses[row].append(drawn)
+        self._rows.include(call, uses)
+
+    def means(self) -> dict[Context, Habits]:
+        rows = {row: self._as_moves(row, self._rows.mean(row)) for row in self._moves}
+        return {c: Habits(*(rows[c, standing] for standing in Habits.__struct_fields__)) for c in CONTEXTS}
+
+    def _watched(self, row: Row) -> Moves:
+        if row not in self._cavity:
+            self._cavity[row] = self._rows.mean(row)
+        self._copies.append((row, copy := [self._tape.watch(p) for p in self._cavity[row]]))
+        return self._as_moves(row, copy)
+
+    def _as_moves(self, row: Row, chances: Sequence[Number]) -> Moves:
+        return Moves(**dict(zip(self._moves[row], chances, strict=True)))
+
+
+def _log_evidence(tracker: BudsTracker, call: Exchanges) -> Number:
+    """Every goal takes part in every turn, since keeping quiet is a move too."""
+    blank = dict.fromkeys(tracker.ontology.constraints, BLANK)
+    goals, total = blank, 0.0
+    for system, hypotheses, source, _ in call:
+        posterior = tracker.infer(goals, tracker.prompts(system), hypotheses, source)
+        goals, total = blank | posterior.goals, total + log(posterior.evidence)
+    return total
+
+
+def _best_trust(tracker: BudsTracker, calls: Sequence[Exchanges], source: Source) -> Trust:
+    """The tempering of scores under which each turn best predicts the next."""
+    sample = [call for call in calls if any(exchange.source == source for exchange in call)][:TRUST_SAMPLE]
+    before = tracker.parameters
+
+    def evidence(power: float) -> float:
+        trust, log_scale = _trust(tracker, sample, source, power)
+        tracker.parameters = replace(before, trust=before.trust | {source: trust})
+        return float(sum(_log_evidence(tracker, call) for call in sample)) - log_scale
+
+    power = max(POWERS, key=evidence)
+    tracker.parameters = before
+    return _trust(tracker, calls, source, power)[0]
+
+
+def _trust(
+    tracker: BudsTracker, calls: Sequence[Exchanges], source: Source, power: float
+) -> tuple[Trust, float]:
+    """Gains that divide out the front-end's prior, and the log of how they scale the evidence.
+
+    Posteriors average to their prior. Our decoder sees the system's act, so it has a prior for each context.
+    """
+    scores: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(lambda: 1.0))
+    cases: Counter[str] = Counter()
+    for context, kinds in _scored_moves(tracker, calls, source, power):
+        cases[key := context if source == "words" else ""] += 1
+        for kind, score in kinds.items():
+            scores[key][kind] += score
+    old, hearing = tracker.parameters.trust[source], {}
+    for context in CONTEXTS:
+        rate = scores[context if source == "words" else ""]
+        value, dontcare = (1 - INDIFFERENCE) / rate["mention"], INDIFFERENCE / rate[DONTCARE]
+        quiet, yes, no = rate["quiet"], 1 / rate["affirm"], 1 / rate["negate"]
+        missed, lost = old.hearing[context].missed, old.hearing[context].lost
+        hearing[context] = Hearing(
+            quiet * value, quiet * dontcare, 1.0, quiet * yes, quiet * no, missed, lost
+        )
+    log_scale = sum(count * math.log(scores[key]["quiet"] / count) for key, count in cases.items())
+    return Trust(hearing, dict.fromkeys(old.gains, 1.0), power), log_scale
+
+
+def _scored_moves(
+    tracker: BudsTracker, calls: Sequence[Exchanges], source: Source, power: float
+) -> Iterator[tuple[Context, dict[str, float]]]:
+    """For each slot of each turn: its context, and the share of the scores that each kind of move has."""
+    for system, hypotheses, _, _ in (
+        exchange for call in calls for exchange in call if exchange.source == source
+    ):
+        prompts = tracker.prompts(system)
+        rest = max(1 - sum(score for _, score in hypotheses), 0.0)
+        tempered = [(acts, score**power) for acts, score in (*hypotheses, ((), rest))]
+        total = sum(score for _, score in tempered)
+        for slot in tracker.ontology.constraints:
+            kinds: dict[str, float] = defaultdict(float)
+            for acts, score in tempered:
+                kind, values = tracker.reader.read(acts, prompts)[0].moves.get(slot, QUIET)
+                named = DONTCARE if values == (DONTCARE,) else "mention"
+                kinds[named if kind == "mention" else "quiet"] += score / total
+                for act in acts:
+                    if act.kind in ("affirm", "negate"):
+                        kinds[act.kind] += score / total
+            yield prompts.by_slot.get(slot, prompts.elsewhere).context, kinds
