@@ -28,7 +28,11 @@ def keep_rows(
     tests = {
         at: wanted for name, wanted in where.items() if (at := column_named(name, sheet, columns)) is not None
     }
-    if "year" in columns and _repeats_yearly(sheet, columns["name"], columns["year"]):
+    if (
+        "year" in columns
+        and sheet.origin == "table"
+        and _repeats_yearly(sheet, columns["name"], columns["year"])
+    ):
         tests.setdefault(columns["year"], [LATEST])
     for at, wanted in tests.items():
         latest = (
@@ -67,5 +71,6 @@ def _repeats_yearly(sheet: Sheet, name: int, year: int) -> bool:
     """Tells a census from a column that says when each venue was built."""
     years = defaultdict(set)
     for row in sheet.rows:
-        years[text_of(row[name])].add(text_of(row[year]))
+        if stated := text_of(row[year]):
+            years[text_of(row[name])].add(stated)
     return 2 * sum(len(listed) for listed in years.values() if len(listed) > 1) > len(sheet.rows)

@@ -34,9 +34,7 @@ def read_json(label: str, document: Any) -> Sheet:
     if items is top.get("elements") and any("tags" in record for record in records):
         sheet = osm.read_elements(label, records)
     else:
-        records = [
-            _feature(record) if {"properties", "geometry"} <= record.keys() else record for record in records
-        ]
+        records = [_feature(record) if _is_feature(record) else record for record in records]
         tagged = osm.is_osm({name for record in records for name in record}, "features" in top)
         sheet = osm.read_tags(label, records) if tagged else _sheet(label, records)
     if items is top.get("venues"):
@@ -64,9 +62,12 @@ def _venue_list(value: Any, depth: int) -> list[Any]:
     return max((_venue_list(item, depth - 1) for item in value.values()), key=len, default=[])
 
 
+def _is_feature(record: Record) -> bool:
+    return "geometry" in record and isinstance(record.get("properties", 0), dict | None)
+
+
 def _feature(feature: Record) -> Record:
-    properties = feature.get("properties")
-    record = dict(properties) if isinstance(properties, dict) else {}
+    record = dict(feature["properties"] or {})
     if isinstance(record.get("tags"), dict):
         record |= record.pop("tags")
     if osm.ID.fullmatch(str(feature.get("id"))):

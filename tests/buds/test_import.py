@@ -1,5 +1,6 @@
 import csv
 import json
+import time
 from pathlib import Path
 
 import pytest
@@ -107,3 +108,16 @@ def test_an_edited_ontology_renames_and_outlasts_the_next_import():
         {"bye": "Fair winds!"},
         "cooking",
     )
+
+
+def test_a_second_import_reaches_a_call_under_way(serve):
+    buds("import", "guide.csv")
+    server = serve("--db", Path("buds.db").resolve())
+    session = server.begin()
+    Path("more.csv").write_text("name,type,food\nThe Yeti,restaurant,Nepalese\n")
+    buds("import", "more.csv")
+    for _ in range(200):
+        if server.http.get("/v1/venues").json()["total"] == 3:
+            break
+        time.sleep(0.05)
+    assert server.say(session, text="a nepalese restaurant please")["venue"]["name"] == "The Yeti"
