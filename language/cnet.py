@@ -4,11 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from operator import itemgetter
 
-from language.features import Featuriser, Rows, gather
+from language.evidence import gather
+from language.features import Rows
 from language.grammar import SILENCE
+from language.guesses import Guesser
 from language.lexicon import Lexicon
 from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Scorer
-from language.sounds import Sounds, Topic
+from language.sounds import Topic
 from language.utterance import Utterance
 from language.views import is_silent
 from ontology.acts import DONTCARE, THIS, Act, Acts, slot_in_question
@@ -26,7 +28,7 @@ class CnetDecoder:
     def __init__(self, scorer: Scorer, lexicon: Lexicon) -> None:
         self._scorer = scorer
         self._lexicon = lexicon
-        self._featuriser = Featuriser(lexicon, Sounds(lexicon.described), scorer.confusions)
+        self._guesser = Guesser(lexicon, scorer.mishearings)
 
     def with_ontology(self, ontology: Ontology) -> "CnetDecoder":
         return CnetDecoder(self._scorer, Lexicon(ontology, self._lexicon))
@@ -38,8 +40,12 @@ class CnetDecoder:
                 return sorted(utterance.hypotheses, key=itemgetter(1), reverse=True)
             if not any(evidence.has_english and evidence.view.spoken for evidence in views.values()):
                 return [SILENCE] if is_silent(utterance) else []
-        rows = self._featuriser.rows(views, utterance.hypotheses, system)
-        hypotheses = _best_combinations(self._choices(rows, slot_in_question(system)).values(), rows.mass)
+        given = utterance.hypotheses or []
+        rows = Rows(views, given, system, self._guesser)
+        mass = max([sum(score for _, score in given), *(evidence.view.mass for evidence in views.values())])
+        hypotheses = _best_combinations(
+            self._choices(rows, slot_in_question(system)).values(), min(mass, 1.0)
+        )
         return hypotheses if any(acts for acts, _ in hypotheses) else []
 
     def _choices(self, rows: Rows, asked: str) -> Choices:

@@ -14,7 +14,7 @@ NAMES = ("cnet", "grammar")
 
 
 def load_decoder(name_or_file: str, ontology: Ontology) -> Decoder:
-    if name_or_file == "grammar" or not SHIPPED.exists() and name_or_file == "cnet":
+    if name_or_file == "grammar":
         return GrammarDecoder(Lexicon(ontology))
     path = SHIPPED if name_or_file == "cnet" else Path(name_or_file)
     if not path.exists():

@@ -1,5 +1,6 @@
 """What one view of an utterance holds, summed over its sentences by their posteriors."""
 
+import math
 from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,11 +10,17 @@ from language.lexicon import Lexicon, Mention, Sentence
 from language.phrases import ABSENT
 from language.rules import parse
 from language.sounds import Topic
-from language.views import View
+from language.utterance import Utterance
+from language.views import View, listed_view, network_view
 from ontology.acts import Act, Acts
 
 SHARPNESS = 0.5  # recognisers are too sure of their first choice
-LONGEST_SOUNDED = 24  # words of a sentence that are searched for sound-alike values
+LONGEST_SOUNDED = 24  # words of a sentence that are searched for misheard values
+
+# Features that name a word are many and rare. They are made small, so that weight decay holds them back.
+LEXICAL = 0.3
+
+Features = dict[str, float]
 
 
 class Sighting(NamedTuple):
@@ -22,50 +29,64 @@ class Sighting(NamedTuple):
     rank: int
     how: str
     context: list[str]  # two tokens on each side
+    grams: tuple[str, str, str]  # its first word with the one before, its last, and that with the one after
 
 
 class Evidence:
     def __init__(self, view: View, lexicon: Lexicon, system: Acts) -> None:
         self.view = view
         self.grams: dict[str, float] = defaultdict(float)  # with each value replaced by a placeholder
+        self.heard: dict[str, float] = defaultdict(float)  # plain words and pairs, from speech only
         self.acts: dict[Act, float] = defaultdict(float)  # the grammar's
         self.posterior: dict[Topic, float] = defaultdict(float)
         self.tempered: dict[Topic, float] = defaultdict(float)
         self.sightings: dict[Topic, Sighting] = {}
-        self.heard: dict[str, float] = defaultdict(float)  # plain words and pairs, for learned confusions
-        self.loose: dict[str, float] = defaultdict(float)  # those that may be a misheard value
-        self.has_english = False
-        total = sum(p**SHARPNESS for _, p in view.paths)
-        for rank, (words, p) in enumerate(view.paths):
+        self._sentences = [lexicon.read(list(words)) for words, _ in view.paths]
+        total = sum([p**SHARPNESS for _, p in view.paths])
+        for rank, (sentence, (_, p)) in enumerate(zip(self._sentences, view.paths, strict=True)):
             weight = p**SHARPNESS / total
-            sentence = lexicon.read(list(words))
-            self.has_english = self.has_english or any(map(is_common, sentence.words))
             for act in parse(sentence, system, lexicon.ontology):
                 self.acts[act] += weight
-            tokens, places, loose = _delexicalised(sentence)
-            for gram in {*tokens[1:-1], *map(" ".join, pairwise(tokens))}:
-                self.grams[gram] += weight
-            for topic, (at, how) in places.items():
+            tokens, places = _delexicalised(sentence)
+            _count(tokens, weight, self.grams)
+            if view.spoken:
+                _count(["^", *sentence.words[:LONGEST_SOUNDED], "$"], weight, self.heard)
+            for topic, place in places.items():
                 self.posterior[topic] += p
                 self.tempered[topic] += weight
                 if topic not in self.sightings:
-                    padded = ["^", *tokens, "$"]
-                    self.sightings[topic] = Sighting(
-                        rank, how, padded[at - 1 : at + 1] + padded[at + 2 : at + 4]
-                    )
-            if view.spoken:
-                self._listen(sentence.words[:LONGEST_SOUNDED], loose, weight)
+                    self.sightings[topic] = _sighting(rank, sentence, tokens, *place)
 
     @property
     def found(self) -> bool:
         return bool(self.acts or self.sightings)
 
-    def _listen(self, words: list[str], loose: set[str], weight: float) -> None:
-        for gram in {*words, *map(" ".join, pairwise(["^", *words, "$"]))}:
-            self.heard[gram] += weight
-        pairs = [a + b for a, b in pairwise(words) if a in loose or b in loose]
-        for letters in {*loose.intersection(words), *pairs}:
-            self.loose[letters] += weight
+    @property
+    def has_english(self) -> bool:
+        return any(is_common(word) for sentence in self._sentences for word in sentence.words)
+
+    def loose(self) -> dict[str, tuple[str, str, float]]:
+        """Words and pairs that no cue or slot explains, run together, with their neighbours and a weight."""
+        found: dict[str, tuple[str, str, float]] = {}
+        for sentence in self._sentences:
+            words = ["^", *sentence.words[:LONGEST_SOUNDED], "$"]
+            free = set(words[1:-1]) - FUNCTION_WORDS
+            for start, end, senses, _ in sentence.mentions:
+                if not (senses[0].slot and senses[0].value):
+                    free.difference_update(sentence.words[start:end])
+            for at, word in enumerate(words):
+                if word in free:
+                    for start, end in ((at, at + 1), (at - 1, at + 1), (at, at + 2)):
+                        if start and end < len(words) and (letters := "".join(words[start:end])) not in found:
+                            weight = math.sqrt(self.heard.get(" ".join(words[start:end]), 0.0))
+                            found[letters] = words[start - 1], words[end], weight
+        return found
+
+
+def gather(utterance: Utterance, lexicon: Lexicon, system: Acts) -> dict[str, Evidence]:
+    listed, network = listed_view(utterance), network_view(utterance)
+    views = {"asr" if listed and listed.spoken else "text": listed, "net": network}
+    return {name: Evidence(view, lexicon, system) for name, view in views.items() if view and view.paths}
 
 
 def kind_of(slot: str) -> str:
@@ -73,32 +94,43 @@ def kind_of(slot: str) -> str:
     return slot if slot in SLOT_WORDS else "other"
 
 
-def _delexicalised(sentence: Sentence) -> tuple[list[str], dict[Topic, tuple[int, str]], set[str]]:
-    """The sentence's tokens, the place of each topic among them, and the words that no cue or slot explains."""
+def log_scale(p: float, depth: float = 20.0) -> float:
+    """1 for certainty, and 0 from so many nats below it."""
+    return max(0.0, 1 + math.log(p + 1e-30) / depth)
+
+
+def grams_of(tokens: list[str]) -> dict[str, None]:
+    """The words and pairs, once each and in order, of a sentence that has "^" and "$" at its ends."""
+    return dict.fromkeys([*tokens[1:-1], *map(" ".join, pairwise(tokens))])
+
+
+def _count(tokens: list[str], weight: float, counts: dict[str, float]) -> None:
+    for gram in grams_of(tokens):
+        counts[gram] += weight
+
+
+def _delexicalised(sentence: Sentence) -> tuple[list[str], dict[Topic, tuple[int, Mention, int]]]:
+    """The sentence's tokens, and for each topic its place among them, its mention and how that names it."""
     words, tokens, end = sentence.words, ["^"], 0
-    places: dict[Topic, tuple[int, str]] = {}
-    loose = set(words)
+    places: dict[Topic, tuple[int, Mention, int]] = {}
     for mention in sentence.mentions:
-        first = mention.senses[0]
-        if not (first.slot and first.value):
-            loose.difference_update(words[mention.start : mention.end])
-        if not first.slot:
-            continue
-        tokens += words[end : mention.start]
-        for sense in mention.senses:
-            if sense.slot and (sense.how != ABSENT or sense is first):
-                places.setdefault(sense[1:], (len(tokens), _how(mention, sense.how, sentence.typos)))
-        if mention.doubtful:
-            tokens.append(words[mention.start])
-        else:
-            tokens.append("<value>" if first.value else f"<{kind_of(first.slot)}>")
-        end = mention.end
-    return [*tokens, *words[end:], "$"], places, loose - FUNCTION_WORDS
+        if (first := mention.senses[0]).slot:
+            tokens += words[end : mention.start]
+            for sense in mention.senses:
+                if sense.slot and (sense.how != ABSENT or sense is first):
+                    places.setdefault(sense[1:], (len(tokens), mention, sense.how))
+            placeholder = "<value>" if first.value else f"<{kind_of(first.slot)}>"
+            tokens.append(words[mention.start] if mention.doubtful else placeholder)
+            end = mention.end
+    return [*tokens, *words[end:], "$"], places
 
 
-def _how(mention: Mention, how: int, typos: list[int]) -> str:
-    if mention.doubtful:
-        return "doubtful"
-    if typos and any(mention.start <= at < mention.end for at in typos):
-        return "typo"
-    return ("exact", "alias", "part", "absent")[how]
+def _sighting(
+    rank: int, sentence: Sentence, tokens: list[str], at: int, mention: Mention, how: int
+) -> Sighting:
+    start, end, _, doubtful = mention
+    mistyped = any(start <= typo < end for typo in sentence.typos)
+    manner = "doubtful" if doubtful else "typo" if mistyped else ("exact", "alias", "part", "absent")[how]
+    around, words = ["^", *tokens, "$"], ["^", *sentence.words, "$"]
+    grams = f"{words[start]} {words[start + 1]}", words[end], f"{words[end]} {words[end + 1]}"
+    return Sighting(rank, manner, around[at - 1 : at + 1] + around[at + 2 : at + 4], grams)

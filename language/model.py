@@ -1,4 +1,4 @@
-"""The cnet decoder's model: two small networks over named features, and a table of confusions."""
+"""The cnet decoder's model: two small networks over named features, and what it knows of mishearings."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,7 +7,8 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from language.features import Confusions, Features
+from language.evidence import Features
+from language.guesses import Mishearings
 from ontology.acts import DONTCARE, THIS
 from ontology.errors import BadFileError
 from ontology.model_files import load_model, save_model
@@ -39,7 +40,7 @@ class Weights(Struct, frozen=True):
 class Model(Struct, frozen=True):
     utterance: Weights
     topic: Weights
-    confusions: Confusions
+    mishearings: Mishearings
     credit: str = ""
 
     def save(self, path: Path) -> None:
@@ -80,7 +81,7 @@ class Scorer:
     def __init__(self, model: Model) -> None:
         self.utterance = Network(model.utterance, len(UTTERANCE_LABELS))
         self.topic = Network(model.topic, len(TOPIC_LABELS))
-        self.confusions = model.confusions
+        self.mishearings = model.mishearings
 
     @classmethod
     def load(cls, path: Path) -> "Scorer":

@@ -129,10 +129,10 @@ class _Reading:
         elif cue in _MOODS:
             if not (cue in _OVERRULED.get(self.mood, ()) and self._is_after(self.mood, 2)):
                 self.mood = cue
-        elif cue == "but" or (
-            cue == "exists" and self.mood in ("", "check") and self._starts_clause(mention)
-        ):
-            self.mood = "" if cue == "but" else cue
+        elif cue == "but":
+            self.mood = ""
+        elif cue in ("exists", "question") and self._starts_clause(mention):
+            self.mood = "exists"
         elif cue == "here" and "near" in self.ontology.informable:
             self._state("near", HERE)
         elif cue in ("first", "second"):

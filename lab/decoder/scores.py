@@ -42,4 +42,6 @@ def score_items(decoded: Iterable[tuple[list[Hypothesis], Acts]]) -> ItemScores:
             entropy -= math.log(max(confidence if item in truth else 1 - confidence, LEAST_CONFIDENCE))
         utterances += 1
     f_score = 2 * right / max(guessed + wanted, 1)
-    return ItemScores(right / max(guessed, 1), right / max(wanted, 1), f_score, entropy / max(wanted, 1), utterances)
+    return ItemScores(
+        right / max(guessed, 1), right / max(wanted, 1), f_score, entropy / max(wanted, 1), utterances
+    )

@@ -1,0 +1,44 @@
+"""`buds train decoder`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from buds.commands.simulate import check_outputs
+
+app = typer.Typer()
+
+
+@app.command("decoder")
+def train_decoder(
+    corpus: Annotated[
+        Path, typer.Argument(help="Labelled calls in the DSTC layout: a folder or a tar archive.")
+    ],
+    out: Annotated[Path, typer.Option(help="The decoder file to write.")],
+    split: Annotated[
+        str | None, typer.Option(help="Use only the calls of this .flist, such as train.")
+    ] = None,
+    transcripts: Annotated[
+        list[Path] | None, typer.Option(help="Lines of 'words <=> act-slot-value;...'. May be repeated.")
+    ] = None,
+    transcripts_ontology: Annotated[
+        Path | None, typer.Option(help="The town of those lines. [default: the corpus's]")
+    ] = None,
+    sentences: Annotated[int, typer.Option(min=0, help="How many of the built-in sentences to add.")] = 16000,
+    credit: Annotated[str, typer.Option(help="Whose data this is. It is kept in the file.")] = "",
+    seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
+) -> None:
+    """Learn the cnet decoder from labelled calls and transcripts."""
+    from msgspec.structs import replace
+
+    from lab.decoder.examples import collect
+    from lab.decoder.training import Trainer
+
+    check_outputs(out)
+    examples = collect(corpus, split, transcripts or [], transcripts_ontology, sentences, seed)
+    typer.echo(f"Learning from {len(examples):,} examples...", err=True)
+    model = replace(Trainer(examples).model(seed), credit=credit)
+    model.save(out)
+    features = len(model.utterance.features) + len(model.topic.features)
+    typer.echo(f"Wrote {out}, with {features:,} features. Use it with `buds serve --decoder {out}`.")

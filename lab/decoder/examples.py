@@ -1,0 +1,157 @@
+"""Training examples: labelled calls in each mix of views, labelled transcripts, and our own sentences."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from db.importing.files import read_json_file
+from db.importing.ontologies import parse_ontology
+from lab.corpus import Call, Corpus, LoggedTurn
+from lab.decoder.sentences import TOWN, own_sentences
+from language.tokens import bare_words
+from language.utterance import Scored, Utterance
+from ontology.acts import THIS, Act, Acts
+from ontology.errors import BadFileError
+from ontology.hypotheses import capped
+from ontology.schema import Ontology
+
+MOST_REPEATS = 6  # of one written sentence
+SEPARATOR = "<=>"
+
+_OTHER_MIXES = (("cnet",), ("cnet",), ("slu", "asr"), ("asr", "cnet"), ("slu", "cnet"))
+_FILLERS = ("a", "the", "uh", "and", "i", "in", "it", "to", "of", "is")
+
+
+class Example(NamedTuple):
+    utterance: Utterance
+    system: Acts
+    acts: Acts
+    ontology: Ontology
+    caller: str = ""  # set where a real recogniser made the errors
+    transcription: str = ""
+
+
+def collect(
+    path: Path, split: str | None, transcripts: Sequence[Path], town: Path | None, sentences: int, seed: int
+) -> list[Example]:
+    """`town` is the ontology of the transcripts, where it is not the corpus's."""
+    random, corpus = Random(seed), Corpus(path)
+    if (own := corpus.ontology()) is None:
+        raise BadFileError(f"{path} holds no ontology*.json, which lists the slots and values of its calls")
+    ontology = parse_ontology(str(path), own)
+    examples = list(from_calls(corpus.calls(split), ontology, random))
+    if not examples:
+        raise BadFileError(f"{path} holds no label.json, and a decoder learns from labelled calls")
+    lines = [line for file in transcripts for line in read_transcripts(file)]
+    theirs = parse_ontology(str(town), read_json_file(town)) if town else ontology
+    examples += from_transcripts(lines, theirs, random)
+    return [*examples, *from_templates(sentences, random)]
+
+
+def from_calls(calls: Iterable[Call], ontology: Ontology, random: Random) -> Iterator[Example]:
+    written: Counter[str] = Counter()
+    for call in calls:
+        for turn in call.turns:
+            if turn.labels:
+                text, acts = (
+                    turn.labels.transcription,
+                    _relabelled(turn.labels.semantics, turn.labels.transcription),
+                )
+                for utterance in _mixes(turn, random):
+                    yield Example(utterance, turn.system, acts, ontology, call.caller, text)
+                written[text] += 1
+                if written[text] <= MOST_REPEATS // 2:
+                    yield Example(Utterance(text=text), turn.system, _with_ack(acts, text), ontology)
+
+
+def from_transcripts(
+    lines: Iterable[tuple[str, Acts]], ontology: Ontology, random: Random
+) -> Iterator[Example]:
+    """They come without the system's act, so a likely one is made up for some."""
+    seen: Counter[tuple[str, Acts]] = Counter()
+    for text, acts in lines:
+        seen[text, acts] += 1
+        if seen[text, acts] <= MOST_REPEATS:
+            acts = _relabelled(acts, text)
+            yield Example(Utterance(text=text), (), acts, ontology)
+            if acts:
+                utterance = Utterance(text=text) if random.random() < 0.7 else _as_heard(text, random)
+                yield Example(utterance, _likely_prompt(acts, random), acts, ontology)
+
+
+def from_templates(count: int, random: Random) -> Iterator[Example]:
+    for text, system, acts in own_sentences(count, random):
+        utterance = Utterance(text=text) if random.random() < 0.75 else _as_heard(text, random)
+        yield Example(utterance, system, acts, TOWN)
+
+
+def read_transcripts(path: Path) -> list[tuple[str, Acts]]:
+    """Lines such as `cheap pub <=> inform-pricerange-cheap;inform-type-pub`."""
+    try:
+        lines = path.read_text("utf-8-sig").splitlines()
+    except (OSError, UnicodeDecodeError) as error:
+        raise BadFileError(f"cannot read {path} as UTF-8 text: {error}") from None
+    found = []
+    for number, line in enumerate(lines, 1):
+        text, separator, labels = line.partition(SEPARATOR)
+        if separator:
+            items = filter(None, map(str.strip, labels.lower().split(";")))
+            found.append((text.strip(), tuple(Act(*item.split("-", 2)) for item in items)))
+        elif line.strip():
+            raise BadFileError(f"{path}, line {number}: expected words {SEPARATOR} act-slot-value;act-slot")
+    if not found:
+        raise BadFileError(f"{path} holds no labelled transcript")
+    return found
+
+
+def _mixes(turn: LoggedTurn, random: Random) -> Iterator[Utterance]:
+    listed = turn.utterance(["asr"])
+    yield listed
+    yield turn.utterance()
+    if random.random() < 0.5:
+        yield turn.utterance(random.choice(_OTHER_MIXES))
+    if random.random() < 0.25 and listed.transcripts:
+        # Other recognisers send shorter lists, with sharper or flatter scores.
+        kept, power = listed.transcripts[: random.choice((1, 1, 2, 3, 5))], random.choice((0.3, 1, 3))
+        scores = capped([(score / kept[0].score) ** power for _, score in kept])
+        yield Utterance(transcripts=list(map(Scored, [text for text, _ in kept], scores)))
+
+
+def _as_heard(text: str, random: Random) -> Utterance:
+    """What a good recogniser might send: the sentence, then some with a word lost or added."""
+    words = bare_words(text)
+    sentences = [words]
+    for _ in range(random.choice((0, 0, 2, 4, 9))):
+        at = random.randrange(len(words) + 1)
+        lost = words[:at] + words[at + 1 :]
+        sentences.append(
+            lost if random.random() < 0.3 else [*words[:at], random.choice(_FILLERS), *words[at:]]
+        )
+    decay = random.uniform(0.1, 0.8)
+    scores = capped([decay**rank for rank in range(len(sentences))])
+    if random.random() < 0.2 and len(sentences) == 1:
+        return Utterance(network=[[Scored(word, random.uniform(0.8, 1))] for word in words])
+    return Utterance(transcripts=list(map(Scored, map(" ".join, sentences), scores)))
+
+
+def _likely_prompt(acts: Acts, random: Random) -> Acts:
+    slots = [act.slot for act in acts if act.kind == "inform" and act.slot != THIS]
+    if any(act.kind in ("affirm", "negate") for act in acts):
+        return (Act("expl-conf", random.choice(slots or ["area"]), "something"),)
+    if any(act.kind == "inform" for act in acts):
+        asking = Act("request", random.choice([*slots, "area", "pricerange"]))
+        return (Act("welcomemsg") if len(slots) > 1 else asking,)
+    return (Act("offer", "name", "something"),)
+
+
+def _relabelled(acts: Acts, text: str) -> Acts:
+    """Where the corpora disagree with each other or with the dialogue: thanks count, and a name is stated."""
+    acts = tuple(act._replace(kind="inform") if act[:2] == ("confirm", "name") else act for act in acts)
+    return (*acts, Act("thankyou")) if "thank" in text else acts
+
+
+def _with_ack(acts: Acts, text: str) -> Acts:
+    """DSTC3 labels an opening "okay", and DSTC2 seldom does."""
+    return (*acts, Act("ack")) if bare_words(text)[:1] == ["ok"] and Act("affirm") not in acts else acts

@@ -1,0 +1,84 @@
+"""Trains the cnet decoder."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+
+from lab.decoder.examples import Example
+from lab.decoder.fitting import Recipe, Table, fit
+from lab.decoder.mishearings import Hearing, hearing, learn_mishearings
+from language.evidence import gather
+from language.features import Rows, topic_of
+from language.guesses import Guesser
+from language.lexicon import Lexicon
+from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Model
+from language.sounds import Topic
+from ontology.acts import THIS, slot_in_question
+
+FOLDS = 6
+NO_FOLD = -1
+
+UTTERANCE_RECIPE = Recipe(units=48, members=1, epochs=6, decay=0.05, least_examples=8)
+TOPIC_RECIPE = Recipe(units=128, members=1, epochs=12, decay=0.04, least_examples=12)
+
+
+def fold_of(caller: str) -> int:
+    return zlib.crc32(caller.encode()) % FOLDS if caller else NO_FOLD
+
+
+class Trainer:
+    """A caller's features use mishearings learned from other callers, as a new caller's will."""
+
+    def __init__(self, examples: Sequence[Example]) -> None:
+        ontologies = {id(example.ontology): example.ontology for example in examples}
+        self._lexicons = {key: Lexicon(ontology) for key, ontology in ontologies.items()}
+        hearings = list(self._hearings(examples))
+        self._mishearings = {
+            fold: learn_mishearings([found for at, found in hearings if at != fold])
+            for fold in range(NO_FOLD, FOLDS)
+        }
+        self._guessers = {
+            (key, fold): Guesser(lexicon, mishearings)
+            for key, lexicon in self._lexicons.items()
+            for fold, mishearings in self._mishearings.items()
+        }
+        self.utterances, self.topics = Table(), Table()
+        for example in examples:
+            self._tabulate(example)
+
+    def model(self, seed: int = 0, without: int | None = None) -> Model:
+        """With `without`, a model that has never heard the callers of that fold."""
+        return Model(
+            fit(self.utterances, UTTERANCE_RECIPE, seed, without),
+            fit(self.topics, TOPIC_RECIPE, seed, without),
+            self._mishearings[NO_FOLD if without is None else without],
+        )
+
+    def _hearings(self, examples: Sequence[Example]) -> Iterator[tuple[int, Hearing]]:
+        """From the one example of each real turn that has every view."""
+        for example in examples:
+            heard, asked = example.utterance, slot_in_question(example.system)
+            if example.caller and None not in (heard.hypotheses, heard.transcripts, heard.network):
+                spoken_of = sorted(topic for topic, says in _said(example) if topic[1] or says == "request")
+                for evidence in gather(heard, self._lexicons[id(example.ontology)], example.system).values():
+                    yield fold_of(example.caller), hearing(evidence, asked, example.transcription, spoken_of)
+
+    def _tabulate(self, example: Example) -> None:
+        key, fold = id(example.ontology), fold_of(example.caller)
+        if not (views := gather(example.utterance, self._lexicons[key], example.system)):
+            return
+        rows = Rows(views, example.utterance.hypotheses or [], example.system, self._guessers[key, fold])
+        bare = {act.slot or act.kind for act in example.acts if act.slot in ("", THIS)}
+        self.utterances.add(
+            rows.shared, [rows.utterance], [[label in bare for label in UTTERANCE_LABELS]], fold
+        )
+        said = _said(example)
+        labels = [[(topic, label) in said for label in TOPIC_LABELS] for topic in rows.topics]
+        self.topics.add(rows.shared | rows.words, rows.topics.values(), labels, fold)
+
+
+def _said(example: Example) -> set[tuple[Topic, str]]:
+    said = set()
+    for act in example.acts:
+        if slot := example.ontology.by_name.get(act.slot):
+            said.add(topic_of(act._replace(value=slot.spelling(act.value) or act.value), example.ontology))
+    return said
