@@ -23,24 +23,14 @@ _CLERICAL = re.compile(
 )
 # In a heading such as "Nom du musée" or "District name", the word whose field comes first here decides.
 _BY_ONE_WORD = ["comment", "type", "email", "website", "lat", "lon", "point", "phone"]
-_BY_ONE_WORD += [
-    "postcode",
-    "area",
-    "neighbourhood",
-    "locality",
-    "region",
-    "street",
-    "addr",
-    "name",
-    *FLAGS,
-    "food",
-]
+_BY_ONE_WORD += ["postcode", "area", "neighbourhood", "locality", "region", "street", "addr"]
+_BY_ONE_WORD += ["name", *FLAGS, "food"]
 _SOMETHING_ELSE = re.compile(
     r"\b(owner|contact name|person|manager|first|last|file|user|legal|country|fax|image|id|street number)\b"
 )
 # What a column holds when its heading says nothing.
 _BY_CONTENT = {
-    "phone": re.compile(r"(\+|\(?0)(?:[ ()-]{0,2}\d){8,14}"),
+    "phone": re.compile(r"(\+|\(?0(?=.* ))(?:[ ()-]{0,2}\d){8,14}"),  # bare digits may be any reference
     "website": re.compile(r"(https?://|www\.)(?!.*\.(jpe?g|png|gif|svg)$)\S+", re.I),
     "area": re.compile("(city )?cent(re|er|ral)|north|south|east|west", re.I),
 }
@@ -60,9 +50,8 @@ def choose_columns(sheet: Sheet, mapped: Mapping[str, str], slots: Mapping[str, 
     keys = [key(heading) for heading in sheet.header]
     chosen = {field: keys.index(column) for field, column in mapped.items() if column and column in keys}
     for at, heading in enumerate(map(str.lower, sheet.header)):
-        if sheet.origin == "osm" or (
-            heading in slots and at not in chosen.values() and keys.count(keys[at]) == 1
-        ):
+        is_slot = heading in slots and at not in chosen.values() and keys.count(keys[at]) == 1
+        if is_slot or sheet.origin == "osm":
             chosen.setdefault(heading, at)
     free = [at for at in range(len(keys)) if keys[at] and at not in chosen.values() and _sample(sheet, at)]
     for by_word in (False, True) if sheet.origin == "table" else (False,):

@@ -50,6 +50,7 @@ def test_a_map_can_leave_a_field_out_but_not_name_a_missing_column(load):
         ("Amenity,Cuisine", "Wine bar,Tapas", {"type": "wine bar"}),
         ("Shape Area,District", "10432.5,7", {"area": "7"}),
         ("Food", "Yes", {"food_info": "true"}),
+        ("Permit", "0123456789", {"permit": "0123456789"}),
         ("Count", "7", {"count_info": "7"}),
         ("Street,House number", "Mill Lane,4", {"addr": "4 Mill Lane"}),
         ("Straße,Hausnummer", "Marktplatz,4", {"addr": "Marktplatz 4"}),
