@@ -102,7 +102,6 @@ def judge(client: httpx.Client, venues: Venues, dialogues: int, show: int) -> No
 
 
 def start_pydial(checkout: Path, config: str, seed: int) -> tuple[Path, Venues]:
-    """Gives the domain's ontology file and its venues."""
     os.chdir(checkout)
     sys.path.insert(0, str(checkout))
     sys.modules["curiosity"] = sys.modules["curiosity.curiosity_module"] = Mock()  # they import TensorFlow
@@ -114,13 +113,19 @@ def start_pydial(checkout: Path, config: str, seed: int) -> tuple[Path, Venues]:
         setattr(ContextLogger.ContextLogger, level, lambda *_: None)
     Settings.init(f"config/pydial_benchmarks/{config}.cfg", seed)
     Ontology.init_global_ontology()
-    domain = Settings.config.get("GENERAL", "domains")
-    with closing(sqlite3.connect(f"ontology/ontologies/{domain}-dbase.db")) as database:
+    return read_venues(checkout, Settings.config.get("GENERAL", "domains"))
+
+
+def read_venues(checkout: Path, domain: str) -> tuple[Path, Venues]:
+    """The domain's ontology file, and its venues by name."""
+    folder = checkout / "ontology" / "ontologies"
+    with closing(
+        sqlite3.connect(f"{(folder / f'{domain}-dbase.db').as_uri()}?mode=ro", uri=True)
+    ) as database:
         database.row_factory = sqlite3.Row
-        rows = [
-            {key: str(row[key]) for key in dict(row)} for row in database.execute(f"SELECT * FROM {domain}")
-        ]
-    return checkout / f"ontology/ontologies/{domain}-rules.json", {row["name"].lower(): row for row in rows}
+        rows = [dict(row) for row in database.execute(f"SELECT * FROM {domain}")]
+    venues = {str(row["name"]).lower(): {slot: str(value) for slot, value in row.items()} for row in rows}
+    return folder / f"{domain}-rules.json", venues
 
 
 def import_town(folder: Path, ontology: Path, venues: Venues) -> None:

@@ -10,7 +10,6 @@ from policy.situation import LIKELY, Situation
 SETTLED = 0.8  # a caller who is this surely indifferent is not asked again
 FEW_VENUES = 3
 ENOUGH_SLOTS = 3
-TRIES = 3  # questions about one slot, after which it is no longer waited for
 
 
 class Action(NamedTuple):
@@ -71,8 +70,9 @@ def still_to_ask(situation: Situation) -> list[str]:
         return []
     if venue and not ("type" in wanted and rules_out(venue, "type", wanted["type"])):
         return []
+    tries = situation.memory.tries
     covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
-    covered.update([slot for slot, times in asked.items() if times >= TRIES], dict(situation.refused))
+    covered.update([slot for slot, times in asked.items() if times >= tries], dict(situation.refused))
     if len(covered) >= ENOUGH_SLOTS and (wanted or len(asked) > ENOUGH_SLOTS):
         return []
     return [s for s in situation.splits() if s not in covered and permitted(Action("request", s), situation)]

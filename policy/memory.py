@@ -10,6 +10,7 @@ from tracker.belief import Heard
 
 QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})
 MOST_DECLINED = 8
+NOISY = 0.1  # a call with less doubt than this is taken at its word
 
 
 class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -38,6 +39,15 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     misses: int = 0  # turns running in which nothing was heard or understood
     noise: float = 0.0  # a running mean of how doubtful the caller's turns have been
     location: tuple[float, float] | None = None
+
+    @property
+    def noisy(self) -> bool:
+        return self.noise > NOISY
+
+    @property
+    def tries(self) -> int:
+        """How often a slot is asked about. A caller who was heard clearly has chosen not to answer."""
+        return 3 if self.noisy else 1
 
     def after(self, said: Decision, heard: Heard, town: Town, confidence: float | None = None) -> "Memory":
         """Take in a system turn and the caller's answer to it, whose best hypothesis had this confidence."""

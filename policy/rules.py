@@ -12,6 +12,7 @@ from policy.offers import offer
 from policy.situation import LIKELY, Situation
 
 SURE = 0.75  # enough to hang up, or to throw the belief away
+PLAIN = 0.9  # enough for a request to cut the questions short
 MOST_SILENCES = 3
 UNDERSTOOD = 0.2
 
@@ -32,7 +33,7 @@ def decide(
         acts = tuple(Act("canthelp", slot, value) for _, slot, value in understood.unknown)
         return Decision(acts), "The town has no such value."
     ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
-    ruled = ruled or _about_the_venue(situation) or _small_talk(situation, understood, last)
+    ruled = ruled or _about_the_venue(situation, understood) or _small_talk(situation, understood, last)
     decision, why = ruled or _ask(policy, situation)
     if (asking := decision.question) and situation.memory.questions == (asking, asking):
         why = "The same question is not asked three times running."
@@ -79,20 +80,21 @@ def _managing(situation: Situation, understood: Understood, last: Decision) -> t
     return ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on."
 
 
-def _about_the_venue(situation: Situation) -> tuple[Decision, str] | None:
-    if situation.venue is None:
-        if (
-            (asked := checks(situation))
-            and not situation.name
-            and asked[0].slot in situation.town.ontology.informable
-        ):
-            decision = Decision((asked[0]._replace(kind="expl-conf"),))
-            if situation.memory.questions != (decision.acts, decision.acts):
-                return decision, "The caller asked about a value before any venue was offered."
-        return None
+def _about_the_venue(situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
     wants_facts = _has_request(situation) or situation.said("reqmore") > LIKELY
-    if wants_facts and not situation.memory.wants_another and situation.browsing:
+    if wants_facts and situation.browsing and not situation.memory.wants_another:
         return offer(situation), "The caller asked about the venue."
+    if wants_facts and _scored("request", understood) >= PLAIN and (situation.wanted or situation.name):
+        return offer(situation), "The caller is ready for details."
+    asked = checks(situation)
+    if (
+        asked
+        and not (situation.venue or situation.name)
+        and asked[0].slot in situation.town.ontology.informable
+    ):
+        decision = Decision((asked[0]._replace(kind="expl-conf"),))
+        if situation.memory.questions != (decision.acts, decision.acts):
+            return decision, "The caller asked about a value before any venue was offered."
     return None
 
 
@@ -112,7 +114,7 @@ def _small_talk(situation: Situation, understood: Understood, last: Decision) ->
 
 def _scored(kind: str, understood: Understood) -> float:
     """The front-end's own confidence: learned trust must not inflate it where a mistake is final."""
-    return sum([score for acts, score in understood.hypotheses if Act(kind) in acts])
+    return sum([score for acts, score in understood.hypotheses if any(act.kind == kind for act in acts)])
 
 
 def _has_request(situation: Situation) -> bool:

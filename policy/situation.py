@@ -10,6 +10,8 @@ from policy.splits import Split, splits
 from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
 
 LIKELY = 0.5
+PLACES = ("area", "near", "locality", "neighbourhood", "region")
+LONG_LIST = 30
 
 
 class Top(NamedTuple):
@@ -58,6 +60,9 @@ class Situation:
             if (slot, value) not in self.wanted
         )
         self.matches = self.search(self.wanted)
+        if self.venue and not self.matches.count:
+            self.wanted = tuple([pair for pair in self.wanted if not self._left_over(*pair)])
+            self.matches = self.search(self.wanted)
 
     def top(self, slot: str) -> Top:
         return self.tops.get(slot, NOTHING)
@@ -116,7 +121,31 @@ class Situation:
 
     def splits(self, matches: Matches | None = None) -> dict[str, Split]:
         """The slots that would tell these venues apart, in the order in which a guide would ask."""
-        return splits(matches or self.matches, self.town.ontology.constraints)
+        ontology = self.town.ontology
+        found = splits(matches or self.matches, ontology.constraints)
+        places = [slot for slot in PLACES if self.top(slot).p > LIKELY]
+        if not places:
+            return found
+        # Once the caller has said where, a visitor is not asked to pick from a long list of local names too.
+        known = {
+            s for s in PLACES[1:] if s in ontology.informable and len(ontology.by_name[s].values) > LONG_LIST
+        }
+        if any(slot in known and self.tops[slot].value != DONTCARE for slot in places):
+            known.add("area")
+        return {slot: split for slot, split in found.items() if slot not in known} if known else found
+
+    def _left_over(self, slot: str, value: str) -> bool:
+        """Whether a constraint is an old one, and no venue of the type now wanted has the slot."""
+        kind = tuple([pair for pair in self.wanted if pair[0] == "type"])
+        if (
+            not kind
+            or slot == "type"
+            or value == HERE
+            or self.heard.get(Act("inform", slot, value), 0) > LIKELY
+        ):
+            return False
+        pair = ((slot, value),)
+        return not (self.town.search(kind + pair).count or self.town.search(kind, pair).count)
 
     def _summarise(self, slot: str) -> None:
         scale = applicability(self.belief, slot, self.town.ontology)

@@ -10,7 +10,7 @@ from ontology.schema import Ontology
 
 Confidence = Literal["bayes", "overconfident", "underconfident", "uninformative"]
 
-CONFUSABLE = 12  # two scrambles of one utterance agree about once in this many times
+CONFUSABLE = 16  # two scrambles of one utterance agree about once in this many times
 _BARE = ("affirm", "negate", "reqalts", "reqmore", "repeat", "restart", "hello", "ack", "thankyou", "bye")
 
 

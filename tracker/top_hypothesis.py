@@ -13,7 +13,7 @@ CONFIRMED = 1.0
 
 
 class MostLikelyAct:
-    """Any tracker, given the top hypothesis and its score in place of the list."""
+    """Any tracker, given just what `SlotTracker` is: the top hypothesis, with no score."""
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
@@ -24,7 +24,8 @@ class MostLikelyAct:
     def update(
         self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
     ) -> tuple[Belief, Heard]:
-        return self._tracker.update(belief, system, hypotheses[:1], source)
+        top = [Hypothesis(acts, 1.0) for acts, _ in hypotheses[:1]]
+        return self._tracker.update(belief, system, top, source)
 
 
 class SlotTracker:

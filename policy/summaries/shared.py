@@ -9,7 +9,6 @@ from policy.actions import (
     FEW_VENUES,
     OFFER,
     REPEAT,
-    TRIES,
     Action,
     Features,
     Options,
@@ -20,14 +19,13 @@ from tracker.belief import UNSTATED
 
 SURE = 0.97  # never questioned
 HUNCH = 0.1  # worth a question
-NOISY = 0.1  # a call with less doubt than this is taken at its word
 MOST_QUESTIONS = 8
 MOST_UNASKED = 2
 
 
 def options(situation: Situation) -> Options:
     found = dict([*_checks(situation), *_requests(situation), (OFFER, _offer(situation))])
-    if noisy := situation.memory.noise > NOISY:
+    if noisy := situation.memory.noisy:
         found[REPEAT] = _repeat(situation)
     found = {action: features for action, features in found.items() if permitted(action, situation)}
     if noisy and _may_have_missed(situation, [slot for kind, slot, _ in found if kind == "request"]):
@@ -80,7 +78,7 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
     sureness, implied = min([(situation.tops[slot].p, slot) for slot, _ in situation.wanted], default=(1, ""))
     for rank, (slot, (spread, filled)) in enumerate(situation.splits().items()):
         top, times = situation.top(slot), asked.get(slot, 0)
-        if top.p > LIKELY or times >= TRIES:
+        if top.p > LIKELY or times >= situation.memory.tries:
             continue
         unstated = goals[slot].get(UNSTATED, 0.0) if slot in goals else 1.0
         yield (
@@ -110,7 +108,7 @@ def _checks(situation: Situation) -> Iterator[tuple[Action, Features]]:
             "check: accepted": float(top.p > LIKELY),
             "check: name": float(slot == "name"),
             "check: dontcare": float(top.value == DONTCARE),
-            "check: asked before": min(times, TRIES) / 2,
+            "check: asked before": min(times, 3) / 2,
             "check: against the venue": top.p if venue and not venue.has(slot, top.value) else 0.0,
         }
         yield Action("confirm", slot), {"confirm": 1.0, "confirm: belief": top.p, **features}

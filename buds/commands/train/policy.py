@@ -9,8 +9,6 @@ from buds.commands import simulate as shared
 
 app = typer.Typer()
 
-TRIAL_DIALOGUES = 2000
-
 
 @app.command("policy")
 def train_policy(
@@ -22,6 +20,7 @@ def train_policy(
     dialogues: Annotated[
         int | None, typer.Option(min=1, help="Training dialogues. [default: as for the shipped policy]")
     ] = None,
+    trial: Annotated[int, typer.Option(min=1, help="Dialogues that then test the result.")] = 1000,
     user: shared.Users = "mixed",
     confidence: shared.Confidence = "bayes",
     size: shared.Size = 3,
@@ -45,7 +44,6 @@ def train_policy(
         training.resume(checkpoint)
     experiments.train(training, dialogues or recipe.dialogues, jobs, checkpoint, system)
     save_policy(out, training.learner.model())
-    trial = min(TRIAL_DIALOGUES, training.done)
     results = [experiments.simulate(policy, world, trial, seed, jobs) for policy in (str(out), "buds-hdc")]
     typer.echo(f"Wrote {out} after {training.done:,} dialogues. On {trial:,} new ones:")
     typer.echo(shared.table(results))

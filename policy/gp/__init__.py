@@ -1,0 +1,1 @@
+"""GP-SARSA: a Gaussian process over Q, on the full belief or on the summary space."""

@@ -1,0 +1,69 @@
+"""Whole dialogues, on the bundled town and on towns of every shape."""
+
+from functools import cache
+from random import Random
+
+import pytest
+
+from db.demo import demo_town
+from dialogue.manager import Manager
+from ontology.acts import NOT
+from policy.memory import QUESTIONS
+from policy.systems import NAMES, load_system
+from simulation.calls import Conditions, score, simulate_calls
+from simulation.towns import generate_town
+
+TOWN = demo_town()
+
+
+def calls(system, conditions, count, town=TOWN):
+    return list(
+        simulate_calls(Manager(town, load_system(system, town.ontology)), conditions, range(count), 5)
+    )
+
+
+@cache
+def result(system, error, count):
+    return score([call.outcome for call in calls(system, Conditions(error), count)])
+
+
+@pytest.mark.parametrize("system", NAMES)
+def test_every_system_succeeds_without_errors(system):
+    assert result(system, 0, 150).success >= 0.97
+
+
+@pytest.mark.parametrize("baseline", ["hdc", "buds-hdc-mlua"])
+def test_the_whole_list_beats_the_top_hypothesis(baseline):
+    assert result("buds-hdc", 0.5, 500).reward > result(baseline, 0.5, 500).reward + 0.5
+
+
+def test_goals_are_varied_and_the_same_for_every_system():
+    goals = [[call.exchanges[0].goal for call in calls(s, Conditions(0.3), 100)] for s in ("hdc", "default")]
+    assert goals[0] == goals[1]
+    assert any("name" in goal.constraints for goal in goals[0])
+    assert 0 < sum(not goal.has_match(TOWN) for goal in goals[0]) < 25
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_default_is_truthful_and_useful_on_any_town(seed):
+    town = generate_town(Random(seed))
+    assert score([call.outcome for call in calls("default", Conditions(0), 40, town)]).success >= 0.95
+    for call in calls("default", Conditions(0.4, "uninformative"), 40, town):
+        turns = [exchange.system for exchange in call.exchanges]
+        for acts in turns:
+            check_facts(acts, town)
+        asked = [[act for act in acts if act.kind in QUESTIONS] for acts in turns]
+        assert not any(one and asked[at : at + 3] == [one] * 3 for at, one in enumerate(asked))
+
+
+def check_facts(acts, town):
+    names = [act.value for act in acts if act.kind in ("offer", "canthelp.exception")]
+    for kind, slot, value in acts:
+        if kind in ("inform", "canthelp.missing_slot_value"):
+            [venue] = town.search((("name", names[0]),))
+            assert venue.has(slot, value) if kind == "inform" else not venue.values(slot)
+    if acts[0].kind == "canthelp":
+        pairs = [(slot, value) for kind, slot, value in acts if kind == "canthelp" and slot]
+        wanted = tuple(pair for pair in pairs if not pair[0].endswith(NOT))
+        refused = tuple((slot.removesuffix(NOT), value) for slot, value in pairs if slot.endswith(NOT))
+        assert {venue.name for venue in town.search(wanted, refused)} <= set(names)

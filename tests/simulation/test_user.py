@@ -1,0 +1,99 @@
+"""The user and the judge, against scripted systems."""
+
+from random import Random
+
+import pytest
+
+from db.town import Town
+from db.venue import Venue
+from ontology.notation import read_system, to_notation
+from ontology.schema import Ontology, Slot
+from simulation.goals import Goal
+from simulation.judge import succeeded
+from simulation.user import Manner, User
+
+TOWN = Town(
+    Ontology(
+        (
+            Slot("food", True, ("thai", "greek", "welsh")),
+            Slot("area", True, ("north", "south")),
+            Slot("name", True, ("Lotus", "Olive")),
+            Slot("phone"),
+        )
+    ),
+    [
+        Venue("1", "Lotus", {"food": "thai", "area": "north", "phone": "111"}),
+        Venue("2", "Olive", {"food": "greek", "area": "north"}),
+    ],
+)
+THAI = Goal({"food": "thai", "area": "north"}, ("phone",))
+PLAIN = Manner(talkative=0, helpful=1, careful=0, polite=0, patience=3)
+LOTUS = "offer(name=Lotus)|inform(food=thai, area=north)"
+
+
+def talk(goal, *system, manner=PLAIN, seed=0):
+    user = User(TOWN, goal, manner, Random(seed))
+    return user, [to_notation(user.respond(read_system(acts))) for acts in ("welcomemsg()", *system)]
+
+
+def replies(goal, *system, **options):
+    return {talk(goal, *system, seed=seed, **options)[1][-1] for seed in range(60)}
+
+
+def test_a_talkative_user_says_several_things_at_once():
+    assert replies(THAI) == {"inform(food=thai)"}
+    assert replies(THAI, manner=PLAIN._replace(talkative=1)) == {"inform(food=thai)|inform(area=north)"}
+
+
+def test_questions_are_answered_from_the_goal():
+    assert replies(THAI, "request(area)") == {"inform(area=north)"}
+    assert replies(THAI, "expl-conf(food=thai)") == {"affirm()"}
+    vague = Goal({"food": "thai"}, ())
+    assert replies(vague, "request(area)") == {"inform(area=dontcare)", "inform(this=dontcare)"}
+
+
+def test_mistakes_are_corrected():
+    corrections = {"negate()|inform(food=thai)", "deny(food=greek)|inform(food=thai)"}
+    assert replies(THAI, "impl-conf(food=greek)|request(area)") == corrections
+    assert replies(THAI, "offer(name=Olive)|inform(food=greek)") == {"inform(food=thai)"}
+    assert replies(THAI, "canthelp(food=welsh)") == {"inform(food=thai)"}
+
+
+def test_a_suitable_venue_brings_requests_or_second_thoughts():
+    said = replies(THAI, LOTUS)
+    assert {"request(phone)", "reqalts()"} < said
+    assert any(reply.startswith("reqalts()|inform") for reply in said)
+
+
+def test_the_goal_changes_only_when_it_truly_has_no_match():
+    welsh = Goal({"food": "welsh"}, ())
+    assert replies(welsh, "canthelp(food=welsh)") == {
+        f"inform(food={v})" for v in ("dontcare", "thai", "greek")
+    }
+    assert talk(THAI, "canthelp(food=thai)")[0].goal == THAI
+
+
+def test_patience_runs_out():
+    assert talk(THAI, *["expl-conf(food=greek)"] * 2)[1][-1] == "bye()"
+
+
+@pytest.mark.parametrize(
+    ("goal", "system", "success"),
+    [
+        (THAI, [LOTUS, "offer(name=Lotus)|inform(phone=111)"], True),
+        (THAI, [LOTUS], False),
+        (THAI, [LOTUS, "offer(name=Lotus)|inform(phone=999)"], False),
+        (THAI, [LOTUS, "offer(name=Lotus)|canthelp.missing_slot_value(slot=phone, name=Lotus)"], False),
+        (THAI, ["offer(name=Olive)|inform(food=thai, area=north, phone=111)"], False),
+        (THAI, ["offer(name=Olive)|inform(phone=111)", LOTUS], False),
+        (THAI, ["canthelp(food=thai)"], False),
+        (THAI._replace(rejected=frozenset({"Lotus"})), ["offer(name=Lotus)|inform(phone=111)"], False),
+        (
+            Goal({"name": "Olive"}, ("phone",)),
+            ["offer(name=Olive)|canthelp.missing_slot_value(slot=phone)"],
+            True,
+        ),
+    ],
+)
+def test_the_judge_goes_by_the_database(goal, system, success):
+    assert succeeded(goal, map(read_system, system), TOWN) == success
