@@ -45,6 +45,8 @@ def read_rows(
             report.note(sheet.label, "skipped", "with no usable name", number)
             continue
         _join_address(fields)
+        if fields.get("area") and fields["area"] == fields.get("neighbourhood"):
+            fields["neighbourhood"] = ()  # a caller who says it means the whole area
         if kind and not fields.get("type"):
             fields["type"] = kind
         try:

@@ -120,4 +120,4 @@ def test_a_second_import_reaches_a_call_under_way(serve):
         if server.http.get("/v1/venues").json()["total"] == 3:
             break
         time.sleep(0.05)
-    assert server.say(session, text="a nepalese restaurant please")["venue"]["name"] == "The Yeti"
+    assert server.say(session, text="a nepalese restaurant please").json()["venue"]["name"] == "The Yeti"

@@ -54,6 +54,7 @@ def test_ireland(town):
 def test_madrid(town):
     madrid = town("madrid-*")
     assert (len(madrid.records), count(madrid, "area", "centro")) == (67, 28)
+    assert madrid.slots["neighbourhood"].spelling("centro") is None
     assert "güertecillo y estudio'. Así" in madrid.named["Casa Museo Lope de Vega"]["comment"]
 
 
