@@ -47,6 +47,17 @@ def dialogues(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
     return [dialogue() for _ in range(count)]
 
 
+class RefusedError(Exception):
+    """Holds the server's error code."""
+
+
+def _reply(message: str | bytes) -> dict[str, Any]:
+    reply: dict[str, Any] = json.loads(message)
+    if "error" in reply:
+        raise RefusedError(reply["error"]["code"])
+    return reply
+
+
 class HttpConnection:
     """Just enough HTTP/1.1. httpx would cost several times what the server does."""
 
@@ -58,8 +69,7 @@ class HttpConnection:
         self.writer.write(f"{head}Content-Length: {len(body.encode())}\r\n\r\n{body}".encode())
         answer = (await self.reader.readuntil(b"\r\n\r\n")).lower()
         length = int(answer.partition(b"content-length:")[2].partition(b"\r")[0])
-        reply: dict[str, Any] = json.loads(await self.reader.readexactly(length))
-        return reply
+        return _reply(await self.reader.readexactly(length))
 
 
 @asynccontextmanager
@@ -86,10 +96,9 @@ async def over_websocket(port: int, session: str = "") -> AsyncIterator[tuple[st
 
         async def ask(turn: str) -> dict[str, Any]:
             await socket.send(turn)
-            reply: dict[str, Any] = json.loads(await socket.recv())
-            return reply
+            return _reply(await socket.recv())
 
-        yield json.loads(await socket.recv())["session"], ask
+        yield _reply(await socket.recv())["session"], ask
 
 
 TRANSPORTS = {"websocket": over_websocket, "http": over_http}
@@ -102,15 +111,15 @@ async def speak(
     queue, seconds = iter(calls), []
 
     async def caller() -> None:
+        await asyncio.sleep(random.uniform(0, pause))
         for call in queue:
             async with TRANSPORTS[transport](port) as (_, ask):
                 for turn in call:
                     began = time.perf_counter()
-                    if "error" in (reply := await ask(turn)):
-                        raise RuntimeError(reply)
+                    await ask(turn)
                     seconds.append(time.perf_counter() - began)
                     if pause:
-                        await asyncio.sleep(pause)
+                        await asyncio.sleep(random.uniform(0, 2 * pause))
 
     await asyncio.gather(*(caller() for _ in range(callers)))
     return seconds

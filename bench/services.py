@@ -125,6 +125,9 @@ class Server(Service):
             return self.http.get("/readyz").is_success
         return False
 
+    def metric(self, name: str) -> float:
+        return float(self.http.get("/metrics").text.partition(f"\n{name} ")[2].split()[0])
+
     def begin(self) -> str:
         return str(self.http.post("/v1/sessions").raise_for_status().json()["session"])
 
@@ -197,3 +200,26 @@ class Postgres(Service):
         create = [self.programs / "createdb", "-h", "127.0.0.1", "-p", str(self.port), "-U", "buds", name]
         subprocess.run(create, check=True)
         return f"postgresql://buds@127.0.0.1:{self.port}/{name}"
+
+
+def nginx_program() -> str | None:
+    return shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
+
+
+class Nginx(Service):
+    """deploy/nginx.conf as shipped, but for its addresses and paths."""
+
+    def __init__(self, folder: Path, replicas: list[Server]) -> None:
+        port = free_port()
+        options = ["-p", str(folder), "-c", "nginx.conf", "-e", "stderr", "-g", "daemon off;"]
+        super().__init__([nginx_program() or "nginx", *options], folder, port)
+        scratch = [
+            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        ]
+        changes = {f"buds{n}:8000": f"127.0.0.1:{replica.port}" for n, replica in enumerate(replicas, 1)}
+        changes |= {"listen 8080": f"listen 127.0.0.1:{port}", "/tmp/nginx.pid": "nginx.pid"}
+        changes |= {"\nhttp {": "\nhttp { " + " ".join(scratch)}
+        config = (Path(__file__).parents[1] / "deploy/nginx.conf").read_text()
+        for old, new in changes.items():
+            config = config.replace(old, new)
+        (folder / "nginx.conf").write_text(config)

@@ -43,9 +43,8 @@ def compare(server: Server, bare: Service, transport: str) -> None:
     ours, floors = (statistics.median(column) for column in zip(*costs, strict=True))
     ratio = statistics.median(ours / floors for ours, floors in costs)
     alone = p99_ms(uvloop.run(speak(server.port, transport, rounds[0][:250], 1)))
-    print(
-        f"{transport}: {ours:.0f} µs a turn, floor {floors:.0f} µs, ratio {ratio:.2f}; one caller's p99 {alone:.1f} ms"
-    )
+    print(f"{transport}: {ours:.0f} µs a turn, floor {floors:.0f} µs, ratio {ratio:.2f}")
+    print(f"{transport}: one caller's p99 {alone:.1f} ms")
 
 
 def long_calls(server: Server) -> None:
@@ -82,9 +81,7 @@ def main(options: list[str]) -> None:
         server, began = Server(folder, *options), time.monotonic()
         stack.enter_context(server)
         ready = time.monotonic() - began
-        print(
-            f"first start: ready in {ready:.2f} s ({server.cpu_seconds():.2f} s of CPU), {server.memory() / 1e6:.0f} MB"
-        )
+        print(f"ready in {ready:.2f} s ({server.cpu_seconds():.2f} s of CPU), {server.memory() / 1e6:.0f} MB")
         bare = stack.enter_context(floor(folder))
         for transport in TRANSPORTS:
             compare(server, bare, transport)

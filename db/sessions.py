@@ -1,11 +1,24 @@
 """Sessions and their turns. Every method blocks, and holds no transaction open once it returns."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
-from sqlalchemy import ColumnElement, Connection, Engine, Table, delete, exists, func, select, tuple_, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Engine,
+    Table,
+    bindparam,
+    delete,
+    exists,
+    func,
+    select,
+    tuple_,
+    update,
+)
 from sqlalchemy.exc import IntegrityError
 
 from db.tables import sessions, turns
@@ -13,6 +26,10 @@ from ontology.acts import Acts
 from ontology.hypotheses import Hypothesis
 
 PAGE = 200
+
+_TURNS = select(turns).where(turns.c.session == bindparam("id"))
+_LATEST = _TURNS.order_by(turns.c.turn.desc()).limit(1)
+_NUMBERED = _TURNS.where(turns.c.turn == bindparam("number"))
 
 
 class Exchange(NamedTuple):
@@ -69,21 +86,20 @@ class SessionStore:
 
     def append(self, entries: Sequence[Entry]) -> list[bool]:
         """Commit turns together. False marks one whose number is taken, or whose session has been erased."""
-        try:
-            with self.engine.begin() as connection:
-                _insert(connection, sessions, [entry.session for entry in entries if entry.session])
-                # Writers that take keys in one order cannot deadlock.
-                _insert(connection, turns, sorted([entry.turn for entry in entries]))
-        except IntegrityError:
-            half = len(entries) // 2
-            return self.append(entries[:half]) + self.append(entries[half:]) if half else [False]
-        return [True] * len(entries)
+        with suppress(IntegrityError), self.engine.connect() as connection:
+            _insert(connection, sessions, [entry.session for entry in entries if entry.session])
+            # Writers that take keys in one order cannot deadlock.
+            if _insert(connection, turns, sorted([entry.turn for entry in entries])) == len(entries):
+                connection.commit()
+                return [True] * len(entries)
+        half = len(entries) // 2
+        return self.append(entries[:half]) + self.append(entries[half:]) if half else [False]
 
     def turn(self, session: str, number: int | None = None) -> StoredTurn | None:
         """The turn with that number, or else the latest."""
-        query = select(turns).where(turns.c.session == session).order_by(turns.c.turn.desc()).limit(1)
+        query = _LATEST if number is None else _NUMBERED
         with self.engine.connect() as connection:
-            row = connection.execute(query if number is None else query.where(turns.c.turn == number)).first()
+            row = connection.execute(query, {"id": session, "number": number}).first()
         return None if row is None else StoredTurn(*row)
 
     def call(self, session: str) -> StoredCall | None:
@@ -147,16 +163,18 @@ class SessionStore:
             page = first.where(tuple_(*key) < edge if newest_first else tuple_(*key) > edge)
 
 
-def _insert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> None:
-    """One statement for all the rows, since the driver gives up the GIL or visits the network for each.
+def _insert(connection: Connection, table: Table, rows: Sequence[tuple[Any, ...]]) -> int:
+    """How many rows were new. A taken key raises no error, or PostgreSQL would log the session's id.
 
-    SQLAlchemy would compile such a statement anew every time, at more than the cost of the turns.
+    It is one statement, since the driver gives up the GIL or visits the network for each. SQLAlchemy would
+    compile it anew every time, at more than the cost of the turns.
     """
-    if rows:
-        mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
-        values = ",".join([f"({','.join([mark] * len(rows[0]))})"] * len(rows))
-        statement = f"INSERT INTO {table.name} ({','.join(table.c.keys())}) VALUES {values}"
-        connection.exec_driver_sql(statement, tuple(chain.from_iterable(rows)))
+    if not rows:
+        return 0
+    mark = "?" if connection.dialect.paramstyle == "qmark" else "%s"
+    values = ",".join([f"({','.join([mark] * len(rows[0]))})"] * len(rows))
+    sql = f"INSERT INTO {table.name} ({','.join(table.c.keys())}) VALUES {values} ON CONFLICT DO NOTHING"
+    return connection.exec_driver_sql(sql, tuple(chain.from_iterable(rows))).rowcount
 
 
 def _empty_log(connection: Connection) -> None:

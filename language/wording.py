@@ -13,6 +13,8 @@ from ontology.schema import Ontology
 Values = dict[str, list[str]]
 
 MOST_NAMES = 3
+_MOST_VALUES = {"type": 1, "near": 2}  # in one breath, when a venue is described
+_PLACES = ("area", "neighbourhood", "locality", "region", "near")
 _QUESTIONS = {"request", "expl-conf", "select", "reqmore"}
 _TAKES_AN = re.compile(r"(?!eu|uni|uk|us|one)[aeiou8]|hour", re.I)
 
@@ -43,7 +45,7 @@ class Wording:
     def _sentences(self, kind: str, kinds: dict[str, Values], occasion: str) -> Iterable[str]:
         values = kinds[kind]
         match kind:
-            case "welcomemsg" | "bye" | "confirm-domain":
+            case "welcomemsg" | "bye" | "confirm-domain" | "reqmore":
                 return [self._courtesy(kind, occasion)]
             case "repeat" | "canthear":
                 return [self._fill(kind, "question" if _QUESTIONS & kinds.keys() else "")]
@@ -63,7 +65,8 @@ class Wording:
     def _courtesy(self, kind: str, occasion: str) -> str:
         ontology = self._ontology
         town = self._fill("welcomemsg", "town", town=ontology.town) if ontology.town else ""
-        labels = [self._templates.label(s) for s in ontology.constraints if not ontology.by_name[s].is_flag]
+        slots = [s for s in ontology.constraints if s != "type" and not ontology.by_name[s].is_flag]
+        labels = list(map(self._templates.label, slots))
         return self._fill(
             kind, occasion, town=town, thing=self._thing({}), labels=", ".join(labels[:4]) or "name"
         )
@@ -92,7 +95,8 @@ class Wording:
         name = subject = kinds.get("offer", {}).get("name", [it])[0]
         described = {slot: named for slot, named in facts.items() if slot in self._ontology.constraints}
         if len(described) > 1:
-            yield self._fill("offer", name=name, thing=self._thing(described))
+            main = {slot: named[: _MOST_VALUES.get(slot)] for slot, named in described.items()}
+            yield self._fill("offer", name=name, thing=self._thing(main))
             facts, subject = {slot: named for slot, named in facts.items() if slot not in described}, it
         elif "offer" in kinds and not facts and not missing:
             yield self._fill("offer", "bare", name=name)
@@ -103,7 +107,7 @@ class Wording:
             yield self._fill("missing", slot, name=names[0] or name)
 
     def _fact(self, slot: str, values: list[str], name: str, named_already: bool) -> str:
-        find, value = self._templates.find, _listed(values, "and")
+        find, value = self._templates.find, _listed(values, "or" if slot == "phone" else "and")
         general = find("fact", slot, value) == find("fact")
         kind = "more" if named_already and (general or find("more", slot) != find("more")) else "fact"
         phrase = self._fill("after", slot, value)
@@ -127,9 +131,7 @@ class Wording:
     def _thing(self, values: Values) -> str:
         """Such as "a cheap restaurant serving thai food in the north of town"."""
         before, after = [], []
-        for slot in sorted(
-            values, key=lambda slot: (slot.endswith(NOT), slot in ("area", "near"), slot == "near")
-        ):
+        for slot in sorted(values, key=_position):
             if slot.endswith(NOT):
                 plain = slot.removesuffix(NOT)
                 thing = _listed([self._thing({plain: [value]}) for value in values[slot]], "or")
@@ -138,7 +140,7 @@ class Wording:
                 before.append(self._fill("before", slot, value))
             elif slot != "type":
                 after.append(self._fill("after", slot, value))
-        words = " ".join([*before, self._noun(values), *_without_stutter(after)])
+        words = " ".join([*before, self._noun(values)]) + "".join(_joined(after))
         return f"{'an' if _TAKES_AN.match(words) else 'a'} {words}"
 
     def _noun(self, values: Values) -> str:
@@ -148,16 +150,24 @@ class Wording:
         return _listed([self._fill("noun", name) or name for name in types], "and")
 
 
+def _position(slot: str) -> int:
+    """What a place is like comes first, then where it is, then what it is not."""
+    return len(_PLACES) if slot.endswith(NOT) else _PLACES.index(slot) if slot in _PLACES else -1
+
+
 def _listed(items: Sequence[str], conjunction: str) -> str:
     return f"{', '.join(items[:-1])} {conjunction} {items[-1]}" if len(items) > 1 else "".join(items)
 
 
-def _without_stutter(phrases: list[str]) -> Iterator[str]:
-    """ "with parking with wifi" becomes "with parking and wifi"."""
+def _joined(phrases: list[str]) -> Iterator[str]:
+    """Says "with parking and wifi" and "in Soho, London", where the phrases alone would stutter."""
     last = ""
     for phrase in phrases:
         first, _, rest = phrase.partition(" ")
-        yield f"and {rest}" if first == last else phrase
+        if first == last:
+            yield f", {rest}" if first == "in" else f" and {rest}"
+        else:
+            yield f" and {phrase}" if {first, last} == {"with", "without"} else f" {phrase}"
         last = first
 
 

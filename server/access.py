@@ -19,6 +19,7 @@ from server.threads import overloaded
 from server.wire import TooOftenError
 
 BEARER_PROTOCOL = "bearer."
+BYTES_PER_REQUEST = 16 * 1024  # a larger message counts as several
 
 _FORWARDING = (b"x-forwarded-for", b"x-real-ip", b"forwarded")
 
@@ -37,14 +38,14 @@ class Allowance:
         self._full_at: dict[str, float] = {}
         self._next_sweep = 0.0
 
-    def spend(self, client: str | None) -> None:
-        if client is None:
+    def spend(self, client: str | None, count: int = 1) -> None:
+        if client is None or not count:
             return
         now = time.monotonic()
         if now > self._next_sweep:
             self._full_at = {other: at for other, at in self._full_at.items() if at > now}
             self._next_sweep = now + 60
-        debt = max(self._full_at.get(client, now) - now, 0.0) + self._cost
+        debt = max(self._full_at.get(client, now) - now, 0.0) + min(count * self._cost, 60)
         if debt > 60:
             raise TooOftenError(self._message, debt - 60)
         self._full_at[client] = now + debt
@@ -60,13 +61,11 @@ class Access:
         self._sockets: Counter[str | None] = Counter()
         self._all_sockets = 0
 
-    def check_origin(self, headers: dict[bytes, bytes]) -> None:
-        if b"origin" in headers:
-            origin, host = (headers.get(name, b"").decode("latin-1").lower() for name in (b"origin", b"host"))
-            if origin not in (f"http://{host}", f"https://{host}", *self.origins) and "*" not in self.origins:
-                raise ForbiddenError(
-                    "Origin: is another site; the operator may list it in BUDS_ALLOWED_ORIGINS"
-                )
+    def allows_origin(self, headers: dict[bytes, bytes]) -> bool:
+        if b"origin" not in headers or "*" in self.origins:
+            return True
+        origin, host = (headers.get(name, b"").decode("latin-1").lower() for name in (b"origin", b"host"))
+        return origin in (f"http://{host}", f"https://{host}", *self.origins)
 
     def admit(self, scope: Scope, headers: dict[bytes, bytes]) -> Caller:
         """The caller of a `/v1` endpoint. A wrong token spends allowance too, which slows guessing."""

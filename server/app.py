@@ -9,7 +9,6 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
-from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import Response
 from starlette.types import ASGIApp
 
@@ -50,10 +49,7 @@ def create_app(worker: Worker) -> ASGIApp:
         )
     api.include_router(probes.router)
     api.router.default = Pages()
-    gate = Gate(api, access, calls)
-    if not access.origins:
-        return gate
-    return CORSMiddleware(gate, access.origins, ["*"], ["*"], expose_headers=["Retry-After", "Location"])
+    return Gate(api, access, calls)
 
 
 @asynccontextmanager

@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 from fastapi import FastAPI
+from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from server.access import Access
+from ontology.errors import ForbiddenError
+from server.access import BYTES_PER_REQUEST, Access
 from server.calls import Calls
 from server.routes.talk import shortcut
 from server.routes.websocket import converse
@@ -20,37 +22,49 @@ class Gate:
         self._api = api
         self._access = access
         self._calls = calls
+        self._from_allowed_site: ASGIApp = CORSMiddleware(
+            self._answer, ["*"], ["*"], ["*"], expose_headers=["Retry-After", "Location"]
+        )
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            return await self._api(scope, receive, send)
+            await self._api(scope, receive, send)
+        elif self._access.origins and self._access.allows_origin(dict(scope["headers"])):
+            await self._from_allowed_site(scope, receive, send)
+        else:
+            await self._answer(scope, receive, send)
+
+    async def _answer(self, scope: Scope, receive: Receive, send: Send) -> None:
         try:
-            await self._serve(scope, receive, send)
+            await self._route(scope, receive, send)
         except ClientDisconnect:
             pass
         except Exception as error:
             with suppress(OSError, RuntimeError):  # the client has gone, or an answer is half sent
                 await refusal(error)(scope, receive, send)
 
-    async def _serve(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _route(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
-        self._access.check_origin(headers)
-        if not scope["path"].startswith("/v1/"):
+        if not self._access.allows_origin(headers):
+            raise ForbiddenError("Origin: is another site; the operator may list it in BUDS_ALLOWED_ORIGINS")
+        if scope["type"] == "http" and not scope["path"].startswith("/v1/"):
             return await self._api(scope, receive, send)
         scope["caller"] = self._access.admit(scope, headers)
         if scope["type"] == "websocket":
             return await converse(self._calls, self._access, scope, receive, send)
         check_size(int(headers.get(b"content-length", 0)))
         body = await _read_body(receive)
+        self._access.requests.spend(scope["caller"].client, len(body) // BYTES_PER_REQUEST)
         if response := await shortcut(self._calls, self._access, scope, body):
             return await response(scope, receive, send)
         if body:
             await self._calls.worker.compute(len(body), read_json, body)
             # `curl -d` calls it a form. The origin check is what stops other sites' forms.
             scope["headers"] = list((headers | {b"content-type": b"application/json"}).items())
+        unread = [{"type": "http.request", "body": body}]
 
         async def receive_again() -> Message:
-            return {"type": "http.request", "body": body}
+            return unread.pop() if unread else await receive()
 
         return await self._api(scope, receive_again, send)
 

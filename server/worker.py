@@ -37,7 +37,7 @@ class Worker:
         timeout = settings.db_timeout_seconds + 0.5
         self.journal = Journal(self.sessions, timeout)
         self.database = Threads(4, settings.max_pending, timeout)
-        self.editor = Threads(1, 64, None)  # changes to the town or the guide: slow, and one at a time
+        self.editor = Threads(1, 64, 30)  # changes to the town or the guide: slow, and one at a time
         self._large = Threads(1, 128, None)
         self._jobs: list[asyncio.Task[None]] = []
 

@@ -7,7 +7,7 @@ from starlette.datastructures import QueryParams
 from starlette.types import Receive, Scope, Send
 
 from ontology.errors import NotFoundError
-from server.access import Access, Caller, bearer_protocol
+from server.access import BYTES_PER_REQUEST, Access, Caller, bearer_protocol
 from server.calls import Calls
 from server.wire import check_size, refusal
 
@@ -49,9 +49,9 @@ async def _answer_turns(
     calls: Calls, access: Access, caller: Caller, session: str, receive: Receive, send: Send
 ) -> None:
     while (message := await receive())["type"] == "websocket.receive":
-        body = message.get("bytes") or (message.get("text") or "").encode()
+        body = message["bytes"]  # text frames too: see `protocols.WebSocket`
         try:
-            access.requests.spend(caller.client)
+            access.requests.spend(caller.client, 1 + len(body) // BYTES_PER_REQUEST)
             check_size(len(body))
             reply = await calls.answer(session, body)
         except Exception as error:

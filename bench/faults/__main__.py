@@ -1,0 +1,47 @@
+"""python -m bench.faults [--quick] [CHECK...]
+
+Everything runs on loopback, against servers that the suite starts and stops itself.
+"""
+
+import argparse
+import resource
+import sys
+import tempfile
+import traceback
+from pathlib import Path
+
+from bench.faults import crowds, fuzzing, kills, limits, outages
+from bench.faults.ledger import CannotRunError
+
+CHECKS = [
+    *(kills.kill_sqlite, kills.kill_replicas, kills.shutdown),
+    *(outages.sqlite_outages, outages.postgres_outages, outages.full_disks),
+    *(crowds.open_sockets, crowds.rude_clients, crowds.abandoned_sessions),
+    *(limits.large_messages, limits.over_the_limits),
+    *(fuzzing.openapi, fuzzing.notation, fuzzing.frames, fuzzing.model_files),
+]
+
+
+def main() -> int:
+    by_name = {check.__name__: check for check in CHECKS}
+    parser = argparse.ArgumentParser(usage=__doc__)
+    parser.add_argument("checks", nargs="*", metavar="CHECK", help=f"any of {', '.join(by_name)}")
+    parser.add_argument("--quick", action="store_true", help="a twentieth of each count")
+    options = parser.parse_args()
+    if unknown := set(options.checks) - by_name.keys():
+        parser.error(f"there is no check {unknown.pop()}")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    failures = 0
+    for name in options.checks or by_name:
+        with tempfile.TemporaryDirectory(prefix="buds-faults-") as folder:
+            try:
+                print(f"ok {name}: {by_name[name](Path(folder), 0.05 if options.quick else 1)}", flush=True)
+            except CannotRunError as reason:
+                print(f"skipped {name}: {reason}", flush=True)
+            except Exception:
+                failures += 1
+                print(f"FAILED {name}: {traceback.format_exc()}", flush=True)
+    return failures
+
+
+sys.exit(main())
