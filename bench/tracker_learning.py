@@ -67,9 +67,7 @@ def reward(axes: Axes) -> None:
         learned = train(calls[:size], town.ontology, wrong).parameters
         took = time.process_time() - began
         after.append(judged(learned))
-    print(
-        f"reward {before[0]:.2f} ± {before[1]:.2f} wrongly set, {after[-1][0]:.2f} ± {after[-1][1]:.2f} learned"
-    )
+    print("reward: {:.2f} ± {:.2f} wrongly set, {:.2f} ± {:.2f} learned".format(*before, *after[-1]))
     print(f"learning from {CALLS:,} calls took {took:.0f} CPU-seconds")
     axes.errorbar(SIZES, *np.array(after).T, marker="o", capsize=3, label="learned")
     axes.axhline(before[0], color="C3", linestyle="--", label="wrongly set")

@@ -9,10 +9,12 @@ from dialogue.state import State
 from ontology.acts import Act, Acts
 from ontology.hypotheses import Hypothesis, Understood, understand
 from policy.memory import Decision, Memory
-from policy.rules import RESTART, decide
+from policy.rules import decide, restarts
 from policy.situation import Situation
 from policy.systems import System
 from tracker.belief import Belief, Heard
+
+GREETING = Decision((Act("welcomemsg"),))
 
 
 class Step(NamedTuple):
@@ -27,22 +29,26 @@ class Manager(NamedTuple):
     system: System
 
     def start(self, location: tuple[float, float] | None = None) -> State:
-        return State(0, Belief(), Memory(location=location), Decision((Act("welcomemsg"),)))
+        return State(0, Belief(), Memory(location=location), GREETING)
 
     def step(self, state: State, hypotheses: list[Hypothesis], source: str = "hypotheses") -> Step:
         said = state.said
         understood = understand(hypotheses, said.acts, self.town.ontology)
+        if restarts(understood):
+            state = State(
+                state.turn, Belief(), Memory(turns=state.turn, location=state.memory.location), GREETING
+            )
+            said = GREETING
         belief, heard = self._track(state, understood, source)
         if (said.venue or state.memory.venue) and (
             checks := [act for act in understood.unknown if act.kind == "confirm"]
         ):
             # "Does it serve klingon food?" has an answer, though no venue does.
             understood, heard = understood._replace(unknown=()), heard | dict.fromkeys(checks, 1.0)
-        memory = state.memory.after(said, heard, self.town)
+        confidence = understood.hypotheses[0].score if understood.hypotheses else 0.0
+        memory = state.memory.after(said, heard, self.town, confidence)
         situation = Situation(self.town, belief, heard, memory)
         decision, why = decide(self.system.policy, situation, understood, said)
-        if decision is RESTART:
-            belief, memory = Belief(), Memory(turns=memory.turns, location=memory.location)
         return Step(State(state.turn + 1, belief, memory, decision), understood, situation, why)
 
     def having_said(self, state: State, acts: Acts) -> State:

@@ -66,7 +66,7 @@ class Wording:
         ontology = self._ontology
         town = self._fill("welcomemsg", "town", town=ontology.town) if ontology.town else ""
         slots = [s for s in ontology.constraints if s != "type" and not ontology.by_name[s].is_flag]
-        labels = list(map(self._templates.label, slots))
+        labels = [self._templates.label(s) for s in sorted(slots, key=ontology.excluded_types.__contains__)]
         return self._fill(
             kind, occasion, town=town, thing=self._thing({}), labels=", ".join(labels[:4]) or "name"
         )

@@ -11,7 +11,7 @@ from policy.memory import Decision
 from policy.offers import offer
 from policy.situation import LIKELY, Situation
 
-SURE = 0.75  # enough to hang up, or to throw the belief away
+SURE = 0.75  # enough to hang up
 PLAIN = 0.9  # enough for a request to cut the questions short
 MOST_SILENCES = 3
 UNDERSTOOD = 0.2
@@ -35,10 +35,19 @@ def decide(
     ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
     ruled = ruled or _about_the_venue(situation, understood) or _small_talk(situation, understood, last)
     decision, why = ruled or _ask(policy, situation)
+    if decision.acts == last.acts and not ruled and situation.memory.noisy and not situation.memory.misses:
+        import os
+
+        if decision.question or os.environ.get("REP", "1") == "1":
+            decision, why = Decision((Act("repeat"), *decision.question)), "What was heard changes nothing."
     if (asking := decision.question) and situation.memory.questions == (asking, asking):
         why = "The same question is not asked three times running."
         return offer(situation) if situation.venue else HELP, why
     return decision, why
+
+
+def restarts(understood: Understood) -> bool:
+    return _scored("restart", understood) > 0.6
 
 
 def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
@@ -60,6 +69,8 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
     asking = () if leading else _ask(policy, situation)[0].question
     if not asking and memory.misses and not memory.questions[1]:
         asking = ANYTHING_ELSE.acts
+    if leading and any("no such slot" in warning for warning in understood.warnings[:1]) and not silences:
+        return ANYTHING_ELSE, "The town knows nothing of that, so hearing it again would not help."
     if silences:
         return Decision((Act("canthear"), *asking)), "The caller was silent."
     return Decision((Act("repeat"), *asking)), "Nothing was understood."
@@ -67,7 +78,7 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
 
 def _managing(situation: Situation, understood: Understood, last: Decision) -> tuple[Decision, str] | None:
     """Acts about the call itself."""
-    if situation.said("restart") > LIKELY and _scored("restart", understood) > LIKELY:
+    if restarts(understood):
         return None if situation.wanted or situation.name else (RESTART, "The caller asked to start again.")
     if situation.said("help") > LIKELY:
         return HELP, "The caller asked for help."

@@ -132,9 +132,11 @@ def _states(goal: Goal, prompt: Prompt, habits: Habits) -> States:
 
 
 def _aside(value: str, move: Move) -> tuple[str, float]:
-    """Where a goal goes, and how likely that is, under a move that names no value for it."""
+    """Where a goal goes, and how likely that is, under a move that has no learned habit."""
     if move.kind == "clear":
         return UNSTATED, 1.0
+    if move.kind == "afresh":
+        return move.values[0], 1.0
     if value in move.values:
         return (UNSTATED, RETRACT) if move.kind == "deny" else (value, HINT if move.kind == "check" else 1.0)
     if move.kind != "imply" or value == DONTCARE:

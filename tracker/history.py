@@ -1,13 +1,12 @@
 """The user-act, method and history nodes. None has an observed child, so all follow from the cluster."""
 
-from ontology.acts import Act, Acts
+from ontology.acts import Acts
 from tracker.belief import Belief, Heard
 from tracker.moves import QUIET, Prompts, Reading
 from tracker.sweep import Posterior
 
 FORGOTTEN = 0.001
 
-_RESTART = Act("restart")
 _ANSWERS = ("inform", "offer", "canthelp.missing_slot_value")
 
 
@@ -22,21 +21,18 @@ def after(belief: Belief, system: Acts, prompts: Prompts, posterior: Posterior) 
     for name, p in belief.method.items():
         if p * unchanged > 1e-6:
             method[name] = method.get(name, 0.0) + p * unchanged
-    kept = 1 - heard.get(_RESTART, 0.0)
     refused = belief.refused
     if refused or "deny" in [act.kind for act in heard]:
-        refused = refused_after(refused, prompts, posterior.readings, kept)
-    return Belief(
-        posterior.goals, method, requested_after(belief.requested, system, heard, kept), refused
-    ), heard
+        refused = refused_after(refused, prompts, posterior.readings)
+    return Belief(posterior.goals, method, requested_after(belief.requested, system, heard), refused), heard
 
 
-def requested_after(old: dict[str, float], system: Acts, heard: Heard, kept: float) -> dict[str, float]:
-    """A request stands until the system answers it. `kept` is the chance that the caller did not restart."""
+def requested_after(old: dict[str, float], system: Acts, heard: Heard) -> dict[str, float]:
+    """A request stands until the system answers it."""
     requested = {}
     if old:
         answered = [slot for kind, slot, _ in system if kind in _ANSWERS]
-        requested = {slot: p * kept for slot, p in old.items() if slot not in answered}
+        requested = {slot: p for slot, p in old.items() if slot not in answered}
     for (kind, slot, _), p in heard.items():
         if kind == "request" and p >= FORGOTTEN:
             requested[slot] = p + (1 - p) * requested.get(slot, 0.0)
@@ -44,14 +40,14 @@ def requested_after(old: dict[str, float], system: Acts, heard: Heard, kept: flo
 
 
 def refused_after(
-    refused: dict[str, dict[str, float]], prompts: Prompts, readings: list[tuple[Reading, float]], kept: float
+    refused: dict[str, dict[str, float]], prompts: Prompts, readings: list[tuple[Reading, float]]
 ) -> dict[str, dict[str, float]]:
     """A refusal stands until the caller asks for that value."""
     denied: dict[tuple[str, str], float] = {}
     wanted: dict[tuple[str, str], float] = {}
     for reading, p in readings:
         for slot, move in reading.moves.items():
-            if move.kind in ("mention", "yes"):
+            if move.kind in ("mention", "afresh", "yes"):
                 wanted[slot, move.values[0]] = wanted.get((slot, move.values[0]), 0.0) + p
         for kind, slot, value in reading.acts:
             if kind == "deny" and not _is_correction(slot, value, reading, prompts):
@@ -60,7 +56,7 @@ def refused_after(
     after: dict[str, dict[str, float]] = {}
     for pair in before | denied:
         now = denied.get(pair, 0.0)
-        p = now + max(kept - now - wanted.get(pair, 0.0), 0.0) * before.get(pair, 0.0)
+        p = now + max(1 - now - wanted.get(pair, 0.0), 0.0) * before.get(pair, 0.0)
         if p >= FORGOTTEN:
             after.setdefault(pair[0], {})[pair[1]] = p
     return after
@@ -69,4 +65,8 @@ def refused_after(
 def _is_correction(slot: str, value: str, reading: Reading, prompts: Prompts) -> bool:
     """ "Not thai, greek" mends a mishearing, and says nothing against a place that serves both."""
     prompt = prompts.by_slot.get(slot)
-    return prompt is not None and value in prompt.voiced and reading.moves.get(slot, QUIET).kind == "mention"
+    return (
+        prompt is not None
+        and value in prompt.voiced
+        and reading.moves.get(slot, QUIET).kind in ("mention", "afresh")
+    )

@@ -10,7 +10,7 @@ from ontology.schema import Ontology
 from tracker.parameters import Context
 
 MOST_READINGS = 8
-RESTART = 0.2  # restarts are rare, and a doubtful one must not wear down every goal
+AFRESH = 0.12  # the likelihood of a new request, which changes several goals at one stroke
 STRAY = 0.02  # the likelihood of naming a slot that is N/A, as in "a bar with french food"
 
 
@@ -28,7 +28,7 @@ class Prompts(NamedTuple):
 class Move(NamedTuple):
     """A slot's user act. "clear" and "imply" are what the rest of the goal tree does to it."""
 
-    kind: Literal["quiet", "lost", "mention", "yes", "no", "deny", "check", "clear", "imply"]
+    kind: Literal["quiet", "lost", "mention", "afresh", "yes", "no", "deny", "check", "clear", "imply"]
     values: tuple[str, ...] = ()
 
 
@@ -100,7 +100,7 @@ class Reader:
     def _read(self, acts: Acts, prompts: dict[str, Prompt]) -> list[Reading]:
         kinds = {act.kind for act in acts}
         method = _method(acts, kinds, prompts)
-        otherwise = CLEAR if "restart" in kinds else QUIET if kinds - {"silence"} else LOST
+        otherwise = QUIET if kinds - {"silence"} else LOST
         mentions = _values_by_slot(acts, "inform")
         options = [
             {
@@ -112,7 +112,7 @@ class Reader:
             for answer in self._answers(kinds, mentions, prompts)
             for values in islice(product(*mentions.values()), MOST_READINGS)
         ][:MOST_READINGS]
-        share = (RESTART if otherwise is CLEAR else 1.0) / len(options)
+        share = 1 / len(options)
         shares = [share * STRAY if self._fit(moves) else share for moves in options]
         return [Reading(acts, moves, otherwise, method, p) for moves, p in zip(options, shares, strict=True)]
 
@@ -158,6 +158,15 @@ class Reader:
         return not fitting
 
 
+def afresh(reading: Reading) -> Reading:
+    """The same words as a new request. Changes would otherwise count as so many unlikely coincidences."""
+    moves = {
+        s: Move("afresh", move.values) if move.kind == "mention" else move
+        for s, move in reading.moves.items()
+    }
+    return Reading(reading.acts, moves, reading.otherwise, reading.method, reading.share * AFRESH)
+
+
 def _values_by_slot(acts: Acts, kind: str) -> dict[str, tuple[str, ...]]:
     values: dict[str, tuple[str, ...]] = {}
     for act in acts:
@@ -185,4 +194,4 @@ def _method(acts: Acts, kinds: set[str], prompts: dict[str, Prompt]) -> str:
     # An answer to "which of the three called Rosa's?" names an area, and still asks by name.
     if informed and "name" in prompts and prompts["name"].context == "implied" and informed <= prompts.keys():
         return "byname"
-    return "byconstraints" if "inform" in kinds else "none" if "restart" in kinds else ""
+    return "byconstraints" if "inform" in kinds else ""

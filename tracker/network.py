@@ -11,9 +11,9 @@ from ontology.acts import Acts
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
 from tracker import dependencies, history
-from tracker.belief import BLANK, Belief, Goal, Heard
+from tracker.belief import BLANK, UNSTATED, Belief, Goal, Heard
 from tracker.goal import GoalNode, kept_quiet, ungrouped
-from tracker.moves import CLEAR, UNHEARD, Prompts, Reader, Reading, read_prompts
+from tracker.moves import CLEAR, UNHEARD, Prompts, Reader, Reading, afresh, read_prompts
 from tracker.parameters import Parameters, Trust
 from tracker.priors import Prior
 from tracker.sweep import Posterior, normalised, sweep, type_cases
@@ -45,7 +45,7 @@ class BudsTracker:
         self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: str
     ) -> Posterior:
         trust = self.parameters.trust["words" if source == "words" else "hypotheses"]
-        readings = self._observe(hypotheses, prompts, trust)
+        readings = self._observe(hypotheses, old, prompts, trust)
         goals = self._goals_in_play(old, prompts, readings, trust)
         posterior = self._propagate(goals, old, prompts, readings, trust)
         evidence, settled = posterior.evidence, {slot for slot, _ in posterior.nodes}
@@ -58,7 +58,9 @@ class BudsTracker:
                 evidence *= likelihood
         return Posterior(*posterior[:-1], evidence)
 
-    def _observe(self, hypotheses: list[Hypothesis], prompts: Prompts, trust: Trust) -> Readings:
+    def _observe(
+        self, hypotheses: list[Hypothesis], old: dict[str, Goal], prompts: Prompts, trust: Trust
+    ) -> Readings:
         """The observation factor, P(o | u), for every reading of the list and for "none of these"."""
         rest, null, total = 1.0, trust.doubt, 0.0
         weighed = []
@@ -73,6 +75,8 @@ class BudsTracker:
                 score *= trust.gains.get(act.kind, 1.0)
             for reading in self.reader.read(acts, prompts):
                 weighed.append((reading, score * reading.share))
+                if len(acts) > 1 and old and _changes(acts, old) > 1:
+                    weighed.append((anew := afresh(reading), score * anew.share))
         rest, null = rest**trust.power if rest > 0 else 0.0, null**trust.power
         total += rest + null
         weighed.append(
@@ -92,8 +96,6 @@ class BudsTracker:
             for slot, move in reading.moves.items():
                 if move is not CLEAR or slot in old:
                     named[slot] = named.get(slot, ()) + move.values
-            if reading.otherwise is CLEAR:
-                named = {slot: () for slot in old if slot in self.priors} | named
         if (
             "type" in old
             and "type" in self.priors
@@ -132,3 +134,9 @@ class BudsTracker:
             if dependencies.settled(last, messages):
                 break
         return posterior
+
+
+def _changes(acts: Acts, old: dict[str, Goal]) -> int:
+    """How many goals probably hold another value than the one that these acts name."""
+    named = [(old[slot], value) for kind, slot, value in acts if kind == "inform" and slot in old]
+    return sum([goal.get(value, 0.0) + goal.get(UNSTATED, 0.0) < 0.5 for goal, value in named])

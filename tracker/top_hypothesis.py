@@ -44,16 +44,15 @@ class SlotTracker:
         acts = hypotheses[0].acts if hypotheses else ()
         prompts = read_prompts(system, self._ontology)
         reading = self._reader.read(acts, prompts)[0]
-        kept = reading.otherwise.kind != "clear"
-        goals = dict(belief.goals) if kept else {}
+        goals = dict(belief.goals)
         for slot, move in reading.moves.items():
             goals[slot] = _moved(goals.get(slot, {}), move)
         heard = dict.fromkeys(acts, 1.0)
         return Belief(
             {slot: goal for slot, goal in goals.items() if goal},
             {reading.method: 1.0} if reading.method else belief.method,
-            requested_after(belief.requested, system, heard, kept),
-            refused_after(belief.refused, prompts, [(reading, 1.0)], kept),
+            requested_after(belief.requested, system, heard),
+            refused_after(belief.refused, prompts, [(reading, 1.0)]),
         ), heard
 
 

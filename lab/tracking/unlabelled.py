@@ -2,10 +2,10 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict, astuple, replace
 
 from lab.tracking.calls import Exchanges
 from lab.tracking.dirichlet import Dirichlets
@@ -21,6 +21,7 @@ from tracker.priors import INDIFFERENCE
 STRENGTH = 10.0  # the starting habits count as this many turns
 POWERS = (0.4, 0.55, 0.75, 1.0, 1.3, 1.7)
 TRUST_SAMPLE = 500
+LEAST_ODDS, MOST_ODDS = 0.3, 3.0
 
 Row = tuple[Context, str]
 
@@ -38,7 +39,34 @@ def learn(calls: Sequence[Exchanges], ontology: Ontology, start: Parameters, pas
         for number, call in enumerate(calls):
             habits.begin(number)
             habits.end(number, _log_evidence(tracker, call))
-    return replace(start, habits=habits.means(), trust=trust)
+    return _hedged(replace(start, habits=habits.means(), trust=trust), sources)
+
+
+def _hedged(parameters: Parameters, sources: Collection[Source]) -> Parameters:
+    """Bound the odds that the context alone gives a mention.
+
+    The network takes mishearings to be independent, and real ones recur. With no labels to say otherwise it
+    concludes that callers always answer the question and never change their minds, and the rest is noise.
+    """
+    trust, habits = dict(parameters.trust), dict(parameters.habits)
+    for source in sources:
+        hearing = dict(trust[source].hearing)
+        for context, old in hearing.items():
+            first = habits[context].unstated
+            most = MOST_ODDS * (first.quiet + old.lost * first.new) / first.new
+            hearing[context] = new = replace(
+                old, mention=min(old.mention, most), dontcare=min(old.dontcare, most)
+            )
+            least = LEAST_ODDS / min(new.mention, new.dontcare)
+            habits[context] = Habits(*(_open_to_change(moves, least) for moves in astuple(habits[context])))
+        trust[source] = replace(trust[source], hearing=hearing)
+    return replace(parameters, habits=habits, trust=trust)
+
+
+def _open_to_change(moves: Moves, least: float) -> Moves:
+    either = moves.quiet + moves.new
+    new = max(moves.new, either * least / (1 + least))
+    return replace(moves, quiet=either - new, new=new)
 
 
 class _UncertainHabits(dict[Context, Habits]):
