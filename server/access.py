@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import lru_cache
 from hmac import compare_digest
 from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
 
 from pydantic import SecretStr
 from starlette.types import Scope
@@ -132,11 +133,11 @@ def _token(scope: Scope, headers: dict[bytes, bytes]) -> bytes:
     scheme, _, token = headers.get(b"authorization", b"").partition(b" ")
     if scheme.lower() == b"bearer":
         return token.strip()
-    return (bearer_protocol(scope) or "").removeprefix(BEARER_PROTOCOL).encode()
+    return unquote_to_bytes((bearer_protocol(scope) or "").removeprefix(BEARER_PROTOCOL))
 
 
 def bearer_protocol(scope: Scope) -> str | None:
-    """A browser cannot set a websocket's headers, so it offers its key as a subprotocol."""
+    """A browser cannot set a websocket's headers, so it offers its key, percent-encoded, as a subprotocol."""
     return next((name for name in scope.get("subprotocols", ()) if name.startswith(BEARER_PROTOCOL)), None)
 
 

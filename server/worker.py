@@ -1,6 +1,7 @@
 """What one worker process holds: the guide, the database, and the jobs that keep them fresh."""
 
 import asyncio
+import gc
 import logging
 import time
 from collections.abc import Awaitable, Callable
@@ -21,7 +22,8 @@ from server.threads import Arguments, Journal, Result, Threads
 
 DEFAULT_DB = "buds.db"
 TOWN_POLL_SECONDS = 0.25
-LARGE_MESSAGE = 8192  # bytes
+SMALL_MESSAGE = 4 * 1024
+LARGE_MESSAGE = 64 * 1024
 
 
 class Worker:
@@ -38,6 +40,7 @@ class Worker:
         self.journal = Journal(self.sessions, timeout)
         self.database = Threads(4, settings.max_pending, timeout)
         self.editor = Threads(1, 64, 30)  # changes to the town or the guide: slow, and one at a time
+        self._medium = Threads(1, settings.max_pending, None)
         self._large = Threads(1, 128, None)
         self._jobs: list[asyncio.Task[None]] = []
 
@@ -49,7 +52,7 @@ class Worker:
         for job in self._jobs:
             job.cancel()
         await asyncio.gather(*self._jobs, return_exceptions=True)
-        for threads in (self.journal, self.database, self.editor, self._large):
+        for threads in (self.journal, self.database, self.editor, self._medium, self._large):
             threads.close()
         self.engine.dispose()
 
@@ -72,7 +75,9 @@ class Worker:
         """Swap the guide under load. `change` may block; turns go on with the old guide meanwhile."""
 
         def swap() -> None:
-            self.guide = change(self.guide)
+            if (guide := change(self.guide)) is not self.guide:
+                self.guide = guide
+                gc.collect()  # the old one's caches are cycles, and hold as much memory as its town
 
         await self.editor.run(swap)
 
@@ -82,8 +87,10 @@ class Worker:
     async def compute(
         self, size: int, work: Callable[[*Arguments], Result], *arguments: *Arguments
     ) -> Result:
-        """Work on a message of `size` bytes. A large one goes to a thread, so that it stalls nobody."""
-        return work(*arguments) if size < LARGE_MESSAGE else await self._large.run(work, *arguments)
+        """Work on a message of `size` bytes. It waits only for messages of about its own size."""
+        if size < SMALL_MESSAGE:
+            return work(*arguments)
+        return await (self._medium if size < LARGE_MESSAGE else self._large).run(work, *arguments)
 
     def _with_fresh_town(self, guide: Guide) -> Guide:
         town = self.venues.refresh(guide.town)

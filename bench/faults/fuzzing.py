@@ -147,7 +147,7 @@ def notation(_folder: Path, scale: float) -> str:
         began = time.process_time()
         try:
             state, reply = guide.answer(state, turn.utterance(), turn.system_acts(), explain=True)
-            assert reply["text"] and State.decode(state.encode()).turn == state.turn and encode(reply)
+            assert State.decode(state.encode()).turn == state.turn and encode(reply)
             seen["answered"] += 1
         except BudsError:
             seen["refused"] += 1

@@ -6,13 +6,12 @@ from fastapi import APIRouter, Body
 from msgspec import Raw
 
 from db.sessions import StoredCall
+from dialogue.guide import Guide
 from dialogue.state import State
 from ontology.errors import NotFoundError
-from ontology.schema import Ontology
 from server.calls import TheseCalls
 from server.schemas import Feedback, Transcript, errors, examples
 from server.wire import Json, encode
-from tracker.belief import report
 
 router = APIRouter(prefix="/v1/sessions/{session}", tags=["calls"], responses=errors(404))
 
@@ -23,7 +22,7 @@ async def read_session(session: str, calls: TheseCalls) -> Json:
     last, worker = await calls.last_turn(session), calls.worker
     if (call := await worker.database.run(worker.sessions.call, session)) is None:
         raise NotFoundError("session: has just been erased")
-    return Json(await worker.compute(last.size, transcript, call, worker.guide.town.ontology))
+    return Json(await worker.compute(last.size, _transcript, call, worker.guide))
 
 
 @router.delete("", status_code=204)
@@ -43,14 +42,14 @@ async def give_feedback(
     return feedback
 
 
-def transcript(call: StoredCall, ontology: Ontology) -> bytes:
+def _transcript(call: StoredCall, guide: Guide) -> bytes:
     """A `Transcript` as JSON. Stored JSON goes out as it is."""
     greeting, *turns = call.turns
     return encode(
         {
             "session": call.session.id,
             "turn": len(turns),
-            "belief": report(State.decode(call.turns[-1].state).belief, ontology),
+            "belief": guide.belief(State.decode(call.turns[-1].state)),
             "success": call.session.success,
             "greeting": Raw(greeting.reply),
             "turns": [

@@ -48,8 +48,8 @@ def test_the_key_guards_v1_and_nothing_else(private):
 def test_a_browser_gives_the_key_as_a_subprotocol(private):
     with pytest.raises(InvalidStatus, match="401"):
         private.socket(subprotocols=["bearer.kex"])
-    with private.socket(subprotocols=["bearer.key"]) as socket:
-        assert (socket.subprotocol, json.loads(socket.recv())["turn"]) == ("bearer.key", 0)
+    with private.socket(subprotocols=["bearer.%6Bey"]) as socket:
+        assert (socket.subprotocol, json.loads(socket.recv())["turn"]) == ("bearer.%6Bey", 0)
 
 
 @pytest.mark.parametrize(

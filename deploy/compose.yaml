@@ -1,0 +1,58 @@
+# PostgreSQL, two replicas and nginx. docs/deploy.md is the guide.
+name: buds
+
+x-replica: &replica
+  build:
+    context: ..
+  restart: unless-stopped
+  stop_grace_period: 15s
+  read_only: true
+  tmpfs: [/tmp]
+  cap_drop: [ALL]
+  env_file: .env # any BUDS_* setting
+  environment:
+    BUDS_DB: postgresql://buds@postgres/buds
+    BUDS_TRUSTED_PROXIES: 172.29.87.10
+    PGPASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+  depends_on:
+    postgres:
+      condition: service_healthy
+
+services:
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    # The details of an error can quote a row.
+    command: [postgres, -c, log_error_verbosity=terse]
+    environment:
+      POSTGRES_USER: buds
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?set POSTGRES_PASSWORD in deploy/.env}
+    volumes: [postgres:/var/lib/postgresql/data]
+    healthcheck:
+      test: [CMD, pg_isready, -h, 127.0.0.1, -U, buds]
+      interval: 2s
+      retries: 30
+
+  # nginx looks each name up once, so the replicas keep their addresses when they are replaced.
+  buds1:
+    <<: *replica
+    networks: {default: {ipv4_address: 172.29.87.11}}
+  buds2:
+    <<: *replica
+    networks: {default: {ipv4_address: 172.29.87.12}}
+
+  proxy:
+    image: nginx:stable
+    restart: unless-stopped
+    ports: ["${LISTEN:-127.0.0.1:8080}:8080"]
+    volumes: [./nginx.conf:/etc/nginx/nginx.conf:ro]
+    networks: {default: {ipv4_address: 172.29.87.10}}
+    depends_on: [buds1, buds2]
+
+networks:
+  default:
+    ipam:
+      config: [{subnet: 172.29.87.0/24, ip_range: 172.29.87.128/25}]
+
+volumes:
+  postgres:
