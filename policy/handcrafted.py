@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from ontology.acts import DONTCARE
-from policy.actions import OFFER, Action, Choice, explained, permitted, still_to_ask
+from policy.actions import OFFER, Action, Choice, Policy, explained, permitted, still_to_ask
+from policy.learning import Tracking
 from policy.situation import Situation
 
 ACCEPT = 0.8
@@ -40,3 +41,11 @@ class HandCrafted:
             yield Action("select" if top.runner_up_p > top.p / 4 else "confirm", slot)
         for slot in missing:
             yield Action("request", slot)
+
+
+HAND_CRAFTED: dict[str, tuple[Tracking, Policy]] = {
+    # It does better when it trusts a known slot than when it confirms.
+    "hdc": ("slots", HandCrafted(accept=0.7)),
+    "buds-hdc-mlua": ("most likely act", HandCrafted()),
+    "buds-hdc": ("buds", HandCrafted()),
+}

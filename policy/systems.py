@@ -1,13 +1,14 @@
 """The named systems, and policy files. A system is a policy and the kind of tracker that it was made for."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ontology.errors import BadFileError
-from ontology.model_files import load_model, save_model
+from ontology.model_files import decode_model, encode_model, load_model, save_model
 from ontology.schema import Ontology
 from policy.actions import Policy
-from policy.handcrafted import HandCrafted
+from policy.gp.model import GpModel
+from policy.handcrafted import HAND_CRAFTED
 from policy.learning import Model, Tracking
 from policy.linear import LinearModel
 from tracker.belief import Tracker
@@ -18,17 +19,11 @@ from tracker.top_hypothesis import MostLikelyAct, SlotTracker
 FORMAT = 1
 TRAINED = Path(__file__).with_name("trained")
 
-AnyModel = LinearModel  # a union of every kind of policy file
+AnyModel = LinearModel | GpModel  # a union of every kind of policy file
+_ANY_MODEL = cast(type[AnyModel], AnyModel)
 
-HAND_CRAFTED: dict[str, tuple[Tracking, Policy]] = {
-    "hdc": (
-        "slots",
-        HandCrafted(accept=0.7),
-    ),  # it does better when it trusts a known slot than when it confirms
-    "buds-hdc-mlua": ("most likely act", HandCrafted()),
-    "buds-hdc": ("buds", HandCrafted()),
-}
-NAMES = ("hdc", "mdp", "buds-hdc-mlua", "buds-hdc", "buds-nac", "default")  # the rest are files in `TRAINED`
+# Those that are not hand-crafted are files in `TRAINED`.
+NAMES = ("hdc", "mdp", "buds-hdc-mlua", "buds-hdc", "buds-nac", "buds-gp", "default")
 DEFAULT = "buds-hdc"
 
 
@@ -37,15 +32,15 @@ class System(NamedTuple):
     policy: Policy
 
 
-def load_system(policy: str, ontology: Ontology, tracker: Path | None = None) -> System:
-    """`policy` is one of `NAMES`, or the path of a policy file."""
-    if policy in HAND_CRAFTED:
+def load_system(policy: str | Model, ontology: Ontology, tracker: Path | None = None) -> System:
+    """`policy` is one of `NAMES`, the path of a policy file, or the contents of one."""
+    if isinstance(policy, str) and policy in HAND_CRAFTED:
         tracking, rules = HAND_CRAFTED[policy]
         return System(make_tracker(tracking, ontology, tracker), rules)
-    model = load_policy(policy)
+    model, name = (load_policy(policy), policy) if isinstance(policy, str) else (policy, "file")
     if not suits(model, ontology):
         raise BadFileError(
-            f"the policy {policy} was made for another ontology: its slots are {', '.join(model.slots)}, and "
+            f"the policy {name} was made for another ontology: its slots are {', '.join(model.slots)}, and "
             f"this town's are {', '.join(ontology.informable)}; use the policy {DEFAULT}, or train one for "
             "this town with `buds train policy`"
         )
@@ -68,7 +63,15 @@ def load_policy(policy: str) -> AnyModel:
     path = TRAINED / f"{policy}.json" if policy in NAMES else Path(policy)
     if not path.exists():
         raise BadFileError(f"there is no policy {policy!r}; give a policy file, or one of {', '.join(NAMES)}")
-    return load_model(path, "policy", FORMAT, AnyModel)
+    return load_model(path, "policy", FORMAT, _ANY_MODEL)
+
+
+def decode_policy(data: bytes) -> AnyModel:
+    return decode_model(data, "policy", FORMAT, _ANY_MODEL, "the policy")
+
+
+def encode_policy(model: Model) -> bytes:
+    return encode_model("policy", FORMAT, model)
 
 
 def save_policy(path: Path, model: Model) -> None:

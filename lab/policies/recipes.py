@@ -7,6 +7,8 @@ from typing import NamedTuple, get_args
 from lab.policies.workers import World
 from ontology.errors import InvalidInputError
 from ontology.schema import Ontology
+from policy.gp.model import GpModel
+from policy.gp.sarsa import GpSarsa
 from policy.learning import Learner
 from policy.linear import LinearModel
 from policy.nac import NaturalActorCritic
@@ -31,6 +33,11 @@ RECIPES = {
     "buds-nac": Recipe(
         lambda ontology: NaturalActorCritic(LinearModel("grid", tuple(ontology.informable), {})), 100_000
     ),
+    "buds-gp": Recipe(lambda ontology: GpSarsa(GpModel("belief", tuple(ontology.informable))), 3000),
+    "buds-gp-epsilon": Recipe(
+        lambda ontology: GpSarsa(GpModel("belief", tuple(ontology.informable)), "epsilon"), 3000
+    ),
+    "buds-gp-summary": Recipe(lambda ontology: GpSarsa(GpModel("summary", tuple(ontology.informable))), 3000),
     "default": Recipe(
         lambda _: NaturalActorCritic(
             LinearModel("shared", (), {}), batch=4000, step=0.3, memory=0.8, ridge=100, peers=PEERS

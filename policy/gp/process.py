@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 Kernel = Callable[[Array, Array], Array]  # (n, d), (m, d) -> (n, m)
 
+JITTER = 1e-9  # a policy file may list a point twice
+
 
 class Posterior(NamedTuple):
     """f(x) = k(x, points) · α, where α = mean + root · z for a standard normal z."""
@@ -28,7 +30,8 @@ class SparseProcess:
     def __init__(self, kernel: Kernel, points: Array, noise: float, novelty: float, limit: int) -> None:
         self._kernel, self._noise, self._novelty, self._limit = kernel, noise, novelty, limit
         self.points = points
-        self._whiten = np.linalg.inv(np.linalg.cholesky(kernel(points, points)))  # L⁻¹
+        prior = kernel(points, points) + JITTER * np.eye(len(points))
+        self._whiten = np.linalg.inv(np.linalg.cholesky(prior))  # L⁻¹
         self.gram = np.zeros((len(points), len(points)))  # Σ φφᵀ
         self.moment = np.zeros(len(points))  # Σ φy
 
