@@ -16,14 +16,14 @@ from ontology.errors import BudsError, InvalidInputError
 from server.access import Access
 from server.calls import Calls
 from server.gate import Gate
-from server.routes import probes, sessions, talk, town
+from server.routes import noise, operator, probes, sessions, summary, talk, town
 from server.routes.pages import Pages
 from server.schemas import errors
 from server.wire import error_response, invalid, refusal
 from server.worker import Worker
 
 # The gate guards whatever is under /v1, and asks for the admin token under /v1/admin.
-ROUTERS = (talk.router, sessions.router, town.router)
+ROUTERS = (talk.router, sessions.router, town.router, summary.router, noise.router, operator.router)
 
 _BEARER = HTTPBearer(auto_error=False, description="The API key, if one is set, or the admin token.")
 

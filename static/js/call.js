@@ -1,0 +1,144 @@
+// One call. What the visitor says waits in an outbox that survives a reload, and each turn is numbered,
+// so sending it again after a lost connection counts once.
+
+import { Refusal, Socket } from "./api.js";
+import { api, apiKey } from "./key.js";
+
+const STORED = "buds.call";
+const TURN_REFUSED = ["invalid_input", "too_large"];
+const LONGEST_WAIT = 3000;
+
+export class Call {
+  /** `{reply, said}` by turn number. `said` is `{caption, input, noise}`, and `meant` once it is garbled. */
+  turns = [];
+  #state;
+  #on;
+  #socket;
+  #wake;
+  #ended = false;
+
+  static stored = () => JSON.parse(sessionStorage.getItem(STORED));
+
+  /** `on` has `change()`, `reply(reply)`, `connection(error)`, `refused(said, error)` and `expired()`. */
+  constructor(state, on) {
+    this.#state = { session: null, location: null, sent: {}, outbox: [], ...state };
+    this.#on = on;
+    this.#save();
+    this.#run();
+  }
+
+  get session() {
+    return this.#state.session;
+  }
+
+  get location() {
+    return this.#state.location;
+  }
+
+  get outbox() {
+    return this.#state.outbox;
+  }
+
+  get last() {
+    return this.turns.at(-1)?.reply;
+  }
+
+  get begun() {
+    return Object.keys(this.#state.sent).length > 0;
+  }
+
+  say(said) {
+    this.outbox.push(said);
+    this.#changed();
+    this.#wake?.();
+  }
+
+  end() {
+    this.#ended = true;
+    this.#socket?.close();
+  }
+
+  async #run() {
+    let wait = 250;
+    while (!this.#ended) {
+      try {
+        await this.#connect();
+        this.#tell("connection", null);
+        while (!this.#ended) {
+          if (this.outbox.length) await this.#deliver(this.outbox[0]);
+          else await Promise.race([new Promise((resolve) => (this.#wake = resolve)), this.#socket.lost]);
+          wait = 250;
+        }
+      } catch (error) {
+        if (error instanceof Refusal && error.code === "not_found") return this.#tell("expired");
+        this.#tell("connection", error);
+        await new Promise((resolve) => setTimeout(resolve, wait * (0.5 + Math.random())));
+        wait = Math.min(2 * wait, LONGEST_WAIT);
+      } finally {
+        this.#socket?.close();
+      }
+    }
+  }
+
+  async #connect() {
+    if (this.session) {
+      await this.#catchUp();
+    } else {
+      const greeting = await api("POST", "sessions", { location: this.location });
+      this.#state.session = greeting.session;
+      this.turns = [{ reply: greeting }];
+    }
+    this.#changed();
+    this.#socket = new Socket(apiKey(), this.session);
+    await this.#socket.opened;
+  }
+
+  /** A turn that was in flight is left out: it is about to be sent again, and will get its stored reply. */
+  async #catchUp() {
+    const { greeting, turns } = await api("GET", `sessions/${this.session}`);
+    const past = turns.map(({ turn, input, reply }) => {
+      return { reply, said: this.#state.sent[turn] ?? { caption: input.text ?? "…", input } };
+    });
+    this.turns = [{ reply: greeting }, ...past].slice(0, this.outbox[0]?.frame?.turn);
+  }
+
+  async #deliver(said) {
+    try {
+      said.frame ??= { ...(await this.#garbled(said)), turn: this.turns.length, explain: true };
+      this.#save();
+      const reply = await this.#socket.ask(said.frame);
+      this.outbox.shift();
+      delete said.frame;
+      if (!reply.partial) this.turns.push({ reply, said: (this.#state.sent[reply.turn] = said) });
+      this.#changed();
+      if (!reply.partial && !this.outbox.length) this.#tell("reply", reply);
+    } catch (error) {
+      if (error.code === "conflict") delete said.frame; // a copy of this tab took the number
+      if (!TURN_REFUSED.includes(error.code)) throw error;
+      this.outbox.shift();
+      this.#changed();
+      this.#tell("refused", said, error);
+    }
+  }
+
+  async #garbled(said) {
+    if (!said.noise) return said.input;
+    const heard = await api("POST", "noise", { ...said.input, error: said.noise, system_act: this.last.acts });
+    if (heard.partial) return said.input;
+    said.meant = heard.meant;
+    return { hypotheses: heard.hypotheses.map(({ acts, score }) => ({ act: acts, score })) };
+  }
+
+  #changed() {
+    this.#save();
+    this.#tell("change");
+  }
+
+  #save() {
+    if (!this.#ended) sessionStorage.setItem(STORED, JSON.stringify(this.#state));
+  }
+
+  #tell(event, ...details) {
+    if (!this.#ended) this.#on[event](...details);
+  }
+}

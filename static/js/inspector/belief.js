@@ -1,0 +1,62 @@
+// The goal tree, with the belief in each goal beside what a top-hypothesis tracker holds.
+
+import { el, percent } from "../dom.js";
+import { town } from "../town.js";
+
+const MOST_VALUES = 3;
+const LEAST = 0.02;
+
+/** It grows from its earlier length. */
+export function bar(label, p, before = 0) {
+  return el("div", { class: "bar", "--p": p, "--from": before }, el("span", {}, label), el("b", {}, percent(p)));
+}
+
+export function beliefTree({ now, before }, baseline, meant) {
+  const head = ["Goal", "BUDS", "Top hypothesis"].map((title) => el("th", { scope: "col" }, title));
+  const goalRow = (slot, depth) => {
+    const rightly = (value) => (meant.has(slot) ? mark(value === meant.get(slot)) : "");
+    const values = likeliest(now?.goals[slot]);
+    const bars = values.map(([value, p], at) => bar([value, at ? "" : rightly(value)], p, before?.goals[slot]?.[value]));
+    const held = baseline?.[slot];
+    const rival = baseline && (held || meant.has(slot)) && el("span", { class: "held" }, held ?? "unknown", rightly(held));
+    return row(slot, depth, bars.length ? bars : absent(slot, now, rightly()), rival);
+  };
+  const branch = (parent, depth) => {
+    const children = Object.keys(town.goals).filter((slot) => town.goals[slot].parent === parent);
+    return children.flatMap((slot) => [goalRow(slot, depth), ...branch(slot, depth + 1)]);
+  };
+  const extra = (name) => likeliest(now?.[name]).map(([value, p]) => bar(value, p, before?.[name][value]));
+  const refused = Object.entries(now?.refused ?? {}).flatMap(([slot, values]) => {
+    return likeliest(values).map(([value, p]) => bar(`${slot}=${value}`, p, before?.refused[slot]?.[value]));
+  });
+  const rows = [
+    row("method", 0, now ? extra("method") : absent()),
+    ...branch("method", 1),
+    refused.length > 0 && row("refused", 0, refused),
+    extra("requested").length > 0 && row("requested", 0, extra("requested")),
+  ];
+  return el("table", { class: "tree" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows));
+}
+
+function row(name, depth, belief, rival) {
+  const heading = el("th", { scope: "row", class: `depth-${depth}` }, name);
+  return el("tr", {}, heading, el("td", {}, belief), el("td", {}, rival));
+}
+
+function likeliest(distribution = {}) {
+  const ranked = Object.entries(distribution).sort(([, a], [, b]) => b - a);
+  return ranked.filter(([, p]) => p >= LEAST).slice(0, MOST_VALUES);
+}
+
+function absent(slot, belief, verdict) {
+  const { parent, when } = town.goals[slot] ?? {};
+  const [value, p] = (parent === "type" && likeliest(belief?.goals.type)[0]) || [];
+  const applies = !(p > 0.5) || value === "dontcare" || when.includes(value);
+  return el("span", { class: "absent" }, applies ? "not stated" : "does not apply", verdict);
+}
+
+function mark(right) {
+  const meaning = right ? "what you meant" : "not what you meant";
+  const attributes = { class: right ? "mark right" : "mark wrong", role: "img", "aria-label": meaning, title: meaning };
+  return el("i", attributes, right ? "✓" : "✗");
+}

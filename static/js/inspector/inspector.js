@@ -1,0 +1,110 @@
+// The panel beside the chat: what was heard, believed and chosen in any turn so far.
+
+import { byId, counted, el, percent } from "../dom.js";
+import { api } from "../key.js";
+import { pairsOf, town } from "../town.js";
+import { bar, beliefTree } from "./belief.js";
+
+const MOST_HYPOTHESES = 5;
+
+export class Inspector {
+  #call;
+  #length = 0;
+  #turn = 0;
+  #baseline = [];
+
+  constructor() {
+    byId("inspect").onclick = () => this.#open(byId("inspector").hidden);
+    byId("earlier").onclick = () => this.#step(-1);
+    byId("later").onclick = () => this.#step(1);
+    byId("noise").oninput = () => this.#showNoise();
+    const kiosk = new URLSearchParams(location.search).has("kiosk");
+    document.body.classList.toggle("kiosk", kiosk);
+    this.#open(!kiosk && matchMedia("(min-width: 60rem)").matches);
+  }
+
+  get noise() {
+    return byId("noise").valueAsNumber / 100;
+  }
+
+  reset() {
+    byId("noise").value = 0;
+    this.#showNoise();
+  }
+
+  show(call) {
+    const moved = call !== this.#call || call.turns.length !== this.#length;
+    if (call !== this.#call) this.#baseline = [];
+    if (moved) this.#turn = Math.max(call.turns.length - 1, 0);
+    else if (call.outbox.length) return;
+    this.#call = call;
+    this.#length = call.turns.length;
+    this.#draw();
+  }
+
+  #open(open) {
+    byId("inspector").hidden = !open;
+    byId("inspect").setAttribute("aria-expanded", open);
+    if (open && this.#call) this.#draw();
+  }
+
+  #step(by) {
+    this.#turn = Math.max(0, Math.min(this.#turn + by, this.#length - 1));
+    this.#draw();
+  }
+
+  #showNoise() {
+    byId("noise-level").textContent = this.noise ? percent(this.noise) : "Off";
+  }
+
+  async #draw() {
+    const call = this.#call;
+    if (!byId("inspector").hidden && this.#turn > 0 && !this.#baseline[this.#turn]) {
+      const baseline = await api("GET", `sessions/${call.session}/baseline`).catch(() => null);
+      if (call !== this.#call) return;
+      this.#baseline = baseline?.goals ?? this.#baseline;
+    }
+    const turns = call.turns.slice(0, this.#turn + 1);
+    const { reply, said } = turns.at(-1) ?? {};
+    byId("position").textContent = this.#turn ? `Turn ${this.#turn} of ${this.#length - 1}` : "Greeting";
+    byId("earlier").setAttribute("aria-disabled", this.#turn === 0);
+    byId("later").setAttribute("aria-disabled", this.#turn >= this.#length - 1);
+    byId("meant").textContent = said && !said.written ? `“${said.caption}”` : "";
+    byId("heard").replaceChildren(...heard(reply));
+    const beliefs = { now: reply?.belief, before: turns.at(-2)?.reply.belief };
+    byId("believed").replaceChildren(beliefTree(beliefs, this.#baseline[this.#turn], meantGoals(turns)));
+    byId("matches").textContent = `${(reply?.matches ?? town.venues).toLocaleString("en")} of ${counted(town.venues, "venue")} fit`;
+    byId("chose").replaceChildren(...(reply ? chosen(reply) : []));
+  }
+}
+
+function heard(reply) {
+  if (!reply?.understood) return [el("p", { class: "hint" }, "Every reading of what you say, with its score.")];
+  const rows = reply.understood.slice(0, MOST_HYPOTHESES).map(({ act, score }) => {
+    return el("li", {}, bar(notation(act), score));
+  });
+  const others = reply.understood.length - rows.length;
+  const notes = [...(others ? [`And ${others} more.`] : []), ...(rows.length ? [] : ["Nothing."]), ...reply.warnings];
+  return [el("ol", { class: "n-best" }, rows), ...notes.map((note) => el("p", { class: "hint" }, note))];
+}
+
+function chosen({ act, why = "Every call opens this way." }) {
+  return [el("p", { class: "act" }, notation(act)), el("p", {}, why)];
+}
+
+/** A line may break between acts. */
+const notation = (acts) => el("code", {}, acts.split(/(?<=\)\|)/).flatMap((act) => [act, el("wbr")]));
+
+/** What the visitor really asked for, which is known once the page itself has added the noise. */
+function meantGoals(turns) {
+  const goals = new Map();
+  if (!turns.some(({ said }) => said?.meant)) return goals;
+  for (const [at, { said, reply }] of turns.entries()) {
+    const acts = said?.meant ?? reply.understood?.[0]?.acts ?? [];
+    const has = (kind) => acts.some(({ act }) => act === kind);
+    const agreed = has("affirm") ? pairsOf(turns[at - 1].reply.acts, "expl-conf") : [];
+    if (has("restart")) goals.clear();
+    for (const [slot, value] of [...agreed, ...pairsOf(acts, "inform")]) goals.set(slot, value);
+  }
+  return goals;
+}
