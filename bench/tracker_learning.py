@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from db.demo import demo_town
 from dialogue.manager import Manager
-from lab.tracking import recovery
+from lab.tracking import recovery, unlabelled
 from lab.tracking.calls import from_simulation
 from lab.tracking.training import train
 from policy.handcrafted import HandCrafted
@@ -70,6 +70,9 @@ def reward(axes: Axes) -> None:
     print("reward: {:.2f} ± {:.2f} wrongly set, {:.2f} ± {:.2f} learned".format(*before, *after[-1]))
     print(f"learning from {CALLS:,} calls took {took:.0f} CPU-seconds")
     axes.errorbar(SIZES, *np.array(after).T, marker="o", capsize=3, label="learned")
+    bounded = judged(unlabelled.learn(calls, town.ontology, wrong, passes=0))
+    print("reward: {:.2f} ± {:.2f} with gains and bounds alone, and no EP".format(*bounded))
+    axes.axhline(bounded[0], color="grey", linestyle=":", label="gains and bounds alone")
     axes.axhline(before[0], color="C3", linestyle="--", label="wrongly set")
     axes.set(title="buds-hdc at e = 0.4", xlabel="Calls", xscale="log", ylabel="Mean reward")
 
@@ -81,7 +84,7 @@ def main() -> None:
     reward(panels[2])
     for axes in panels:
         axes.grid(alpha=0.3)
-        axes.legend()
+        axes.legend(loc="best", framealpha=0.6)
     if len(sys.argv) > 1:
         figure.savefig(Path(sys.argv[1]), dpi=90)
 

@@ -1,6 +1,7 @@
 """The `buds` command."""
 
 import importlib
+import os
 import pkgutil
 import sys
 
@@ -33,6 +34,7 @@ app.add_typer(_gather("buds.commands.train", "Learn a model file."), name="train
 
 
 def main() -> None:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and more threads only spin
     try:
         app()
     except BudsError as error:

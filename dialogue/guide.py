@@ -1,5 +1,6 @@
 """The whole turn: decode, track, choose, word. State and input in, state and reply out."""
 
+from functools import partial
 from pathlib import Path
 
 from db.town import Town
@@ -10,6 +11,7 @@ from language.decoders import load_decoder
 from language.utterance import Decoder, Utterance
 from language.wording import Wording
 from ontology.acts import Act, Acts
+from ontology.cache import ActCache
 from ontology.notation import to_dstc, to_notation
 from policy.systems import DEFAULT, System, load_system
 from tracker.belief import BeliefReport, report
@@ -26,6 +28,7 @@ class Guide:
         self.decoder = decoder
         self._manager = Manager(town, system)
         self._wording = Wording(town.ontology)
+        self._forms = ActCache(partial(_forms, self._wording))
 
     @classmethod
     def load(
@@ -76,13 +79,14 @@ class Guide:
 
     def _reply(self, session: str, state: State, warnings: list[str]) -> Reply:
         said = state.said
-        text, speech = self._wording.say(said.acts, said.occasion)
+        forms = _forms(self._wording, said.acts, said.occasion) if said.occasion else self._forms[said.acts]
+        notation, text, speech = forms
         failed = said.acts[0].kind == "canthelp" if said.acts else False
         venue = self.town.venues.get(said.venue or (None if failed else state.memory.venue) or "")
         return {
             "session": session,
             "turn": state.turn,
-            "act": to_notation(said.acts),
+            "act": notation,
             "acts": to_dstc(said.acts),
             "text": text,
             "speech": speech,
@@ -90,3 +94,7 @@ class Guide:
             "done": _BYE in said.acts,
             "warnings": warnings,
         }
+
+
+def _forms(wording: Wording, acts: Acts, occasion: str = "") -> tuple[str, str, str]:
+    return to_notation(acts), *wording.say(acts, occasion)

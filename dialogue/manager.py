@@ -39,12 +39,12 @@ class Manager(NamedTuple):
                 state.turn, Belief(), Memory(turns=state.turn, location=state.memory.location), GREETING
             )
             said = GREETING
+        checks = tuple([act for act in understood.unknown if act.kind == "confirm"])
         belief, heard = self._track(state, understood, source)
-        if (said.venue or state.memory.venue) and (
-            checks := [act for act in understood.unknown if act.kind == "confirm"]
-        ):
+        if checks and (said.venue or state.memory.venue):
             # "Does it serve klingon food?" has an answer, though no venue does.
-            understood, heard = understood._replace(unknown=()), heard | dict.fromkeys(checks, 1.0)
+            understood = Understood([Hypothesis(checks, 1.0)], (), understood.warnings)
+            heard = heard | dict.fromkeys(checks, 1.0)
         confidence = understood.hypotheses[0].score if understood.hypotheses else 0.0
         memory = state.memory.after(said, heard, self.town, confidence)
         situation = Situation(self.town, belief, heard, memory)

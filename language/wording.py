@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from language.speech import for_speech
@@ -30,16 +29,15 @@ class Wording:
         self._ontology = ontology
         self._templates = Templates(ontology)
         self._fill = self._templates.fill
-        self.say = lru_cache(maxsize=4096)(self._say)
 
-    def _say(self, acts: Acts, occasion: str = "") -> Worded:
+    def say(self, acts: Acts, occasion: str = "") -> Worded:
         kinds: dict[str, Values] = {}
         for kind, slot, value in acts:
             values = kinds.setdefault(kind, {})
             if slot:
                 values.setdefault(slot, []).append(value)
         sentences = [_tidy(part) for kind in kinds for part in self._sentences(kind, kinds, occasion) if part]
-        text = " ".join(sentences)
+        text = " ".join(sentences) or self._fill("reqmore")
         return Worded(text, for_speech(text, acts))
 
     def _sentences(self, kind: str, kinds: dict[str, Values], occasion: str) -> Iterable[str]:

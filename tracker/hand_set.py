@@ -35,6 +35,6 @@ _HEARING: dict[Context, Hearing] = {
     "failed": Hearing(1.5, 1.5, 1.0, missed=0.02, lost=0.1),
 }
 
-_GAINS = dict.fromkeys(["null", "request", "reqalts", "bye"], 1.0)
+_GAINS = dict.fromkeys(["null", "request", "reqalts", "bye", "early request", "passed over"], 1.0)
 
 HAND_SET = Parameters(_HABITS, dict.fromkeys(SOURCES, Trust(_HEARING, _GAINS)))

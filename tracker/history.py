@@ -10,7 +10,9 @@ FORGOTTEN = 0.001
 _ANSWERS = ("inform", "offer", "canthelp.missing_slot_value")
 
 
-def after(belief: Belief, system: Acts, prompts: Prompts, posterior: Posterior) -> tuple[Belief, Heard]:
+def after(
+    belief: Belief, system: Acts, prompts: Prompts, posterior: Posterior, gains: dict[str, float]
+) -> tuple[Belief, Heard]:
     heard: Heard = {}
     method = {"": 0.0}
     for reading, p in posterior.readings:
@@ -24,19 +26,37 @@ def after(belief: Belief, system: Acts, prompts: Prompts, posterior: Posterior) 
     refused = belief.refused
     if refused or "deny" in [act.kind for act in heard]:
         refused = refused_after(refused, prompts, posterior.readings)
-    return Belief(posterior.goals, method, requested_after(belief.requested, system, heard), refused), heard
+    return Belief(
+        posterior.goals, method, requested_after(belief.requested, system, heard, gains), refused
+    ), heard
 
 
-def requested_after(old: dict[str, float], system: Acts, heard: Heard) -> dict[str, float]:
-    """A request stands until the system answers it."""
-    requested = {}
-    if old:
-        answered = [slot for kind, slot, _ in system if kind in _ANSWERS]
-        requested = {slot: p for slot, p in old.items() if slot not in answered}
-    for (kind, slot, _), p in heard.items():
-        if kind == "request" and p >= FORGOTTEN:
-            requested[slot] = p + (1 - p) * requested.get(slot, 0.0)
+def requested_after(
+    old: dict[str, float], system: Acts, heard: Heard, gains: dict[str, float] | None = None
+) -> dict[str, float]:
+    """A request stands until the system answers it.
+
+    One is more doubtful if it comes before there is a venue, or if the caller lets an offer pass it over.
+    """
+    asked = [(act.slot, p) for act, p in heard.items() if act.kind == "request" and p >= FORGOTTEN]
+    if not (old or asked):
+        return old
+    offering = "offer" in [act.kind for act in system]
+    gain = gains.get("passed over" if offering else "early request", 1.0) if gains else 1.0
+    answered = [slot for kind, slot, _ in system if kind in _ANSWERS]
+    requested = {
+        s: _weighed(p, gain) if offering else p
+        for s, p in old.items()
+        if p >= FORGOTTEN and s not in answered
+    }
+    for slot, p in asked:
+        p = p if offering else _weighed(p, gain)
+        requested[slot] = p + (1 - p) * requested.get(slot, 0.0)
     return requested
+
+
+def _weighed(p: float, gain: float) -> float:
+    return p * gain / (p * gain + max(1 - p, 0.0))
 
 
 def refused_after(

@@ -1,12 +1,13 @@
 """Factors a turn by slot: what the system said about each, and what the caller did about it."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from itertools import islice, product
 from typing import Literal, NamedTuple
 
 from ontology.acts import DONTCARE, NOT, Act, Acts, slot_in_question
+from ontology.cache import ActCache
 from ontology.schema import Ontology
+from tracker.belief import OTHER
 from tracker.parameters import Context
 
 MOST_READINGS = 8
@@ -73,7 +74,7 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
             earlier = by_slot.get(slot.name)
             voiced = earlier.voiced if earlier and earlier.context == _CONTEXTS[kind] else ()
             if value and name == slot.name:
-                voiced = (*voiced, slot.spelling(value) or value)
+                voiced = (*voiced, slot.spelling(value) or OTHER)
             by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced)
     kinds = {act.kind for act in system}
     elsewhere = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
@@ -86,10 +87,10 @@ class Reader:
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._plain = lru_cache(maxsize=8192)(self._read_plain)
+        self._plain = ActCache(self._read_plain)
 
     def read(self, acts: Acts, prompts: Prompts) -> list[Reading]:
-        if "name" not in prompts.by_slot and (readings := self._plain(acts)):
+        if "name" not in prompts.by_slot and (readings := self._plain[acts]):
             return readings
         return self._read(acts, prompts.by_slot)
 

@@ -5,9 +5,10 @@ loops, from a hypothesis that spans slots and from the goal tree, in one sweep. 
 make longer loops, and those are swept until their messages settle.
 """
 
-from functools import lru_cache, partial
+from functools import partial
 
 from ontology.acts import Acts
+from ontology.cache import ActCache
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
 from tracker import dependencies, history
@@ -25,7 +26,7 @@ class BudsTracker:
     def __init__(self, ontology: Ontology, parameters: Parameters) -> None:
         self.ontology = ontology
         self.parameters = parameters
-        self.prompts = lru_cache(maxsize=4096)(partial(read_prompts, ontology=ontology))
+        self.prompts = ActCache(partial(read_prompts, ontology=ontology))
         self.reader = Reader(ontology)
         self.priors = {
             name: Prior(slot, parameters.priors.get(name)) for name, slot in ontology.informable.items()
@@ -37,14 +38,14 @@ class BudsTracker:
     def update(
         self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
     ) -> tuple[Belief, Heard]:
-        prompts = self.prompts(system)
+        prompts = self.prompts[system]
         posterior = self.infer(belief.goals, prompts, hypotheses, source)
-        return history.after(belief, system, prompts, posterior)
+        return history.after(belief, system, prompts, posterior, self._trust(source).gains)
 
     def infer(
         self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: str
     ) -> Posterior:
-        trust = self.parameters.trust["words" if source == "words" else "hypotheses"]
+        trust = self._trust(source)
         readings = self._observe(hypotheses, old, prompts, trust)
         goals = self._goals_in_play(old, prompts, readings, trust)
         posterior = self._propagate(goals, old, prompts, readings, trust)
@@ -57,6 +58,9 @@ class BudsTracker:
                 posterior.goals[slot] = normalised(goal, likelihood)
                 evidence *= likelihood
         return Posterior(*posterior[:-1], evidence)
+
+    def _trust(self, source: str) -> Trust:
+        return self.parameters.trust["words" if source == "words" else "hypotheses"]
 
     def _observe(
         self, hypotheses: list[Hypothesis], old: dict[str, Goal], prompts: Prompts, trust: Trust
@@ -104,7 +108,8 @@ class BudsTracker:
             named.setdefault("type", ())
         for link in self.parameters.dependencies:
             if link.child in named and link.parent in old and link.parent in self.priors:
-                named.setdefault(link.parent, ())
+                known = self.ontology.informable[link.parent].spelling
+                named[link.parent] = (*named.get(link.parent, ()), *filter(None, map(known, link.lift)))
         return {
             slot: ungrouped(old.get(slot, BLANK), values, self.priors[slot]) for slot, values in named.items()
         }

@@ -66,7 +66,7 @@ class Hearing(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Trust(Struct, frozen=True, forbid_unknown_fields=True):
     hearing: dict[Context, Hearing]
-    gains: dict[str, Factor] = {}  # by kind of act
+    gains: dict[str, Factor] = {}  # by kind of act, and the two in history.py
     power: Annotated[float, Meta(ge=0.05, le=5)] = 1.0  # below 1, scores are overconfident
     doubt: Chance = 0.01  # the score that `null()` has even when it is not listed
     echo: Annotated[float, Meta(ge=0, le=2)] = 1.0  # below 1, the same mishearing tends to recur

@@ -32,6 +32,7 @@ _PROMPTS = {
         "open": "reqmore()",
     }.items()
 }
+_HELP = Act("help")
 _UNSTATED: Goal = {UNSTATED: 1.0}
 _SURE: Goal = {"a": 0.99, UNSTATED: 0.01}
 _LIKELY: Goal = {"a": 0.9, UNSTATED: 0.1}
@@ -61,6 +62,10 @@ def shortfall(parameters: Parameters, source: Source) -> Number:
             # A value that comes second twice beats two different values that came first.
             goal = after(_TORN, system, (Act("inform", "x", "c"), 0.55), (Act("inform", "x", "b"), 0.35))
             yield goal.get("b", 0.0), 1.3 * max(goal.get("a", 0.0), goal.get("c", 0.0))
+            # A confident request, or a call for help, is heard.
+            asking = [Hypothesis((Act("request", "y"),), 0.9)]
+            yield tracker.update(Belief(), system, asking, source)[0].requested.get("y", 0.0), 0.8
+            yield tracker.update(Belief(), system, [Hypothesis((_HELP,), 0.8)], source)[1][_HELP], 0.55
             # Talk about another slot leaves this one alone.
             if context not in ("asked", "confirmed", "choice"):
                 yield after(_LIKELY, system, (Act("inform", "y", "g"), 0.9)).get("a", 0.0), 0.87

@@ -1,4 +1,4 @@
-"""Does learning without labels recover the truth? Callers are drawn from a network whose numbers are known."""
+"""Does learning without labels recover the truth? These callers follow a network with known numbers."""
 
 from collections.abc import Iterator
 from random import Random

@@ -13,7 +13,7 @@ from lab.tracking.calls import Exchanges
 from lab.tracking.dirichlet import Dirichlets, Vector
 from ontology.acts import DONTCARE
 from ontology.schema import Ontology
-from tracker.belief import Goal, named_values
+from tracker.belief import Goal
 from tracker.network import BudsTracker
 from tracker.parameters import Dependency, Parameters
 
@@ -25,6 +25,13 @@ MOST_VALUES = 500  # a slot with more is left with an even prior
 class Edge(NamedTuple):
     link: Dependency
     log_bayes_factor: float  # against the network without it
+
+
+class Taking(NamedTuple):
+    """A moment at which a goal may have taken a new value."""
+
+    value: Goal
+    goals: dict[str, Goal]  # all of them, just then
 
 
 class Wants(NamedTuple):
@@ -41,23 +48,27 @@ def learn_wants(calls: Sequence[Exchanges], ontology: Ontology, parameters: Para
         if 0 < len(ontology.informable[name].values) <= MOST_VALUES
     }
     priors = Dirichlets({s: len(v) * np.array([tracker.priors[s][x] for x in v]) for s, v in values.items()})
-    finals = []
+    takings: dict[str, list[Taking]] = {slot: [] for slot in values}
     for number, call in enumerate(calls):
-        taken, final = _replay(tracker, call)
-        rows = {slot: [[goal.get(v, 0.0) for v in values[slot]] for goal in taken[slot]] for slot in values}
-        priors.include(number, {slot: drawn for slot, drawn in rows.items() if drawn})
-        finals.append(final)
+        uses = defaultdict(list)
+        for slot, taking in _replay(tracker, call):
+            if slot in values:
+                takings[slot].append(taking)
+                uses[slot].append([taking.value.get(value, 0.0) for value in values[slot]])
+        priors.include(number, uses)
     tree = [{"type", child} for child in ontology.excluded_types]
-    edges = [_edge(finals, *pair, values) for pair in combinations(values, 2) if set(pair) not in tree]
+    pairs = combinations(sorted(values, key=lambda slot: len(values[slot])), 2)
+    edges = [
+        _edge(takings[child], child, parent, values) for parent, child in pairs if {parent, child} not in tree
+    ]
     edges.sort(key=lambda edge: -edge.log_bayes_factor)
     kept = list(_forest(edges))
     means = {slot: dict(zip(values[slot], priors.mean(slot), strict=True)) for slot in values}
     return Wants(means, kept, [edge for edge in edges if edge not in kept])
 
 
-def _replay(tracker: BudsTracker, call: Exchanges) -> tuple[dict[str, list[Goal]], dict[str, Goal]]:
-    """The values that each goal took, turn by turn, and the goals at the end. Labels are used where given."""
-    taken: dict[str, list[Goal]] = defaultdict(list)
+def _replay(tracker: BudsTracker, call: Exchanges) -> Iterator[tuple[str, Taking]]:
+    """Labels are used where there are some."""
     goals: dict[str, Goal] = {}
     for system, hypotheses, source, labels in call:
         if labels:
@@ -65,17 +76,15 @@ def _replay(tracker: BudsTracker, call: Exchanges) -> tuple[dict[str, list[Goal]
             known = {s: {slots[s].spelling(v) or v: 1.0} for s, v in labels.goals.items() if s in slots}
             goals, fresh = known, {slot: goal for slot, goal in known.items() if goal != goals.get(slot)}
         else:
-            posterior = tracker.infer(goals, tracker.prompts(system), hypotheses, source)
+            posterior = tracker.infer(goals, tracker.prompts[system], hypotheses, source)
             goals, fresh = posterior.goals, {slot: posterior.fresh(slot) for slot in posterior.goals}
-        for slot, goal in fresh.items():
-            taken[slot] += [goal] if goal else []
-    return taken, goals
+        yield from ((slot, Taking(value, goals)) for slot, value in fresh.items() if value)
 
 
-def _edge(finals: list[dict[str, Goal]], one: str, other: str, values: dict[str, tuple[str, ...]]) -> Edge:
-    """The slot with fewer values is the parent. Its rows are Dirichlet around the child's marginal."""
-    parent, child = sorted((one, other), key=lambda slot: len(values[slot]))
-    counts = _beliefs(finals, parent, values[parent]).T @ _beliefs(finals, child, values[child])
+def _edge(takings: list[Taking], child: str, parent: str, values: dict[str, tuple[str, ...]]) -> Edge:
+    """For each value of the parent, the child's distribution is Dirichlet around its overall one."""
+    parents = _table([taking.goals.get(parent, {}) for taking in takings], values[parent])
+    counts = parents.T @ _table([taking.value for taking in takings], values[child])
     overall = (counts.sum(axis=0) + 0.5) / (counts.sum() + 0.5 * len(values[child]))
     evidences = [_log_evidence(counts, strength * overall) for strength in CONCENTRATIONS]
     independent = (counts * np.log(overall)).sum()
@@ -89,14 +98,9 @@ def _edge(finals: list[dict[str, Goal]], one: str, other: str, values: dict[str,
     )
 
 
-def _beliefs(finals: list[dict[str, Goal]], slot: str, values: tuple[str, ...]) -> Vector:
-    """(calls, values)"""
-    columns = {value: column for column, value in enumerate(values)}
-    table = np.zeros((len(finals), len(values)))
-    for row, goals in enumerate(finals):
-        for value in columns.keys() & named_values(goals.get(slot, {})):
-            table[row, columns[value]] = goals[slot][value]
-    return table
+def _table(goals: list[Goal], values: tuple[str, ...]) -> Vector:
+    """(goals, values)"""
+    return np.array([[goal.get(value, 0.0) for value in values] for goal in goals]).reshape(-1, len(values))
 
 
 def _log_evidence(counts: Vector, prior: Vector) -> float:

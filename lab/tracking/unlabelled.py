@@ -123,7 +123,7 @@ def _log_evidence(tracker: BudsTracker, call: Exchanges) -> Number:
     blank = dict.fromkeys(tracker.ontology.constraints, BLANK)
     goals, total = blank, 0.0
     for system, hypotheses, source, _ in call:
-        posterior = tracker.infer(goals, tracker.prompts(system), hypotheses, source)
+        posterior = tracker.infer(goals, tracker.prompts[system], hypotheses, source)
         goals, total = blank | posterior.goals, total + log(posterior.evidence)
     return total
 
@@ -176,7 +176,7 @@ def _scored_moves(
     for system, hypotheses, _, _ in (
         exchange for call in calls for exchange in call if exchange.source == source
     ):
-        prompts = tracker.prompts(system)
+        prompts = tracker.prompts[system]
         rest = max(1 - sum(score for _, score in hypotheses), 0.0)
         tempered = [(acts, score**power) for acts, score in (*hypotheses, ((), rest))]
         total = sum(score for _, score in tempered)

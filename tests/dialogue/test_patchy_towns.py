@@ -1,0 +1,65 @@
+"""Missing fields, chains, "near here" and edits in mid-call."""
+
+from msgspec.structs import replace
+
+from db.town import Town
+from db.venue import Venue
+from ontology.schema import Ontology, Slot
+
+
+def town_of(*venues):
+    def slot(name):
+        return Slot(name, True, tuple(dict.fromkeys(v for venue in venues for v in venue.values(name))))
+
+    return Town(Ontology((*map(slot, ("food", "area", "hasinternet", "near", "name")), Slot("addr"))), venues)
+
+
+def cafe(number, name="", **fields):
+    return Venue(
+        str(number), name or f"Cafe {number}", {"addr": f"{number} High Street", **fields}, 50 + number, 0
+    )
+
+
+def test_a_slot_that_few_venues_fill_is_not_asked_about(call_in):
+    wired = {0: {"hasinternet": "true"}, 1: {"hasinternet": "false"}}
+    say = call_in(town_of(*(cafe(n, food="thai", area="ab"[n % 2], **wired.get(n, {})) for n in range(20))))
+    say("inform(food=thai)")
+    while "offer" not in say.kinds():
+        assert say.pairs("request") == [("slot", "area")]
+        say("inform(=dontcare)")
+
+
+def test_a_venue_that_might_match_is_offered_with_what_is_unknown(call_in):
+    say = call_in(town_of(cafe(0, food="thai"), cafe(1, food="greek", hasinternet="true")))
+    reply = say("inform(food=thai, hasinternet=true)")
+    assert "Cafe 0" in reply["text"]
+    assert "I don't know whether Cafe 0 has internet access" in reply["text"]
+    assert "hasinternet" not in dict(say.pairs("inform"))
+
+
+def test_ten_venues_of_one_name_get_a_question(call_in):
+    say = call_in(town_of(*(cafe(n, "Rosa's", area=f"area {n}") for n in range(10))))
+    assert "10 places called Rosa's" in say("request(addr, name=rosa's)")["text"]
+    assert say.pairs("request") == [("slot", "area")]
+    assert say("inform(area=area 7)")["venue"]["id"] == "7"
+    assert ("addr", "7 High Street") in say.pairs("inform")
+
+
+def test_near_here_offers_the_closest_first(call_in):
+    town = town_of(*(cafe(n, food="thai") for n in range(3)))
+    say = call_in(town, location=(51.9, 0))
+    assert [say(act)["venue"]["id"] for act in ("inform(near=here)", "reqalts()", "reqalts()")] == [
+        "2",
+        "1",
+        "0",
+    ]
+    assert "where you are" in call_in(town)("inform(near=here)")["text"]
+
+
+def test_a_call_under_way_follows_edits(call_in):
+    venues = [cafe(0, food="thai"), cafe(1, food="thai")]
+    say = call_in(town_of(*venues))
+    assert say("inform(food=thai)")["venue"]["id"] == "0"
+    say.guide = say.guide.with_town(town_of(venues[1], replace(cafe(2), fields={"food": "nepalese"})))
+    assert say("request(addr)")["venue"]["id"] == "1"
+    assert say("inform(food=nepalese)")["venue"]["id"] == "2"
