@@ -4,7 +4,6 @@ from typing import Literal, NamedTuple, Protocol
 
 from ontology.acts import DONTCARE, Act, Acts
 from ontology.schema import Ontology
-from policy.memory import rules_out
 from policy.situation import LIKELY, Situation
 
 SETTLED = 0.8  # a caller who is this surely indifferent is not asked again
@@ -65,15 +64,12 @@ def permitted(action: Action, situation: Situation) -> bool:
 
 def still_to_ask(situation: Situation) -> list[str]:
     """Slots to request before a first offer. Any sooner, the venue would seem to be picked at random."""
-    venue, asked, wanted = situation.venue, situation.memory.asked, dict(situation.wanted)
-    if situation.name or situation.matches.count <= FEW_VENUES:
+    if situation.matches.count <= FEW_VENUES or not situation.afresh or situation.name:
         return []
-    if venue and not ("type" in wanted and rules_out(venue, "type", wanted["type"])):
-        return []
-    tries = situation.memory.tries
+    asked, tries = situation.memory.asked, situation.memory.tries
     covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
     covered.update([slot for slot, times in asked.items() if times >= tries], dict(situation.refused))
-    if len(covered) >= ENOUGH_SLOTS and (wanted or len(asked) > ENOUGH_SLOTS):
+    if len(covered) >= ENOUGH_SLOTS and (situation.wanted or len(asked) > ENOUGH_SLOTS):
         return []
     return [s for s in situation.splits() if s not in covered and permitted(Action("request", s), situation)]
 

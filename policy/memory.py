@@ -56,14 +56,17 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         if question and (slot := question[0].slot):
             asked = {**asked, slot: asked.get(slot, 0) + 1}
         # Once the caller has been told that there is no other, the last venue is the topic again.
-        waiting = memory.wants_another and not any(act.kind == "canthelp.exception" for act in said.acts[-1:])
-        turned_down = said.venue and len(said.acts) > 2 and _likely(heard) == [Act("negate")]
+        waiting = memory.wants_another and not any(act.kind == "canthelp" for act in said.acts[:1])
         missed = bool(said.acts) and said.acts[0].kind in ("repeat", "canthear")
-        moving_on = memory.venue if turned_down or heard.get(Act("reqalts"), 0) > 0.5 else None
+        likely = [act for act, p in heard.items() if p > 0.5]
+        moving_on = _turns_down(said, likely)
+        declined = self.declined
+        if moving_on and memory.venue and len(likely) == 1:  # "how about thai" is nothing against this one
+            declined = (*declined[-MOST_DECLINED:], memory.venue)
         doubt = 1 - (max(heard.values(), default=0.0) if confidence is None else confidence)
         return replace(
             memory,
-            declined=(*self.declined[-MOST_DECLINED:], moving_on) if moving_on else self.declined,
+            declined=declined,
             wants_another=bool(memory.venue and (waiting or moving_on)),
             noise=round(self.noise + (doubt - self.noise) / min(self.turns + 1, 4), 3),
             questions=(self.questions[1], question),
@@ -88,5 +91,9 @@ def rules_out(venue: Venue, slot: str, value: str) -> bool:
     return value != HERE and bool(venue.values(slot)) and not venue.has(slot, value)
 
 
-def _likely(heard: Heard) -> list[Act]:
-    return [act for act, p in heard.items() if p > 0.5]
+def _turns_down(said: Decision, likely: list[Act]) -> bool:
+    """By asking for another, by a plain no, or by insisting on what was just said to be unknown."""
+    if Act("reqalts") in likely or (said.venue and len(said.acts) > 2 and likely == [Act("negate")]):
+        return True
+    unknown = [act.slot for act in said.acts if act.kind == "canthelp.missing_slot_value"]
+    return any(slot in unknown and Act("inform", slot, value) in likely for slot, value in said.search)

@@ -75,7 +75,7 @@ class NaturalActorCritic:
         self,
         start: LinearModel,
         batch: int = 500,
-        step: float = 0.5,
+        step: float = 0.25,
         memory: float = 0.7,
         ridge: float = 30.0,
         discount: float = 1.0,

@@ -12,7 +12,7 @@ from policy.offers import offer
 from policy.situation import LIKELY, Situation
 
 SURE = 0.75  # enough to hang up
-PLAIN = 0.9  # enough for a request to cut the questions short
+PLAIN = 0.9  # enough to take a turn at its word, even an unexpected one
 MOST_SILENCES = 3
 UNDERSTOOD = 0.2
 
@@ -34,15 +34,11 @@ def decide(
         return Decision(acts), "The town has no such value."
     ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
     ruled = ruled or _about_the_venue(situation, understood) or _small_talk(situation, understood, last)
-    decision, why = ruled or _ask(policy, situation)
-    if decision.acts == last.acts and not ruled and situation.memory.noisy and not situation.memory.misses:
-        import os
-
-        if decision.question or os.environ.get("REP", "1") == "1":
-            decision, why = Decision((Act("repeat"), *decision.question)), "What was heard changes nothing."
-    if (asking := decision.question) and situation.memory.questions == (asking, asking):
-        why = "The same question is not asked three times running."
-        return offer(situation) if situation.venue else HELP, why
+    if ruled and not _nags(ruled[0], situation, understood):
+        return ruled
+    decision, why = _ask(policy, situation)
+    if decision.acts == last.acts and not situation.memory.misses and _is_doubtful(understood):
+        return Decision((Act("repeat"), *decision.question)), "What was heard changes nothing."
     return decision, why
 
 
@@ -57,6 +53,16 @@ def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
     return offer(situation) if action.kind == "offer" else Decision(question(action, situation)), why
 
 
+def _nags(decision: Decision, situation: Situation, understood: Understood) -> bool:
+    """Whether it asks the same question a third time running, without plainly being told to."""
+    asking = decision.question
+    return (
+        bool(asking)
+        and situation.memory.questions == (asking, asking)
+        and _scored("repeat", understood) < PLAIN
+    )
+
+
 def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
     silences = situation.memory.silences
     if silences >= MOST_SILENCES:
@@ -69,10 +75,10 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
     asking = () if leading else _ask(policy, situation)[0].question
     if not asking and memory.misses and not memory.questions[1]:
         asking = ANYTHING_ELSE.acts
-    if leading and any("no such slot" in warning for warning in understood.warnings[:1]) and not silences:
-        return ANYTHING_ELSE, "The town knows nothing of that, so hearing it again would not help."
     if silences:
         return Decision((Act("canthear"), *asking)), "The caller was silent."
+    if leading and any("no such slot" in warning for warning in understood.warnings[:1]):
+        return ANYTHING_ELSE, "The town knows nothing of that, so hearing it again would not help."
     return Decision((Act("repeat"), *asking)), "Nothing was understood."
 
 
@@ -97,15 +103,11 @@ def _about_the_venue(situation: Situation, understood: Understood) -> tuple[Deci
         return offer(situation), "The caller asked about the venue."
     if wants_facts and _scored("request", understood) >= PLAIN and (situation.wanted or situation.name):
         return offer(situation), "The caller is ready for details."
-    asked = checks(situation)
-    if (
-        asked
-        and not (situation.venue or situation.name)
-        and asked[0].slot in situation.town.ontology.informable
-    ):
-        decision = Decision((asked[0]._replace(kind="expl-conf"),))
-        if situation.memory.questions != (decision.acts, decision.acts):
-            return decision, "The caller asked about a value before any venue was offered."
+    asked = [act for act in checks(situation) if act.slot in situation.town.ontology.informable]
+    if asked and not (situation.venue or situation.name):
+        return Decision(
+            (asked[0]._replace(kind="expl-conf"),)
+        ), "The caller asked about a value, not a venue."
     return None
 
 
@@ -126,6 +128,10 @@ def _small_talk(situation: Situation, understood: Understood, last: Decision) ->
 def _scored(kind: str, understood: Understood) -> float:
     """The front-end's own confidence: learned trust must not inflate it where a mistake is final."""
     return sum([score for acts, score in understood.hypotheses if any(act.kind == kind for act in acts)])
+
+
+def _is_doubtful(understood: Understood) -> bool:
+    return all(score < PLAIN for _, score in understood.hypotheses)
 
 
 def _has_request(situation: Situation) -> bool:

@@ -10,6 +10,7 @@ from policy.splits import Split, splits
 from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
 
 LIKELY = 0.5
+NAMED = 0.75  # on a bad line, stray names are common
 PLACES = ("area", "near", "locality", "neighbourhood", "region")
 LONG_LIST = 30
 
@@ -84,7 +85,9 @@ class Situation:
     def name(self) -> str | None:
         """The name that the caller is probably asking for."""
         top = self.top("name")
-        return top.value if top.p > LIKELY and top.value != DONTCARE else None
+        return (
+            top.value if top.p > (NAMED if self.memory.noisy else LIKELY) and top.value != DONTCARE else None
+        )
 
     @property
     def named(self) -> Matches:
@@ -103,6 +106,15 @@ class Situation:
             venue.has(*pair) or (pair in self.memory.search and not rules_out(venue, *pair))
             for pair in self.wanted
         )
+
+    @property
+    def afresh(self) -> bool:
+        """Whether nothing has been offered yet for the kind of venue that the caller is describing."""
+        if self.venue is None:
+            return True
+        if self.memory.search and self.memory.search[0][0] == "name":
+            return not self.browsing
+        return any(slot == "type" and rules_out(self.venue, slot, value) for slot, value in self.wanted)
 
     def search(self, wanted: Pairs, unknown_fits: bool = False) -> Matches:
         """ "Near here" orders venues rather than filtering them."""

@@ -24,7 +24,7 @@ _ANY_MODEL = cast(type[AnyModel], AnyModel)
 
 # Those that are not hand-crafted are files in `TRAINED`.
 NAMES = ("hdc", "mdp", "buds-hdc-mlua", "buds-hdc", "buds-nac", "buds-gp", "default")
-DEFAULT = "buds-hdc"
+DEFAULT = "default"
 
 
 class System(NamedTuple):

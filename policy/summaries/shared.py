@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from ontology.acts import DONTCARE
+from ontology.acts import DONTCARE, Act
 from policy.actions import (
     ENOUGH_SLOTS,
     FEW_VENUES,
@@ -36,7 +36,7 @@ def options(situation: Situation) -> Options:
 def _may_have_missed(situation: Situation, open_slots: list[str]) -> bool:
     """On a bad line a constraint can be lost without trace, and a trusting caller will not say it again."""
     count = situation.matches.count
-    if situation.venue or count < 2 or sum(situation.memory.asked.values()) >= MOST_QUESTIONS:
+    if not situation.afresh or count < 2 or sum(situation.memory.asked.values()) >= MOST_QUESTIONS:
         return False
     if _known(situation) < ENOUGH_SLOTS:
         return bool(open_slots)
@@ -62,17 +62,16 @@ def _offer(situation: Situation) -> Features:
         f"offer {stage}": 1.0,
         f"offer {stage}: doubt": 1 - math.prod([situation.tops[slot].p for slot, _ in situation.wanted]),
         f"offer {stage}: venues": size,
+        "offer: misfit": 1 - situation.fit(situation.venue) if situation.venue and stage == "same" else 0.0,
         "offer: venues × noise": size * memory.noise,
-        "offer: slots unheard of": min(sum([slot not in situation.tops for slot in situation.splits()]), 6)
-        / 3,
         f"offer: {min(_known(situation), 4)} slots known": 1.0,
         "offer: questions so far": min(sum(memory.asked.values()), MOST_QUESTIONS) / 4,
     }
 
 
 def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
-    """Slots that split the venues left. The least sure constraint is confirmed in passing."""
-    if situation.name:
+    """Slots that split the venues. A constraint is confirmed in passing if in doubt, or to vary a prompt."""
+    if situation.name or not situation.afresh:
         return
     asked, goals = situation.memory.asked, situation.belief.goals
     sureness, implied = min([(situation.tops[slot].p, slot) for slot, _ in situation.wanted], default=(1, ""))
@@ -80,9 +79,10 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
         top, times = situation.top(slot), asked.get(slot, 0)
         if top.p > LIKELY or times >= situation.memory.tries:
             continue
+        again = situation.memory.questions[1] == (Act("request", slot),)
         unstated = goals[slot].get(UNSTATED, 0.0) if slot in goals else 1.0
         yield (
-            Action("request", slot, implied if sureness < 0.9 else ""),
+            Action("request", slot, implied if sureness < 0.9 or again else ""),
             {
                 "request": 1.0,
                 "request: spread": spread,
@@ -91,6 +91,7 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
                 "request: comes first": 1 / (1 + rank),
                 "request: type": float(slot == "type"),
                 f"request: asked {times} times": 1.0,
+                "request: just asked": float(again),
                 "request: doubt in passing": 1 - sureness,
             },
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from buds.commands import simulate as shared
+from ontology.errors import InvalidInputError
 
 app = typer.Typer()
 
@@ -13,7 +14,9 @@ app = typer.Typer()
 @app.command("policy")
 def train_policy(
     out: Annotated[Path, typer.Option(help="The policy file to write. Checkpoints go beside it.")],
-    system: Annotated[str, typer.Option(help="What to learn: buds-nac, mdp or default.")] = "buds-nac",
+    system: Annotated[
+        str, typer.Option(help="What to learn: buds-nac, buds-gp, mdp or default.")
+    ] = "buds-nac",
     db: shared.Database = None,
     tracker: shared.Tracker = None,
     error: shared.Error = 0.4,
@@ -28,14 +31,33 @@ def train_policy(
     jobs: shared.Jobs = 0,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the learning curve in this file.")] = None,
+    sessions: Annotated[
+        bool, typer.Option("--sessions", help="Learn from the rated calls in --db, with GP-SARSA.")
+    ] = False,
+    start: Annotated[
+        str | None, typer.Option(metavar="NAME|FILE", help="With --sessions, the policy to improve.")
+    ] = None,
+    anonymous: Annotated[
+        bool, typer.Option("--anonymous", help="With --sessions, hear callers who had no key too.")
+    ] = False,
 ) -> None:
-    """Learn a policy by talking to the simulated user."""
+    """Learn a policy by talking to the simulated user, or from the calls that people have rated."""
+    shared.check_outputs(out, plot)
+    if sessions:
+        if resume or plot or dialogues:
+            raise InvalidInputError(
+                "--sessions: reads every rated call; leave out --resume, --plot and --dialogues"
+            )
+        _from_sessions(out, db or "buds.db", start, anonymous, tracker, trial)
+        return
+    if start or anonymous:
+        raise InvalidInputError("--start and --anonymous are for learning from stored calls; add --sessions")
+
     from lab.policies import experiments
     from lab.policies.recipes import find_recipe
     from lab.policies.training import Training
     from policy.systems import save_policy
 
-    shared.check_outputs(out, plot)
     recipe = find_recipe(system)
     world = shared.make_world(db, tracker, error, user, confidence, size)
     training = Training(recipe, world, seed)
@@ -51,3 +73,32 @@ def train_policy(
         from lab.policies.plots import plot_learning
 
         plot_learning(training.curve, system, None if recipe.general else results[1].score.reward, plot)
+
+
+def _from_sessions(
+    out: Path, db: str, start: str | None, anonymous: bool, tracker: Path | None, dialogues: int
+) -> None:
+    from db.database import open_database
+    from db.sessions import SessionStore
+    from db.venues import VenueStore
+    from policy.systems import DEFAULT, save_policy
+    from simulation.apprentice import Apprentice, starting_from, trial
+
+    town, start = VenueStore.existing(db).load(), start or DEFAULT
+    before = trial(start, town, dialogues, tracker).reward
+    apprentice = Apprentice(starting_from(start, town))
+    rated = SessionStore(open_database(db)).calls(rated_since=0)
+    count = apprentice.study(
+        (call for call in rated if anonymous or not call.session.anonymous), town, tracker
+    )
+    if not count:
+        whose = "" if anonymous else " from callers with the API key; add --anonymous to hear the others"
+        raise InvalidInputError(f"--sessions: the database has no rated calls{whose}")
+    save_policy(out, apprentice.model())
+    after = trial(str(out), town, dialogues, tracker).reward
+    typer.echo(f"Wrote {out} after {count:,} rated calls.")
+    typer.echo(
+        f"Its reward in {dialogues:,} simulated calls is {after:.2f}; that of {start} is {before:.2f}."
+    )
+    if after < before:
+        typer.echo("That is worse, so `buds serve --learn` would not have used it.")
