@@ -1,6 +1,18 @@
 """The schema. A change here needs a migration in db/migrations/versions."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Integer, MetaData, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+)
 
 metadata = MetaData()
 
@@ -37,6 +49,8 @@ sessions = Table(
     Column("success", Boolean),  # the caller's own verdict
     Column("rated", Double),  # when a verdict was first given
 )
+_RATED = sessions.c.rated.is_not(None)  # so that a new session costs the index nothing
+Index("ix_sessions_rated", sessions.c.rated, sqlite_where=_RATED, postgresql_where=_RATED)
 
 # Append-only. The key settles retries and races between workers. Turn 0 is the greeting.
 turns = Table(
@@ -50,4 +64,40 @@ turns = Table(
     Column("heard", Text, nullable=False),
     Column("reply", Text, nullable=False),
     Column("state", Text, nullable=False),
+)
+
+# The policies that have replaced `origin`, which stands for the one given to `buds serve`.
+policies = Table(
+    "policies",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("origin", Text, nullable=False),
+    Column("created", Double, nullable=False),
+    Column("source", Text, nullable=False),
+    Column("reward", Double),
+    Column("withdrawn", Boolean, nullable=False),
+    Column("name", Text),  # of a shipped system, or else
+    Column("file", LargeBinary),
+)
+
+# Always one row. It holds numbers and slot names, and nothing that a caller said.
+learner = Table(
+    "learner",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("heard", Double, nullable=False),  # the time of the last verdict learned from
+    Column("calls", BigInteger, nullable=False),
+    Column("refused", BigInteger, nullable=False),
+    Column("origin", Text),
+    Column("state", LargeBinary),  # compressed JSON
+)
+
+# Always one row: the worker that runs the learner. It is renewed often, so it is kept apart from the state.
+lease = Table(
+    "lease",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("holder", Text, nullable=False),
+    Column("until", Double, nullable=False),
 )

@@ -16,14 +16,23 @@ from ontology.errors import BudsError, InvalidInputError
 from server.access import Access
 from server.calls import Calls
 from server.gate import Gate
-from server.routes import noise, operator, probes, sessions, summary, talk, town
+from server.policies import Policies
+from server.routes import noise, operator, policies, probes, sessions, summary, talk, town
 from server.routes.pages import Pages
 from server.schemas import errors
 from server.wire import error_response, invalid, refusal
 from server.worker import Worker
 
 # The gate guards whatever is under /v1, and asks for the admin token under /v1/admin.
-ROUTERS = (talk.router, sessions.router, town.router, summary.router, noise.router, operator.router)
+ROUTERS = (
+    talk.router,
+    sessions.router,
+    town.router,
+    summary.router,
+    noise.router,
+    operator.router,
+    policies.router,
+)
 
 _BEARER = HTTPBearer(auto_error=False, description="The API key, if one is set, or the admin token.")
 
@@ -42,7 +51,7 @@ def create_app(worker: Worker) -> ASGIApp:
         exception_handlers=dict.fromkeys([BudsError, HTTPException, RequestValidationError], _on_error),
         lifespan=_lifespan,
     )
-    api.state.worker, api.state.calls = worker, calls
+    api.state.worker, api.state.calls, api.state.policies = worker, calls, Policies(worker)
     for router in ROUTERS:
         api.include_router(
             router, dependencies=[Depends(_BEARER)], responses=errors(401, 403, 413, 422, 429, 503)
@@ -55,7 +64,9 @@ def create_app(worker: Worker) -> ASGIApp:
 @asynccontextmanager
 async def _lifespan(api: FastAPI) -> AsyncIterator[None]:
     api.state.worker.start()
+    api.state.policies.start()
     yield
+    await api.state.policies.stop()
     await api.state.worker.stop()
 
 

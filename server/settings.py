@@ -27,6 +27,13 @@ class Settings(BaseSettings):
     tracker: Path | None = None
     decoder: str | None = None
 
+    learn: bool = False
+    learn_anonymous: bool = False
+    learn_exploration: float = Field(0.05, ge=0, le=1)
+    learn_batch: int = Field(25, ge=1, le=1000)
+    learn_trial: int = Field(1200, ge=30)
+    learn_seconds: float = Field(5, gt=0, le=86400)
+
     api_key: SecretStr | None = None
     admin_token: SecretStr | None = None
     allow_anonymous: bool = False

@@ -23,6 +23,12 @@ def serve(
     tracker: Annotated[Path | None, typer.Option(metavar="FILE", help="The tracker's parameters.")] = None,
     decoder: Annotated[str | None, typer.Option(metavar="NAME|FILE", help="What reads words.")] = None,
     workers: Annotated[int | None, typer.Option(help="Processes to serve with.  [default: 1]")] = None,
+    learn: Annotated[
+        bool | None, typer.Option("--learn", help="Improve the policy from rated calls.")
+    ] = None,
+    learn_anonymous: Annotated[
+        bool | None, typer.Option("--learn-anonymous", help="With --learn, hear callers who have no key too.")
+    ] = None,
 ) -> None:
     """Serve one town over HTTP and websockets.
 
@@ -32,4 +38,5 @@ def serve(
     from server.settings import read_settings
 
     models = {"policy": policy, "tracker": tracker, "decoder": decoder}
-    run(read_settings(host=host, port=port, db=db, workers=workers, **models))
+    learning = {"learn": learn, "learn_anonymous": learn_anonymous}
+    run(read_settings(host=host, port=port, db=db, workers=workers, **models, **learning))

@@ -14,7 +14,6 @@ from policy.situation import Situation
 Exploration = Literal["variance", "epsilon"]
 
 LAMBDA = 0.5  # at 1 the targets are whole returns, as in Engel's GPTD, and their luck slows learning
-NOISE = 3.0  # the standard deviation of a target about Q
 NOVELTY = 0.1
 HALF_LIFE = 1000  # dialogues; older targets came from a worse policy, so they fade
 EPSILON = 0.1
@@ -58,9 +57,10 @@ class GpSarsa:
     """The prior mean of Q is that of `start`, whose points begin the dictionary."""
 
     batch = 25
+    noise = 3.0  # the standard deviation of a target about Q
 
     def __init__(self, start: GpModel, exploration: Exploration = "variance") -> None:
-        self._start, self._prior, self._exploration = start, start.policy(), exploration
+        self.start, self._prior, self._exploration = start, start.policy(), exploration
         self._process = self._new_process(self._prior.points)
         self._posterior = self._process.posterior()
 
@@ -80,7 +80,7 @@ class GpSarsa:
     def model(self) -> GpModel:
         points, mean, _ = self._posterior
         weights = mean + np.pad(self._prior.weights, (0, len(mean) - len(self._prior.weights)))
-        return replace(self._start, points=points.tolist(), weights=weights.round(6).tolist())
+        return replace(self.start, points=points.tolist(), weights=weights.round(6).tolist())
 
     def checkpoint(self) -> Any:
         points, gram, moment = self._process.points, self._process.gram, self._process.moment
@@ -95,7 +95,7 @@ class GpSarsa:
         self._posterior = process.posterior()
 
     def _new_process(self, points: Array) -> SparseProcess:
-        return SparseProcess(self._prior.space.kernel, points, NOISE, NOVELTY, MOST_POINTS)
+        return SparseProcess(self._prior.space.kernel, points, self.noise, NOVELTY, MOST_POINTS)
 
 
 def lambda_returns(episodes: list[Episode], q: Array) -> Array:
