@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from ontology.acts import DONTCARE
 from tracker.belief import OTHER, UNSTATED, Goal, named_values
-from tracker.moves import LOST, QUIET, Move, Prompt
+from tracker.moves import Move, Prompt
 from tracker.parameters import Habits, Moves, Trust
 from tracker.priors import Prior
 
@@ -12,8 +12,6 @@ from tracker.priors import Prior
 RETRACT = 0.3  # "not thai", from a caller who wanted thai
 DRIFT = 0.3  # asking for a food, from a caller who wanted a hotel
 HINT = 2.0  # "is it thai?", from a caller who wants thai
-
-States = list[tuple[str, float, Moves]]  # each value, its probability, and how its holder behaves
 
 
 class Outcome:
@@ -28,69 +26,109 @@ class Outcome:
         self.weight = 0.0  # the posterior of this move, filled in by the sweep
 
 
-class GoalNode(dict[Move, Outcome]):
-    """Each move's outcome, worked out when it is first looked up.
+class GoalNode:
+    """`quiet` is the scaled new goal if the caller says nothing about this slot; `outcomes` are the other moves.
 
     `lift` and `tilt` are the messages that learned dependencies send to a child and to a parent.
     """
 
-    __slots__ = ("_hearing", "_prior", "_states", "_trust", "lift", "tilt")
+    __slots__ = (
+        *("slot", "quiet", "likelihood", "weight", "outcomes"),
+        *("_goal", "_habits", "_agreeing", "_changing", "_hearing", "_trust", "_prior", "_lift", "_tilt"),
+    )
 
-    def __init__(self, goal: Goal, prompt: Prompt, habits: Habits, trust: Trust, prior: Prior) -> None:
+    def __init__(
+        self, goal: Goal, prompt: Prompt, habits: Habits, trust: Trust, prior: Prior, lift: Goal, tilt: Goal
+    ) -> None:
+        context, voiced = prompt
+        self.slot = prior.slot
+        self._goal = goal
+        self._habits = habits
+        self._agreeing = (*voiced, DONTCARE) if context == "offered" else voiced
+        self._hearing = trust.hearing[context]
         self._trust = trust
-        self._hearing = trust.hearing[prompt.context]
         self._prior = prior
-        self._states = _states(goal, prompt, habits)
-        self.lift: Goal | None = None
-        self.tilt: Goal | None = None
+        self._lift = lift
+        self._tilt = tilt
+        quiet, changing = {}, 0.0
+        for value, p in goal.items():
+            moves = self._moves(value) if voiced else habits.held if value else habits.unstated
+            quiet[value] = p * moves.quiet
+            changing += p * moves.new
+        self._changing = changing
+        if self._hearing.missed:
+            self._add_unheard(quiet, self._hearing.missed)
+        self.quiet = self._tilted(quiet) if tilt else quiet
+        self.likelihood = sum(self.quiet.values())
+        self.weight = 0.0  # the posterior of keeping quiet, filled in by the sweep
+        self.outcomes: dict[Move, Outcome] = {}
 
-    def __missing__(self, move: Move) -> Outcome:
-        if move.kind == "mention":
-            found = self._mention(move.values[0])
-        elif move is QUIET or move is LOST:
-            found = self._nothing_heard(self._hearing.missed if move is QUIET else self._hearing.lost)
-        else:
-            found = Outcome(self._transition(move))
-        if self.tilt:
-            tilted = Outcome({value: p * self.tilt.get(value, 1.0) for value, p in found.goal.items()})
+    def outcome(self, move: Move) -> Outcome:
+        found = self._mention(move.values[0]) if move.kind == "mention" else Outcome(self._transition(move))
+        if self._tilt:
+            tilted = Outcome(self._tilted(found.goal))
             tilted.fresh = found.fresh and found.fresh * tilted.likelihood / found.likelihood
             found = tilted
-        self[move] = found
+        self.outcomes[move] = found
         return found
+
+    def posterior(self, goal: Goal | None = None) -> Goal:
+        """The new goal, scaled by the weights of the moves, and added to `goal`."""
+        goal = goal or {}
+        if self.weight > 0:
+            scale = self.weight / self.likelihood
+            for value, p in self.quiet.items():
+                goal[value] = goal.get(value, 0.0) + p * scale
+        for outcome in self.outcomes.values():
+            if outcome.weight:
+                scale = outcome.weight / outcome.likelihood
+                for value, p in outcome.goal.items():
+                    goal[value] = goal.get(value, 0.0) + p * scale
+        return goal
+
+    def _moves(self, value: str) -> Moves:
+        if value == UNSTATED:
+            return self._habits.unstated
+        return (
+            self._habits.held if not self._agreeing or value in self._agreeing else self._habits.contradicted
+        )
 
     def _mention(self, named: str) -> Outcome:
         """Hearing a rare value by chance is unlikely, so it strongly favours a goal that already holds it."""
-        again = fresh = 0.0
-        for value, p, moves in self._states:
-            if value != named:
-                fresh += p * moves.new
-            elif p:
-                again = p * moves.repeat * self._prior.rarity(named) ** self._trust.echo
-        if self.lift:
-            fresh *= self.lift.get(named, 1.0)
+        again, fresh = 0.0, self._changing
+        if held := self._goal[named]:
+            moves = self._moves(named)
+            again = held * moves.repeat * self._prior.rarity(named) ** self._trust.echo
+            fresh = max(fresh - held * moves.new, 0.0)
+        if self._lift:
+            fresh *= self._lift.get(named, 1.0)
         gain = self._hearing.dontcare if named == DONTCARE else self._hearing.mention
-        if biases := self._trust.biases.get(self._prior.slot):
+        if biases := self._trust.biases.get(self.slot):
             gain *= biases.get(named, 1.0)
         return Outcome({named: (again + fresh) * gain}, fresh * gain)
 
-    def _nothing_heard(self, unheard: float) -> Outcome:
-        """The caller kept quiet, or named a new value that the front-end missed."""
-        goal = {value: p * moves.quiet for value, p, moves in self._states}
-        if unheard:
-            changed = unheard * sum([p * moves.new for _, p, moves in self._states])
-            group = 1.0
-            for value in named_values(goal):
-                goal[value] += changed * self._prior[value]
-                group -= self._prior[value]
-            goal[OTHER] = goal.get(OTHER, 0.0) + changed * max(group, 0.0)
-        return Outcome(goal)
+    def _add_unheard(self, goal: Goal, gain: float) -> None:
+        """The caller named a new value, and the front-end missed it."""
+        changed, group = gain * self._changing, 1.0
+        for value in named_values(goal):
+            goal[value] += changed * self._prior[value]
+            group -= self._prior[value]
+        goal[OTHER] = goal.get(OTHER, 0.0) + changed * max(group, 0.0)
+
+    def _tilted(self, goal: Goal) -> Goal:
+        return {value: p * self._tilt.get(value, 1.0) for value, p in goal.items()}
 
     def _transition(self, move: Move) -> Goal:
         kind, values = move
         goal: Goal = {}
-        for value, p, moves in self._states:
+        if kind == "lost":
+            goal = {value: p * self._moves(value).quiet for value, p in self._goal.items()}
+            self._add_unheard(goal, self._hearing.lost)
+            return goal
+        for value, p in self._goal.items():
             if not p:
                 continue
+            moves = self._moves(value)
             if kind == "yes":
                 value, factor = values[0], moves.yes * self._hearing.yes
             elif kind == "no":
@@ -102,33 +140,18 @@ class GoalNode(dict[Move, Outcome]):
         return goal
 
 
-def kept_quiet(goal: Goal, prompt: Prompt, habits: Habits) -> Goal:
-    """The scaled new goal of a slot that no hypothesis touches, which needs no node."""
-    return {value: p * moves.quiet for value, p, moves in _states(goal, prompt, habits)}
-
-
 def ungrouped(goal: Goal, values: Iterable[str], prior: Prior) -> Goal:
     """The same belief, with these values taken out of the group."""
-    taken = {value: 0.0 for value in values if value not in goal}
-    if not taken:
-        return goal
-    if OTHER in goal:
-        group = max(prior.unnamed(named_values(goal)), sum([prior[value] for value in taken]))
-        taken = {value: goal[OTHER] * (prior[value] / group) for value in taken}
-        taken[OTHER] = max(goal[OTHER] - sum(taken.values()), 0.0)
-    return goal | taken
-
-
-def _states(goal: Goal, prompt: Prompt, habits: Habits) -> States:
-    context, voiced = prompt
-    unstated, held = habits.unstated, habits.held
-    if not voiced:
-        return [(value, p, held if value else unstated) for value, p in goal.items()]
-    agreeing = (*voiced, DONTCARE) if context == "offered" else voiced
-    return [
-        (value, p, held if value in agreeing else habits.contradicted if value else unstated)
-        for value, p in goal.items()
-    ]
+    for value in values:
+        if value in goal:
+            continue
+        goal = goal.copy()
+        if OTHER in goal:
+            share = min(prior[value] / (prior.unnamed(named_values(goal)) or 1.0), 1.0)
+            goal[value], goal[OTHER] = goal[OTHER] * share, goal[OTHER] * (1 - share)
+        else:
+            goal[value] = 0.0
+    return goal
 
 
 def _aside(value: str, move: Move) -> tuple[str, float]:

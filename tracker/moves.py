@@ -37,16 +37,12 @@ QUIET, LOST, CLEAR = Move("quiet"), Move("lost"), Move("clear")
 
 
 class Reading(NamedTuple):
-    """A hypothesis with one move for each slot. An ambiguous hypothesis is shared among several."""
+    """A hypothesis as moves; other slots are quiet. An ambiguous hypothesis is shared among several."""
 
     acts: Acts
     moves: dict[str, Move]
-    otherwise: Move
     method: str  # the method that it switches to, if any
     share: float
-
-
-UNHEARD = Reading((), {}, LOST, "", 1.0)
 
 
 _CONTEXTS: dict[str, Context] = {
@@ -101,7 +97,6 @@ class Reader:
     def _read(self, acts: Acts, prompts: dict[str, Prompt]) -> list[Reading]:
         kinds = {act.kind for act in acts}
         method = _method(acts, kinds, prompts)
-        otherwise = QUIET if kinds - {"silence"} else LOST
         mentions = _values_by_slot(acts, "inform")
         options = [
             {
@@ -115,7 +110,7 @@ class Reader:
         ][:MOST_READINGS]
         share = 1 / len(options)
         shares = [share * STRAY if self._fit(moves) else share for moves in options]
-        return [Reading(acts, moves, otherwise, method, p) for moves, p in zip(options, shares, strict=True)]
+        return [Reading(acts, moves, method, p) for moves, p in zip(options, shares, strict=True)]
 
     def _comments(self, acts: Acts, prompts: dict[str, Prompt]) -> dict[str, Move]:
         moves = {slot: Move("check", values) for slot, values in _values_by_slot(acts, "confirm").items()}
@@ -165,7 +160,7 @@ def afresh(reading: Reading) -> Reading:
         s: Move("afresh", move.values) if move.kind == "mention" else move
         for s, move in reading.moves.items()
     }
-    return Reading(reading.acts, moves, reading.otherwise, reading.method, reading.share * AFRESH)
+    return Reading(reading.acts, moves, reading.method, reading.share * AFRESH)
 
 
 def _values_by_slot(acts: Acts, kind: str) -> dict[str, tuple[str, ...]]:

@@ -7,17 +7,20 @@ make longer loops, and those are swept until their messages settle.
 
 from functools import partial
 
+from msgspec.structs import astuple
+
 from ontology.acts import Acts
 from ontology.cache import ActCache
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
 from tracker import dependencies, history
-from tracker.belief import BLANK, UNSTATED, Belief, Goal, Heard
-from tracker.goal import GoalNode, kept_quiet, ungrouped
-from tracker.moves import CLEAR, UNHEARD, Prompts, Reader, Reading, afresh, read_prompts
+from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Goal, Heard
+from tracker.dependencies import SILENT
+from tracker.goal import GoalNode, ungrouped
+from tracker.moves import CLEAR, LOST, Prompts, Reader, Reading, afresh, read_prompts
 from tracker.parameters import Parameters, Trust
 from tracker.priors import Prior
-from tracker.sweep import Posterior, normalised, sweep, type_cases
+from tracker.sweep import Posterior, sweep
 
 Readings = list[tuple[Reading, float]]
 
@@ -45,19 +48,27 @@ class BudsTracker:
     def infer(
         self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: str
     ) -> Posterior:
-        trust = self._trust(source)
+        trust, habits = self._trust(source), self.parameters.habits
         readings = self._observe(hypotheses, old, prompts, trust)
-        goals = self._goals_in_play(old, prompts, readings, trust)
-        posterior = self._propagate(goals, old, prompts, readings, trust)
-        evidence, settled = posterior.evidence, {slot for slot, _ in posterior.nodes}
-        for slot, goal in old.items():
-            if slot not in settled and slot in self.priors:
-                prompt = prompts.by_slot.get(slot, prompts.elsewhere)
-                goal = kept_quiet(goal, prompt, self.parameters.habits[prompt.context])
-                likelihood = sum(goal.values())
-                posterior.goals[slot] = normalised(goal, likelihood)
-                evidence *= likelihood
-        return Posterior(*posterior[:-1], evidence)
+        goals = self._ungrouped(old, prompts, readings)
+        links = [
+            link for link in self.parameters.dependencies if link.child in goals and link.parent in goals
+        ]
+        messages = [SILENT] * len(links)
+
+        def make_node(slot: str, goal: Goal) -> GoalNode:
+            prompt = prompts.by_slot.get(slot, prompts.elsewhere)
+            lift, tilt = dependencies.received(slot, links, messages) if links else SILENT
+            return GoalNode(goal, prompt, habits[prompt.context], trust, self.priors[slot], lift, tilt)
+
+        for _ in range(dependencies.MOST_SWEEPS):
+            posterior = sweep(goals, readings, self.ontology.excluded_types, make_node)
+            if not links:
+                break
+            last, messages = messages, dependencies.send(links, posterior, messages)
+            if dependencies.settled(last, messages):
+                break
+        return posterior
 
     def _trust(self, source: str) -> Trust:
         return self.parameters.trust["words" if source == "words" else "hypotheses"]
@@ -83,62 +94,26 @@ class BudsTracker:
                     weighed.append((anew := afresh(reading), score * anew.share))
         rest, null = rest**trust.power if rest > 0 else 0.0, null**trust.power
         total += rest + null
-        weighed.append(
-            (UNHEARD, rest * trust.hearing[prompts.focus].rest + null * trust.gains.get("null", 1.0))
-        )
+        lost = {slot: LOST for slot, prompt in prompts.by_slot.items() if trust.hearing[prompt.context].lost}
+        unheard = rest * trust.hearing[prompts.focus].rest + null * trust.gains.get("null", 1.0)
+        weighed.append((Reading((), lost, "", 1.0), unheard))
         return [(reading, score / total) for reading, score in weighed]
 
-    def _goals_in_play(
-        self, old: dict[str, Goal], prompts: Prompts, readings: Readings, trust: Trust
-    ) -> dict[str, Goal]:
-        """The goals that depend on which hypothesis is true, with the values named taken out of the group."""
-        named: dict[str, tuple[str, ...]] = {}
-        for slot, (context, voiced) in prompts.by_slot.items():
-            if trust.hearing[context].lost:
-                named[slot] = voiced
+    def _ungrouped(self, old: dict[str, Goal], prompts: Prompts, readings: Readings) -> dict[str, Goal]:
+        """The goals that may be stated after this turn, with the values that it names taken out of the group."""
+        goals = {slot: goal for slot, goal in old.items() if slot in self.priors}
         for reading, _ in readings:
             for slot, move in reading.moves.items():
-                if move is not CLEAR or slot in old:
-                    named[slot] = named.get(slot, ()) + move.values
-        if (
-            "type" in old
-            and "type" in self.priors
-            and not named.keys().isdisjoint(self.ontology.excluded_types)
-        ):
-            named.setdefault("type", ())
-        for link in self.parameters.dependencies:
-            if link.child in named and link.parent in old and link.parent in self.priors:
-                known = self.ontology.informable[link.parent].spelling
-                named[link.parent] = (*named.get(link.parent, ()), *filter(None, map(known, link.lift)))
-        return {
-            slot: ungrouped(old.get(slot, BLANK), values, self.priors[slot]) for slot, values in named.items()
-        }
-
-    def _propagate(
-        self, goals: dict[str, Goal], old: dict[str, Goal], prompts: Prompts, readings: Readings, trust: Trust
-    ) -> Posterior:
-        excluded, habits = self.ontology.excluded_types, self.parameters.habits
-        first, *others = ("type" in goals and type_cases(old | goals, excluded)) or [{}]
-        links = [
-            link for link in self.parameters.dependencies if link.child in goals and link.parent in goals
-        ]
-        messages = [dependencies.SILENT] * len(links)
-
-        def make_node(slot: str, goal: Goal) -> GoalNode:
-            prompt = prompts.by_slot.get(slot, prompts.elsewhere)
-            node = GoalNode(goal, prompt, habits[prompt.context], trust, self.priors[slot])
-            if links:
-                node.lift, node.tilt = dependencies.received(slot, links, messages)
-            return node
-
-        for _ in range(dependencies.MOST_SWEEPS):
-            posterior = sweep([goals | first, *others], readings, excluded, make_node)
-            if not links:
-                break
-            last, messages = messages, dependencies.send(links, posterior, messages)
-            if dependencies.settled(last, messages):
-                break
-        return posterior
+                if move is not CLEAR:
+                    goals[slot] = ungrouped(goals.get(slot, BLANK), move.values, self.priors[slot])
+        for slot, prompt in prompts.by_slot.items():
+            if slot in goals:
+                goals[slot] = ungrouped(goals[slot], prompt.voiced, self.priors[slot])
+        for _, parent, lift in map(astuple, self.parameters.dependencies):
+            if OTHER in goals.get(parent, BLANK):
+                values = filter(None, map(self.ontology.informable[parent].spelling, lift))
+                goals[parent] = ungrouped(goals[parent], values, self.priors[parent])
+        return goals
 
 
 def _changes(acts: Acts, old: dict[str, Goal]) -> int:

@@ -1,4 +1,4 @@
-"""One sweep of belief propagation: collect every goal's message at the cluster, and send its posterior back.
+"""One sweep of belief propagation: every goal's message to the cluster, and the cluster's posterior back.
 
 The cluster is the pair (true hypothesis, old type). Given both, the goals are independent.
 """
@@ -11,87 +11,113 @@ from tracker.goal import GoalNode
 from tracker.moves import Reading
 
 GROUPED = 0.0005  # a value less likely than this rejoins the group of all the others
-NEGLIGIBLE = 0.01  # old types with less mass than this get no case of their own
+NEGLIGIBLE = 0.02  # old types with less mass than this get no case of their own
 
 Excluded = Mapping[str, frozenset[str]]
+MakeNode = Callable[[str, Goal], GoalNode]
 
 
 class Posterior(NamedTuple):
     goals: dict[str, Goal]
     readings: list[tuple[Reading, float]]
-    nodes: list[tuple[str, GoalNode]]
-    total: float  # of the weights in the nodes
+    nodes: list[GoalNode]
     evidence: float  # the likelihood of this turn, given those before it
 
     def fresh(self, slot: str) -> Goal:
         """For each value named, the probability that the slot's goal has just taken it."""
         taken: Goal = {}
-        for move, outcome in (item for name, node in self.nodes if name == slot for item in node.items()):
-            if move.kind == "mention" and outcome.weight:
-                p = outcome.weight * outcome.fresh / outcome.likelihood / self.total
-                taken[move.values[0]] = taken.get(move.values[0], 0.0) + p
+        for node in self.nodes:
+            for (kind, values), outcome in node.outcomes.items() if node.slot == slot else ():
+                if kind == "mention" and outcome.weight:
+                    p = outcome.weight * outcome.fresh / outcome.likelihood / self.evidence
+                    taken[values[0]] = taken.get(values[0], 0.0) + p
         return taken
 
 
 def sweep(
-    cases: list[dict[str, Goal]],
-    readings: list[tuple[Reading, float]],
-    excluded: Excluded,
-    make_node: Callable[[str, Goal], GoalNode],
+    goals: dict[str, Goal], readings: list[tuple[Reading, float]], excluded: Excluded, make_node: MakeNode
 ) -> Posterior:
-    """The first case lists every goal in play, and the others only those that differ from it."""
+    """A reading leaves most goals quiet, so it is weighed against all of them being quiet."""
+    children = [slot for slot in excluded if slot in goals] if "type" in goals else []
+    cases, nodes = _cases(goals, children, excluded, make_node)
     weights = [0.0] * len(readings)
-    nodes: dict[str, GoalNode] = {}
-    made: list[tuple[str, GoalNode]] = []
-    children = [slot for slot in cases[0] if slot in excluded] if "type" in cases[0] else ()
     for case in cases:
-        for slot, goal in case.items():
-            nodes[slot] = node = make_node(slot, goal)
-            made.append((slot, node))
+        all_quiet, in_case = 1.0, 0.0
+        for node in case.values():
+            all_quiet *= node.likelihood
         for at, (reading, weight) in enumerate(readings):
-            outcomes, moves, otherwise = {}, reading.moves, reading.otherwise
-            for slot, node in nodes.items():
-                outcomes[slot] = outcome = node[moves.get(slot, otherwise)]
-                weight *= outcome.likelihood
+            weight *= all_quiet
+            moved = []
+            for slot, move in reading.moves.items():
+                if slot in case:
+                    outcome = case[slot].outcomes.get(move) or case[slot].outcome(move)
+                    weight *= outcome.likelihood / case[slot].likelihood
+                    moved.append((slot, outcome))
             if not weight:
                 continue
             weights[at] += weight
-            # A child's goal is held given that it applies, so it hears only from the types that have it.
-            for slot in children:
-                types, applicable = outcomes["type"], 0.0
-                for value, p in types.goal.items():
-                    if value not in excluded[slot]:
-                        applicable += p
-                outcomes.pop(slot).weight += weight * applicable / types.likelihood
-            for outcome in outcomes.values():
-                outcome.weight += weight
+            in_case += weight
+            for slot, outcome in moved:
+                # A child's goal is held given that it applies, so it hears only from types that have it.
+                share = _applies(case["type"], reading, excluded[slot]) if slot in children else 1.0
+                outcome.weight += weight * share
+                case[slot].weight -= weight * share
+        for slot, node in case.items():
+            if slot not in children:
+                node.weight += in_case
+        types = case["type"].posterior() if children else {}
+        for slot in children:
+            case[slot].weight += sum([p for value, p in types.items() if value not in excluded[slot]])
     evidence = sum(weights)
     posterior = [(pair[0], weight / evidence) for pair, weight in zip(readings, weights, strict=True)]
-    return Posterior(_marginals(made, evidence), posterior, made, evidence, evidence)
+    return Posterior(_marginals(nodes, evidence), posterior, nodes, evidence)
 
 
-def type_cases(goals: dict[str, Goal], excluded: Excluded) -> list[dict[str, Goal]]:
+def _cases(
+    goals: dict[str, Goal], children: list[str], excluded: Excluded, make_node: MakeNode
+) -> tuple[list[dict[str, GoalNode]], list[GoalNode]]:
     """Split the old type by which goals it leaves N/A. Those start again from unstated."""
-    stated = [slot for slot in excluded if slot in goals and goals[slot].get(UNSTATED, 0.0) < 1]
-    if not stated or "type" not in goals:
-        return []
-    types = goals["type"]
-    likeliest = max(types, key=types.__getitem__)
     parts: dict[tuple[str, ...], Goal] = {}
-    for value, p in types.items():
-        decides = value if p > NEGLIGIBLE else likeliest
-        absent = tuple([slot for slot in stated if decides in excluded[slot]])
-        parts.setdefault(absent, dict.fromkeys(types, 0.0))[value] = p
-    if list(parts) == [()]:
-        return []
-    return [
-        {"type": part}
-        | {s: dict.fromkeys(goals[s], 0.0) | BLANK if s in absent else goals[s] for s in stated}
-        for absent, part in parts.items()
-    ]
+    if stated := [slot for slot in children if goals[slot].get(UNSTATED, 0.0) < 1]:
+        types = goals["type"]
+        likeliest = max(types, key=types.__getitem__)
+        for value, p in types.items():
+            decides = value if p > NEGLIGIBLE else likeliest
+            absent = tuple([slot for slot in stated if decides in excluded[slot]])
+            if absent not in parts:
+                parts[absent] = dict.fromkeys(types, 0.0)
+            parts[absent][value] = p
+    kept = {slot: make_node(slot, goal) for slot, goal in goals.items() if slot != "type" or not parts}
+    nodes = list(kept.values())
+    cases, blank = [], {}
+    for absent, part in parts.items():
+        nodes.append(node := make_node("type", part))
+        cases.append(case := kept | {"type": node})
+        for slot in absent:
+            if slot not in blank:
+                blank[slot] = make_node(slot, dict.fromkeys(goals[slot], 0.0) | BLANK)
+            case[slot] = blank[slot]
+    return cases or [kept], [*nodes, *blank.values()]
 
 
-def normalised(goal: Goal, total: float) -> Goal:
+def _applies(types: GoalNode, reading: Reading, excluded: frozenset[str]) -> float:
+    goal = types.outcomes[move].goal if (move := reading.moves.get("type")) else types.quiet
+    return sum([p for value, p in goal.items() if value not in excluded]) / sum(goal.values())
+
+
+def _marginals(nodes: list[GoalNode], evidence: float) -> dict[str, Goal]:
+    sums: dict[str, Goal] = {}
+    for node in nodes:
+        sums[node.slot] = node.posterior(sums.get(node.slot))
+    marginals = {}
+    for slot, goal in sums.items():
+        total = sum(goal.values())
+        if total - goal.get(UNSTATED, 0.0) > GROUPED * evidence:
+            marginals[slot] = _regrouped(goal, total)
+    return marginals
+
+
+def _regrouped(goal: Goal, total: float) -> Goal:
     least, grouped = GROUPED * total, 0.0
     kept = {}
     for value, p in goal.items():
@@ -102,20 +128,3 @@ def normalised(goal: Goal, total: float) -> Goal:
     if grouped > least / 100:
         kept[OTHER] = kept.get(OTHER, 0.0) + grouped / total
     return kept
-
-
-def _marginals(nodes: list[tuple[str, GoalNode]], evidence: float) -> dict[str, Goal]:
-    sums: dict[str, Goal] = {}
-    for slot, node in nodes:
-        goal = sums.setdefault(slot, {})
-        for outcome in node.values():
-            if outcome.weight:
-                scale = outcome.weight / outcome.likelihood
-                for value, p in outcome.goal.items():
-                    goal[value] = goal.get(value, 0.0) + p * scale
-    marginals = {}
-    for slot, goal in sums.items():
-        total = sum(goal.values())
-        if total - goal.get(UNSTATED, 0.0) > GROUPED * evidence:
-            marginals[slot] = normalised(goal, total)
-    return marginals

@@ -38,7 +38,8 @@ SENTENCES = {
     "negate()|offer(name=Rosa's)|inform(hasinternet=false)": "No. Rosa's does not have internet access.",
     "affirm()|offer(name={label})|inform(area=north)": "Yes. {label} is in the north of town.",
     "canthelp(area=north, food!=thai)": (
-        "Sorry, I don't know of a place in the north of town that does not serve thai food. Try a different area."
+        "Sorry, I don't know of a place in the north of town that does not serve thai food. "
+        "Try a different area."
     ),
     "canthelp(type=inn)|canthelp.exception(name=A)|canthelp.exception(name=B)": (
         "Sorry, I don't know of an inn other than A and B. Try a different kind of place."

@@ -22,7 +22,6 @@ def heard(*scored):
         ("request(area)", "inform(area=north)", CONFIRMED, None),
         ("expl-conf(area=north)", "negate()", None, None),
         ("reqmore()", "inform(area=south)", None, KNOWN),
-        ("reqmore()", "restart()", None, None),
     ],
 )
 def test_a_slot_is_unknown_known_or_confirmed(system, user, north, south):
