@@ -103,9 +103,8 @@ class PolicyStore:
         rated = sessions.c.rated
         query = select(sessions.c.id, rated).where(rated > after, rated <= until).order_by(rated).limit(most)
         with self._engine.connect() as connection:
-            return list(
-                connection.execute(query if anonymous else query.where(~sessions.c.anonymous)).tuples()
-            )
+            rows = connection.execute(query if anonymous else query.where(~sessions.c.anonymous))
+            return [(session, at) for session, at in rows]
 
     def advance(
         self, progress: Progress, state: bytes, passed: tuple[bytes, float] | None, now: float

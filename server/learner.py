@@ -1,4 +1,4 @@
-"""The learner: a process of its own at the lowest priority, so that it takes no time from turns."""
+"""The learner: a process of its own, so that turns never wait for it."""
 
 import logging.config
 import multiprocessing
@@ -6,7 +6,8 @@ import os
 import signal
 import time
 import zlib
-from typing import Any
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import msgspec
 from sqlalchemy import Engine
@@ -27,11 +28,20 @@ from simulation.apprentice import Apprentice, starting_from, trial
 
 FORMAT = 1
 MOST_CALLS = 1000  # in one round
+NICENESS = 10
 
 
 class _State(msgspec.Struct):
     start: GpModel
     checkpoint: Any
+
+
+class _Lesson(NamedTuple):
+    calls: int
+    state: bytes
+    file: bytes
+    reward: float
+    to_match: float  # the live policy's reward in the same trial
 
 
 def stored_policy(
@@ -62,30 +72,36 @@ class Learner:
 
     def round(self, now: float) -> None:
         """Learn from the new verdicts. The newest wait, since an earlier one may not be committed yet."""
-        settings, store = self._settings, self._store
-        before = store.progress()
-        verdicts = store.verdicts(
-            before.heard, now - settings.learn_seconds, settings.learn_anonymous, MOST_CALLS
-        )
+        settings, before = self._settings, self._store.progress()
+        settled = now - settings.learn_seconds
+        verdicts = self._store.verdicts(before.heard, settled, settings.learn_anonymous, MOST_CALLS)
         if len(verdicts) < settings.learn_batch:
             return
-        town = self._town = self._venues.refresh(self._town)
-        number = store.live()
-        live = stored_policy(store, number, self._origin, town.ontology)
-        apprentice = self._resume() or Apprentice(starting_from(live, town))
-        calls = (call for session, _ in verdicts if (call := self._sessions.call(session)))
-        count = before.calls + apprentice.study(calls, town, settings.tracker)
+        # Saving keeps its priority, or turns would wait for a slow thread that held the write lock.
+        with ThreadPoolExecutor(1, initializer=_give_way) as thread:
+            count, state, file, reward, to_match = thread.submit(self._study, verdicts).result()
+        passed = (file, reward) if reward >= to_match else None
+        after = Progress(
+            before.revision, verdicts[-1][1], before.calls + count, before.refused + (not passed)
+        )
+        if self._store.advance(after, state, passed, time.time()):
+            event = "policy learned" if passed else "policy refused"
+            log(logging.INFO, event, calls=after.calls, reward=round(reward, 2), to_match=round(to_match, 2))
 
+    def _study(self, verdicts: list[tuple[str, float]]) -> _Lesson:
+        town = self._town = self._venues.refresh(self._town)
+        number = self._store.live()
+        live = stored_policy(self._store, number, self._origin, town.ontology)
         if (key := (number, town.revision)) not in self._tried:
             self._tried = {key: self._try(live)}
-        candidate = apprentice.model()
-        reward, to_match = self._try(candidate), self._tried[key]
-        passed = (encode_policy(candidate), reward) if reward >= to_match else None
-        after = Progress(before.revision, verdicts[-1][1], count, before.refused + (not passed))
+        apprentice = self._resume() or Apprentice(starting_from(live, town))
+        calls = (call for session, _ in verdicts if (call := self._sessions.call(session)))
+        count = apprentice.study(calls, town, self._settings.tracker)
         state = encode_model("learner", FORMAT, _State(apprentice.start, apprentice.checkpoint()))
-        if store.advance(after, zlib.compress(state, 1), passed, time.time()):
-            event = "policy learned" if passed else "policy refused"
-            log(logging.INFO, event, calls=count, reward=round(reward, 2), to_match=round(to_match, 2))
+        model = apprentice.model()
+        return _Lesson(
+            count, zlib.compress(state, 1), encode_policy(model), self._try(model), self._tried[key]
+        )
 
     def _resume(self) -> Apprentice | None:
         if (saved := self._store.state()) is None:
@@ -101,11 +117,15 @@ class Learner:
         return trial(policy, self._town, self._settings.learn_trial, self._settings.tracker).reward
 
 
+def _give_way() -> None:
+    """On Linux this lowers the priority of the calling thread alone."""
+    if hasattr(os, "setpriority"):
+        os.setpriority(os.PRIO_PROCESS, 0, max(NICENESS, os.nice(0)))
+
+
 def keep_learning(database: str, settings: Settings, origin: str | AnyModel, key: str) -> None:
     """Until the worker that started this process ends it, or is gone."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "nice"):
-        os.nice(19)
     logging.config.dictConfig(log_config(settings.log_level))
     log(logging.INFO, "learning")
     learner, worker = None, multiprocessing.parent_process()
