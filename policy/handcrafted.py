@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from ontology.acts import DONTCARE
-from policy.actions import OFFER, Action, Choice, Policy, explained, permitted, still_to_ask
+from policy.actions import (
+    ENOUGH_SLOTS,
+    FEW_VENUES,
+    OFFER,
+    Action,
+    Choice,
+    Policy,
+    explained,
+    permitted,
+    still_to_ask,
+)
 from policy.learning import Tracking
 from policy.situation import Situation
 
@@ -30,7 +40,7 @@ class HandCrafted:
             s: top for s, top in tops.items() if SELECT <= top.p <= self._accept and top.value != DONTCARE
         }
         missing = still_to_ask(situation)
-        if not missing and situation.matches.count and "name" not in unsure:
+        if not missing and "name" not in unsure and self._sufficient(situation):
             return
         for slot, top in unsure.items():
             if top.p > CONFIRM:
@@ -41,6 +51,12 @@ class HandCrafted:
             yield Action("select" if top.runner_up_p > top.p / 4 else "confirm", slot)
         for slot in missing:
             yield Action("request", slot)
+
+    def _sufficient(self, situation: Situation) -> bool:
+        """Whether the accepted values alone are enough for a recommendation."""
+        accepted = sum([top.p > self._accept for top in situation.tops.values()])
+        left = situation.search(situation.accepted(self._accept)).count
+        return bool(situation.matches.count) and (accepted >= ENOUGH_SLOTS or left <= FEW_VENUES)
 
 
 HAND_CRAFTED: dict[str, tuple[Tracking, Policy]] = {

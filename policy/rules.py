@@ -22,6 +22,7 @@ GOODBYE = Decision((Act("bye"),))
 ANYTHING_ELSE = Decision((Act("reqmore"),))
 WHAT_ELSE = replace(ANYTHING_ELSE, occasion="more")
 
+_HEARD_BUT_USELESS = ("has no such slot", "had not asked about a slot")
 _PLEASANTRIES = frozenset({"thankyou", "ack", "affirm", "negate", "hello", "bye"})
 
 
@@ -50,7 +51,10 @@ def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
     action, why = policy.choose(situation)
     if not permitted(action, situation):
         action, why = HandCrafted().choose(situation)
-    return offer(situation) if action.kind == "offer" else Decision(question(action, situation)), why
+    if action.kind != "offer":
+        return Decision(question(action, situation)), why
+    decision = offer(situation)
+    return decision, "No venue is left that fits." if decision.acts[0].kind == "canthelp" else why
 
 
 def _nags(decision: Decision, situation: Situation, understood: Understood) -> bool:
@@ -77,8 +81,8 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
         asking = ANYTHING_ELSE.acts
     if silences:
         return Decision((Act("canthear"), *asking)), "The caller was silent."
-    if leading and any("no such slot" in warning for warning in understood.warnings[:1]):
-        return ANYTHING_ELSE, "The town knows nothing of that, so hearing it again would not help."
+    if leading and understood.warnings and understood.warnings[0].endswith(_HEARD_BUT_USELESS):
+        return ANYTHING_ELSE, "That means nothing here, so hearing it again would not help."
     return Decision((Act("repeat"), *asking)), "Nothing was understood."
 
 

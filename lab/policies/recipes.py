@@ -40,7 +40,7 @@ RECIPES = {
     "buds-gp-summary": Recipe(lambda ontology: GpSarsa(GpModel("summary", tuple(ontology.informable))), 3000),
     "default": Recipe(
         lambda _: NaturalActorCritic(
-            LinearModel("shared", (), {}), batch=4000, step=0.3, memory=0.8, ridge=100, peers=PEERS
+            LinearModel("shared", (), {}), batch=4000, step=0.25, memory=0.8, ridge=100, peers=PEERS
         ),
         dialogues=200_000,
         chunk=200,

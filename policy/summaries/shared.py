@@ -4,16 +4,7 @@ import math
 from collections.abc import Iterator
 
 from ontology.acts import DONTCARE, Act
-from policy.actions import (
-    ENOUGH_SLOTS,
-    FEW_VENUES,
-    OFFER,
-    REPEAT,
-    Action,
-    Features,
-    Options,
-    permitted,
-)
+from policy.actions import ENOUGH_SLOTS, FEW_VENUES, OFFER, REPEAT, Action, Features, Options, permitted
 from policy.situation import LIKELY, Situation
 from tracker.belief import UNSTATED
 
@@ -28,9 +19,12 @@ def options(situation: Situation) -> Options:
     if noisy := situation.memory.noisy:
         found[REPEAT] = _repeat(situation)
     found = {action: features for action, features in found.items() if permitted(action, situation)}
-    if noisy and _may_have_missed(situation, [slot for kind, slot, _ in found if kind == "request"]):
+    open_slots = [slot for kind, slot, _ in found if kind == "request"]
+    if noisy and _may_have_missed(situation, open_slots):
         found.pop(OFFER, None)
-    return found
+    # Visitors expect to be asked first what kind of place they want, and last about landmarks.
+    due = {"type"} if "type" in open_slots else set(open_slots) - {"near"} or {"near"}
+    return {action: found[action] for action in found if action.kind != "request" or action.slot in due}
 
 
 def _may_have_missed(situation: Situation, open_slots: list[str]) -> bool:
@@ -89,7 +83,6 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
                 "request: spread × heard of": spread * (1 - unstated),
                 "request: filled": filled,
                 "request: comes first": 1 / (1 + rank),
-                "request: type": float(slot == "type"),
                 f"request: asked {times} times": 1.0,
                 "request: just asked": float(again),
                 "request: doubt in passing": 1 - sureness,

@@ -83,6 +83,25 @@ def test_default_offers_at_once_to_a_clear_and_complete_wish():
     assert said("inform(type=hotel, area=north, pricerange=cheap)").startswith("offer")
 
 
+@pytest.mark.parametrize(
+    ("opening", "asked"), [("hello()", {"type"}), ("inform(type=hotel)", {"stars", "area", "pricerange"})]
+)
+def test_default_asks_about_the_type_first_and_landmarks_last(opening, asked):
+    assert talk("default", opening).state.said.acts[-1].slot in asked
+
+
+@pytest.mark.parametrize(
+    ("turn", "reply"),
+    [
+        ("inform(=dontcare)", "reqmore()"),
+        ("inform(parking=true)", "reqmore()"),
+        ("inform(phone)", "repeat()"),
+    ],
+)
+def test_only_what_was_garbled_is_asked_for_again(turn, reply):
+    assert said("inform(type=hotel, area=north, pricerange=cheap)", turn) == reply
+
+
 def test_a_request_cuts_the_questions_short():
     assert "inform(phone=" in said("inform(type=hotel)", "request(phone)")
 
