@@ -31,18 +31,14 @@ class Policies:
         self.worker, settings = worker, worker.settings
         given = settings.policy or DEFAULT
         self.origin: str | AnyModel = given if given in NAMES else load_policy(given)
-        # A file is known by what it holds, so that replicas agree, and a new file is served as it is.
-        self._key = (
-            given if isinstance(self.origin, str) else hashlib.sha256(encode_policy(self.origin)).hexdigest()
-        )
+        self._key = _key(self.origin)
         self.store = PolicyStore(worker.engine, self._key)
-        self.learning = settings.learn and bool(
-            settings.api_key or settings.admin_token or settings.learn_anonymous
-        )
+        someone_counts = bool(settings.api_key or settings.admin_token or settings.learn_anonymous)
+        self.learning = settings.learn and someone_counts
         self._holder = secrets.token_hex(8)
         self._leaving = False
         self._learner: BaseProcess | None = None
-        self._serving: int | None = None if self.learning else 0
+        self._serving: tuple[int, tuple[str, ...]] | None = None if self.learning else (0, ())
         worker.guide = self._with_live_policy(worker.guide)
 
     def start(self) -> None:
@@ -50,10 +46,7 @@ class Policies:
         if self.learning:
             self.worker.every(self.worker.settings.learn_seconds, self._tend_learner)
         elif self.worker.settings.learn:
-            log(
-                logging.WARNING,
-                "not learning: every caller is anonymous; set BUDS_API_KEY or --learn-anonymous",
-            )
+            log(logging.WARNING, "not learning: set BUDS_API_KEY, or hear all callers with --learn-anonymous")
 
     async def stop(self) -> None:
         self._leaving = True
@@ -66,15 +59,15 @@ class Policies:
         await self.worker.change_guide(self._with_live_policy)
 
     def _with_live_policy(self, guide: Guide) -> Guide:
-        if (live := self.store.live()) == self._serving:
+        settings, ontology, live = self.worker.settings, guide.town.ontology, self.store.live()
+        # A stored policy is checked again when the town gets other slots.
+        if (serving := (live, tuple(ontology.informable) if live else ())) == self._serving:
             return guide
-        settings, ontology = self.worker.settings, guide.town.ontology
-        system = load_system(
-            stored_policy(self.store, live, self.origin, ontology), ontology, settings.tracker
-        )
+        policy = stored_policy(self.store, live, self.origin, ontology)
+        self._serving = serving
+        system = load_system(policy, ontology, settings.tracker)
         if self.learning:
             system = system._replace(policy=Curious(system.policy, settings.learn_exploration, Random()))
-        self._serving = live
         log(logging.INFO, "policy in use", policy=live)
         return Guide(guide.town, system, guide.decoder)
 
@@ -96,6 +89,11 @@ class Policies:
         if self._learner:
             self._learner.kill()
             self._learner = None
+
+
+def _key(origin: str | AnyModel) -> str:
+    """A file is known by what it holds, so that replicas agree, and a new file is served as it is."""
+    return origin if isinstance(origin, str) else hashlib.sha256(encode_policy(origin)).hexdigest()
 
 
 async def _these_policies(connection: HTTPConnection) -> Policies:
