@@ -1,6 +1,8 @@
 """Things that a visitor could say in this town, for a front-end to suggest."""
 
+import re
 from collections.abc import Callable, Iterator
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -17,6 +19,8 @@ SEARCHES = 3
 LONGEST = 64  # characters
 VENUES_TRIED = 4  # for each example
 
+_NOT_ONE_THING = re.compile(r" and |(s|ing)$")  # nobody asks for "a shopping"
+
 
 def describer(ontology: Ontology) -> Callable[[Pairs], str]:
     """Words constraints as the guide would: "A cheap restaurant serving thai food"."""
@@ -30,25 +34,30 @@ def openers(guide: Guide) -> list[str]:
     found: list[str] = []
 
     def add_first(candidates: Iterator[tuple[str, Pairs]]) -> None:
-        for text, pairs in candidates:
-            if len(text) <= LONGEST and text not in found and _is_read_as(guide, text, pairs):
-                return found.append(text)
+        fresh = ((text, pairs) for text, pairs in candidates if len(text) <= LONGEST and text not in found)
+        found.extend(islice((text for text, pairs in fresh if _is_read_as(guide, text, pairs)), 1))
 
     for at, venues in enumerate(_venues_of_common_types(town)):
         searches = [_search_for(venue, kind, town.ontology, at) for kind, venue in venues]
+        searches += [pairs[:length] for length in (2, 1) for pairs in searches]
         add_first((describe(pairs), pairs) for pairs in searches if pairs)
-    named = town.search().sample[:: 1 + len(town.search().sample) // (2 * VENUES_TRIED)]
+    named = _fullest_first(town.search().sample)[: 2 * VENUES_TRIED]
     add_first((f"Tell me about {venue.name}", (("name", venue.name),)) for venue in named)
     return found
 
 
 def _venues_of_common_types(town: Town) -> Iterator[list[tuple[Pairs, Venue]]]:
     types = town.search().split("type").most_common() if "type" in town.ontology.informable else []
+    types.sort(key=lambda counted: bool(_NOT_ONE_THING.search(counted[0])))
     kinds: list[Pairs] = [(("type", kind),) for kind, _ in types if kind] or [()]
     for at in range(SEARCHES):
         kind = kinds[at % len(kinds)]
-        fullest = sorted(town.search(kind).sample, key=lambda venue: -len(venue.fields))
+        fullest = _fullest_first(town.search(kind).sample)
         yield [(kind, venue) for venue in (fullest[at:] or fullest)[:VENUES_TRIED]]
+
+
+def _fullest_first(venues: list[Venue]) -> list[Venue]:
+    return sorted(venues, key=lambda venue: -len(venue.fields))
 
 
 def _search_for(venue: Venue, kind: Pairs, ontology: Ontology, variety: int) -> Pairs:
@@ -62,4 +71,5 @@ def _is_read_as(guide: Guide, text: str, pairs: Pairs) -> bool:
     ontology = guide.town.ontology
     readings = understand(guide.decoder.decode(Utterance(text=text), ()), (), ontology).hypotheses
     meant = {Act("inform", slot, ontology.by_name[slot].spelling(value) or "") for slot, value in pairs}
-    return bool(readings) and {act for act in readings[0].acts if act.slot} == meant
+    heard = set(readings[0].acts if readings else ())
+    return meant <= heard and not any(act.slot for act in heard - meant)

@@ -19,7 +19,10 @@ export class Call {
 
   static stored = () => JSON.parse(sessionStorage.getItem(STORED));
 
-  /** `on` has `change()`, `reply(reply)`, `connection(error)`, `refused(said, error)` and `expired()`. */
+  /**
+   * `on` has `change()`, `reply(reply)`, `connection(error)`, `refused(said, error)` and `expired()`,
+   * and `prepare()`, which is awaited before turns are shown.
+   */
   constructor(state, on) {
     this.#state = { session: null, location: null, sent: {}, outbox: [], ...state };
     this.#on = on;
@@ -81,16 +84,17 @@ export class Call {
   }
 
   async #connect() {
-    if (this.session) {
-      await this.#catchUp();
-    } else {
-      const greeting = await api("POST", "sessions", { location: this.location });
-      this.#state.session = greeting.session;
-      this.turns = [{ reply: greeting }];
-    }
+    [this.turns] = await Promise.all([this.session ? this.#catchUp() : this.#begin(), this.#on.prepare()]);
     this.#changed();
+    if (this.#ended) return;
     this.#socket = new Socket(apiKey(), this.session);
     await this.#socket.opened;
+  }
+
+  async #begin() {
+    const greeting = await api("POST", "sessions", { location: this.location });
+    this.#state.session = greeting.session;
+    return [{ reply: greeting }];
   }
 
   /** A turn that was in flight is left out: it is about to be sent again, and will get its stored reply. */
@@ -99,7 +103,7 @@ export class Call {
     const past = turns.map(({ turn, input, reply }) => {
       return { reply, said: this.#state.sent[turn] ?? { caption: input.text ?? "…", input } };
     });
-    this.turns = [{ reply: greeting }, ...past].slice(0, this.outbox[0]?.frame?.turn);
+    return [{ reply: greeting }, ...past].slice(0, this.outbox[0]?.frame?.turn);
   }
 
   async #deliver(said) {

@@ -25,14 +25,12 @@ const editor = new Editor(send);
 const phone = new CallButton({ say, notify, active: () => countdown.restart(), lastReply: () => call.last });
 const countdown = new Countdown({ warn, expire: () => (inUse() ? startOver() : countdown.restart()) });
 let call;
-let townKnown = false;
 
 function open(state) {
   call?.end();
   clearTranscript();
-  call = new Call({ location: kioskLocation(), ...state }, { change: draw, reply, connection, refused, expired });
-  townKnown = false;
-  learnTown();
+  const on = { prepare: learnTown, change: draw, reply, connection, refused, expired };
+  call = new Call({ location: kioskLocation(), ...state }, on);
   draw();
 }
 
@@ -45,21 +43,19 @@ function startOver() {
 }
 
 async function learnTown() {
-  await refreshTown().then(() => (townKnown = true), () => {}); // tried again once the call connects
-  if (!townKnown) return;
+  await refreshTown();
   document.title = [town.town, "Tourist information"].filter(Boolean).join(" · ");
   byId("town").textContent = town.town || "Tourist information";
   byId("tagline").textContent = town.town && "Tourist information";
   byId("invitation").textContent = `I know ${counted(town.venues, "place")} here. Type, tap or talk.`;
   editor.suggest();
-  draw();
 }
 
 function draw() {
   showTranscript(call);
   showSuggestions(call, { say, locate, rate });
   inspector.show(call);
-  if (call.begun || call.outbox.length) scrollToEnd();
+  scrollToEnd();
 }
 
 function send(said) {
@@ -77,9 +73,7 @@ function reply(answer) {
 function connection(error) {
   const cause = error instanceof Refusal ? `The guide cannot answer: ${error.message}.` : "The connection was lost.";
   const text = error ? `${cause} Reconnecting…` : "";
-  if (byId("connection").textContent === text) return;
-  byId("connection").textContent = text;
-  if (!error && !townKnown) learnTown();
+  if (byId("connection").textContent !== text) byId("connection").textContent = text; // announced once
 }
 
 function refused(said, error) {

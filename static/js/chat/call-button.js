@@ -124,6 +124,6 @@ export class CallButton {
     byId("call").lastElementChild.textContent = this.on ? "Hang up" : "Call";
     byId("line").hidden = !this.on;
     byId("interrupt").hidden = !this.#speaking;
-    byId("hearing").textContent = words ? `“${words}”` : this.#speaking ? "Speaking. Just talk to cut in." : "Listening…";
+    byId("hearing").textContent = words ? `“${words}”` : this.#speaking ? "Speaking…" : "Listening…";
   }
 }

@@ -4,6 +4,8 @@ import { byId, el, percent } from "../dom.js";
 import { pairsOf } from "../town.js";
 import { venueCard } from "./venue.js";
 
+const MARGIN = 12; // pixels
+
 const log = byId("log");
 let shown = [];
 
@@ -21,9 +23,13 @@ export function showTranscript(call) {
   byId("waiting").replaceChildren(...waiting);
 }
 
+/** As far down as keeps the start of the latest entry in view. */
 export function scrollToEnd() {
-  byId("scroller").scrollTop = byId("scroller").scrollHeight;
+  const latest = byId("waiting").lastElementChild ?? log.lastElementChild;
+  if (latest && latest !== log.firstElementChild) byId("scroller").scrollTop = latest.offsetTop - MARGIN;
 }
+
+new ResizeObserver(scrollToEnd).observe(byId("scroller"));
 
 function* pastEntries({ turns, location }) {
   let carded;

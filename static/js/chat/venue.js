@@ -6,9 +6,10 @@ import { labelOf, town, valueOf } from "../town.js";
 
 const HEADLINE = ["type", "food", "stars", "pricerange"];
 const NOT_FACTS = ["id", "name", "lat", "lon", "comment", ...HEADLINE];
-const FIRST_FACTS = ["addr", "phone", "area", "locality", "near", "hours", "website"];
-const FACTS_IN_VIEW = 4;
-const LONG = 120; // characters
+const FIRST_FACTS = ["addr", "phone", "area", "locality", "near", "hours"];
+const FACTS_IN_VIEW = 6;
+const NARROW = 22; // characters
+const LONG = 70; // characters
 const PICTURES = Object.entries({
   eat: /restaurant|caf[eé]|food|coffee|bakery/i,
   drink: /\b(bar|pub|tavern|nightclub)/i,
@@ -21,15 +22,18 @@ export function venueCard(venue, here) {
   const kind = values("type")[0] ?? (venue.food ? "food" : "");
   const picture = PICTURES.find(([, pattern]) => pattern.test(kind))?.[0] ?? "pin";
   const headline = HEADLINE.flatMap((slot) => values(slot).slice(0, 2).map((value) => valueOf(slot, value)));
-  if (here && "lat" in venue) headline.push(`${distanceBetween(here, venue)} away`);
+  if (here && "lat" in venue) headline.push(`${distanceBetween(here, venue)} away`.replaceAll(" ", "\u00a0"));
   const title = el("div", {}, el("h3", { dir: "auto" }, venue.name), el("p", {}, headline.join(" · ")));
 
   const text = (slot) => values(slot).map((value) => (slot in town.goals ? valueOf(slot, value) : value)).join(", ");
   const slots = [...new Set([...FIRST_FACTS, ...Object.keys(venue)])].filter((s) => s in venue && !NOT_FACTS.includes(s));
   const inView = slots.filter((slot) => text(slot).length <= LONG).slice(0, FACTS_IN_VIEW);
-  const brief = text("comment").length <= 2 * LONG;
+  const brief = text("comment").length <= 3 * LONG;
   const rest = [...(brief ? [] : ["comment"]), ...slots.filter((slot) => !inView.includes(slot))];
-  const fact = (slot) => el("div", {}, el("dt", {}, labelOf(slot)), el("dd", { dir: "auto" }, text(slot)));
+  const fact = (slot) => {
+    const width = text(slot).length > NARROW ? { class: "wide" } : {};
+    return el("div", width, el("dt", {}, labelOf(slot)), el("dd", { dir: "auto" }, text(slot)));
+  };
   const links = [phoneLink(values("phone")[0]), mapLink(venue)].filter(Boolean);
 
   return el(

@@ -2,21 +2,22 @@
 
 import { el, percent } from "../dom.js";
 import { town } from "../town.js";
-
-const MOST_VALUES = 3;
-const LEAST = 0.02;
+import { likeliest } from "./score.js";
 
 /** It grows from its earlier length. */
 export function bar(label, p, before = 0) {
   return el("div", { class: "bar", "--p": p, "--from": before }, el("span", {}, label), el("b", {}, percent(p)));
 }
 
-export function beliefTree({ now, before }, baseline, meant) {
+export function beliefTree({ now, before }, baseline, { meant, tally }) {
   const head = ["Goal", "BUDS", "Top hypothesis"].map((title) => el("th", { scope: "col" }, title));
   const goalRow = (slot, depth) => {
     const rightly = (value) => (meant.has(slot) ? mark(value === meant.get(slot)) : "");
     const values = likeliest(now?.goals[slot]);
-    const bars = values.map(([value, p], at) => bar([value, at ? "" : rightly(value)], p, before?.goals[slot]?.[value]));
+    const bars = values.map(([value, p], at) => {
+      const marked = at === 0 || value === meant.get(slot);
+      return bar([value, marked && rightly(value)], p, before?.goals[slot]?.[value]);
+    });
     const held = baseline?.[slot];
     const rival = baseline && (held || meant.has(slot)) && el("span", { class: "held" }, held ?? "unknown", rightly(held));
     return row(slot, depth, bars.length ? bars : absent(slot, now, rightly()), rival);
@@ -35,17 +36,14 @@ export function beliefTree({ now, before }, baseline, meant) {
     refused.length > 0 && row("refused", 0, refused),
     extra("requested").length > 0 && row("requested", 0, extra("requested")),
   ];
-  return el("table", { class: "tree" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows));
+  const share = (right) => `${right} of ${tally.goals}`;
+  const foot = tally.goals > 0 && el("tfoot", {}, row("Right so far", 0, share(tally.buds), share(tally.top)));
+  return el("table", { class: "tree" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows), foot);
 }
 
 function row(name, depth, belief, rival) {
   const heading = el("th", { scope: "row", class: `depth-${depth}` }, name);
   return el("tr", {}, heading, el("td", {}, belief), el("td", {}, rival));
-}
-
-function likeliest(distribution = {}) {
-  const ranked = Object.entries(distribution).sort(([, a], [, b]) => b - a);
-  return ranked.filter(([, p]) => p >= LEAST).slice(0, MOST_VALUES);
 }
 
 function absent(slot, belief, verdict) {

@@ -2,8 +2,9 @@
 
 import { byId, counted, el, percent } from "../dom.js";
 import { api } from "../key.js";
-import { pairsOf, town } from "../town.js";
+import { town } from "../town.js";
 import { bar, beliefTree } from "./belief.js";
+import { score } from "./score.js";
 
 const MOST_HYPOTHESES = 5;
 
@@ -72,7 +73,7 @@ export class Inspector {
     byId("meant").textContent = said && !said.written ? `“${said.caption}”` : "";
     byId("heard").replaceChildren(...heard(reply));
     const beliefs = { now: reply?.belief, before: turns.at(-2)?.reply.belief };
-    byId("believed").replaceChildren(beliefTree(beliefs, this.#baseline[this.#turn], meantGoals(turns)));
+    byId("believed").replaceChildren(beliefTree(beliefs, this.#baseline[this.#turn], score(turns, this.#baseline)));
     byId("matches").textContent = `${(reply?.matches ?? town.venues).toLocaleString("en")} of ${counted(town.venues, "venue")} fit`;
     byId("chose").replaceChildren(...(reply ? chosen(reply) : []));
   }
@@ -94,17 +95,3 @@ function chosen({ act, why = "Every call opens this way." }) {
 
 /** A line may break between acts. */
 const notation = (acts) => el("code", {}, acts.split(/(?<=\)\|)/).flatMap((act) => [act, el("wbr")]));
-
-/** What the visitor really asked for, which is known once the page itself has added the noise. */
-function meantGoals(turns) {
-  const goals = new Map();
-  if (!turns.some(({ said }) => said?.meant)) return goals;
-  for (const [at, { said, reply }] of turns.entries()) {
-    const acts = said?.meant ?? reply.understood?.[0]?.acts ?? [];
-    const has = (kind) => acts.some(({ act }) => act === kind);
-    const agreed = has("affirm") ? pairsOf(turns[at - 1].reply.acts, "expl-conf") : [];
-    if (has("restart")) goals.clear();
-    for (const [slot, value] of [...agreed, ...pairsOf(acts, "inform")]) goals.set(slot, value);
-  }
-  return goals;
-}

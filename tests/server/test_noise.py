@@ -1,0 +1,51 @@
+import pytest
+
+THAI = [{"act": "inform", "slots": [["food", "thai"]]}]
+
+
+def garble(server, **turn):
+    return server.http.post("/v1/noise", json=turn)
+
+
+def test_a_clean_line_passes_the_likeliest_reading(server):
+    readings = [{"act": "bye()", "score": 0.2}, {"act": "inform(food=Thai)", "score": 0.7}]
+    for turn in ({"text": "thai food"}, {"hypotheses": readings}):
+        assert garble(server, error=0, **turn).json() == {
+            "meant": THAI,
+            "hypotheses": [{"act": "inform(food=thai)", "acts": THAI, "score": 1.0}],
+        }
+
+
+def test_noise_is_seeded_and_makes_valid_turns(server):
+    lists = [garble(server, text="thai food", error=0.5, seed=n).json()["hypotheses"] for n in range(20)]
+    assert garble(server, text="thai food", error=0.5, seed=0).json()["hypotheses"] == lists[0]
+    assert 0 < sum(heard[0]["acts"] == THAI for heard in lists) < 20
+    session = server.begin()
+    for heard in lists:
+        items = [{"act": item["acts"], "score": item["score"]} for item in heard]
+        assert server.say(session, hypotheses=items).status_code == 200
+
+
+def test_context_and_unknown_values_survive(server):
+    indifferent = garble(server, text="I don't mind", system_act="request(area)", error=0).json()
+    assert indifferent["meant"] == [{"act": "inform", "slots": [["area", "dontcare"]]}]
+    unknown = garble(server, hypotheses=[{"act": "inform(food=klingon)"}], error=0).json()
+    assert (unknown["meant"], unknown["hypotheses"][0]["act"]) == ([], "inform(food=klingon)")
+    assert garble(server, hypotheses=[], error=1).status_code == 200
+    assert garble(server, vendor="vosk", result={"partial": "a"}, error=0.5).json() == {"partial": True}
+
+
+@pytest.mark.parametrize("turn", [{"text": "a"}, {"text": "a", "error": 1.5}, {"error": 0.5}])
+def test_bad_input_is_refused(server, turn):
+    assert garble(server, **turn).status_code == 422
+
+
+def test_the_baseline_follows_the_top_hypothesis(server):
+    session = server.begin()
+    server.say(session, "inform(food=thai)")
+    rivals = [{"act": "inform(food=thai)", "score": 0.29}, {"act": "inform(food=greek)", "score": 0.3}]
+    server.say(session, hypotheses=rivals)
+    server.say(session, "restart()")
+    goals = server.http.get(f"/v1/sessions/{session}/baseline").json()["goals"]
+    assert [turn.get("food") for turn in goals] == [None, "thai", "greek", None]
+    assert server.http.get("/v1/sessions/unknown/baseline").status_code == 404

@@ -1,0 +1,80 @@
+"""A real Chromium, and a visitor who uses the page as a person would."""
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from bench.web_page import CHROMIUM, launch
+
+
+class Visitor:
+    def __init__(self, page):
+        self.page = page
+        self.field = page.get_by_label("Your message")
+        self.replies = page.locator("#log .guide .bubble")
+        self.said = page.locator(".visitor .bubble")
+        self.status = page.get_by_role("status")
+        self.card = page.get_by_role("article").last
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def type(self, text):
+        self.field.fill(text)
+        self.field.press("Enter")
+
+    def say(self, text):
+        return self.answer_to(lambda: self.type(text))
+
+    def tap(self, name):
+        return self.answer_to(self.button(name).click)
+
+    def write(self, n_best):
+        if not self.button("Send the list").is_visible():
+            self.page.get_by_text("Write your own N-best list").click()
+        self.page.get_by_label("One hypothesis to a line").fill(n_best)
+        self.button("Send the list").click()
+
+    def answer_to(self, action):
+        self.replies.first.wait_for()
+        before = self.replies.count()
+        action()
+        return self.replies.nth(before).inner_text()
+
+    @property
+    def session(self):
+        return self.page.evaluate("JSON.parse(sessionStorage['buds.call']).session")
+
+    def transcript(self, server):
+        return server.http.get(f"/v1/sessions/{self.session}", headers=server.admin).json()
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not CHROMIUM:
+        pytest.skip("Chromium is not on the PATH (on Debian: apt-get install chromium)")
+    with sync_playwright() as playwright:
+        yield launch(playwright)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. The test fails on any uncaught error, breach of the page's policy, or other host."""
+    contexts, faults = [], []
+
+    def open_page(server, path="/", before=None, width=1440, **options):
+        options = {"viewport": {"width": width, "height": 900}, "reduced_motion": "reduce"} | options
+        contexts.append(browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(10_000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(server.url) or faults.append(request.url))
+        if before:
+            before(page)
+        page.goto(server.url + path)
+        return Visitor(page)
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
