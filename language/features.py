@@ -65,8 +65,10 @@ class Rows:
         words, top = evidence.view.paths[0]
         self.shared[f"{view} top"] = top
         self.shared[f"{view} length"] = math.log1p(min(len(words), 20)) / 2
+        # Typed words are as the grammar reads them, so they have less to add to its verdict.
+        scale = share if evidence.view.spoken else LEXICAL
         for gram, p in evidence.grams.items():
-            self.utterance[gram] += p * share
+            self.utterance[gram] += p * scale
         self._add_acts(view, "rule", evidence.acts)
         for topic, (rank, how, (far_left, left, right, far_right), _) in evidence.sightings.items():
             p, row = evidence.tempered[topic], self.topics[topic]
@@ -86,7 +88,7 @@ class Rows:
                 topic, says = topic_of(act, self._ontology)
                 row = self.topics[topic]
                 _raise_to(self.shared, f"{pooled} some {says}", p)
-            row[f"{view} says {says}"] = p
+            row[f"{view} says {says}"] = 3 * p if view == "text" else p
             _raise_to(row, f"{pooled} says {says}", log_scale(p, 10) if view == "slu" else p)
 
     def _marginals(self, hypotheses: list[Hypothesis]) -> dict[Act, float]:

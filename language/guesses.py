@@ -1,4 +1,4 @@
-"""What a recogniser's words may really have been: from their sound, its known confusions and its unlikely arcs."""
+"""What a recogniser's words may really have been, by their sound, known confusions and unlikely arcs."""
 
 import math
 from collections import defaultdict
@@ -34,6 +34,9 @@ class Guesser:
         self.ontology = lexicon.ontology
         self._sounds = Sounds(lexicon.described)
         self._known = mishearings
+        # A recogniser's errors depend on what it listens for, so in another kind of town they say less.
+        familiar = [word in mishearings.reliability for word in self._sounds.containing]
+        self._novelty = min(1.0, 3 * (1 - sum(familiar) / max(len(familiar), 1)))
 
     def add(
         self, views: dict[str, Evidence], asked: str, shared: Features, topics: dict[Topic, Features]
@@ -55,6 +58,7 @@ class Guesser:
                 row["confused"], row["surest"] = map(math.sqrt, confused[topic])
             if topic in buried:
                 row["arc log"], row["arc"] = buried[topic]
+        shared["novel town"] = self._novelty
         for view, evidence in views.items():
             self._add_reliability(view, evidence, shared, topics)
 

@@ -1,20 +1,18 @@
 """Finds the cues, slots, values and names in a sentence, through typos."""
 
 import re
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
-
-from jellyfish import metaphone
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
 
 from language.english import FOREIGN_WORDS, FUNCTION_WORDS, is_common
 from language.phrases import ABSENT, ALWAYS_JOINED, MOST_SHARING, PART, PhraseTable, Sense, term_table
-from language.tokens import PAUSE
+from language.spelling import respell
+from language.tokens import PAUSE, split_words
 from ontology.schema import Ontology, Slot
 
 MANY_VALUES = 1000  # beyond this a slot's values are not indexed by each of their parts
 LONGEST_WORD = 40
+RESPELT = 60  # words of a sentence that are checked for typos
 
 _INDEFINITE = frozenset({"a", "an", "any", "some", "somewhere", "something", "anything", "very", "really"})
 _NAMING = frozenset({"called", "named", "near"})
@@ -48,10 +46,10 @@ class Lexicon:
         else:
             self._terms = term_table(ontology.slots, self.described)
         self._index_names(earlier)
-        self._respell = lru_cache(maxsize=8192)(self._nearest_word)
+        self._respell = lru_cache(maxsize=8192)(partial(respell, (self._terms, self._names)))
 
     def _index_names(self, earlier: "Lexicon | None") -> None:
-        """Revisions of a town share one table, which only grows; each ignores the names that are not its own."""
+        """Revisions of a town share one table, which only grows; each ignores names that are not its own."""
         if earlier and len(earlier._names.senses) > 2 * earlier._first_size + MANY_VALUES:
             earlier = None
         self._names: PhraseTable = earlier._names if earlier else PhraseTable()
@@ -67,7 +65,10 @@ class Lexicon:
         self._first_size: int = earlier._first_size if earlier else len(self._names.senses)
 
     def read(self, heard: list[str]) -> Sentence:
-        words = [word if word in FUNCTION_WORDS else self._respell(word[:LONGEST_WORD]) for word in heard]
+        words = [
+            word if word in FUNCTION_WORDS else self._respell(word[:LONGEST_WORD]) for word in heard[:RESPELT]
+        ]
+        words += heard[RESPELT:]
         typos = [] if words == heard else [at for at, word in enumerate(words) if word != heard[at]]
         mentions, at = [], 0
         while at < len(words):
@@ -91,8 +92,9 @@ class Lexicon:
             joined += 1
             # A final "s" may be a plural or a possessive.
             stem = key[:-1] if key[-1] == "s" and word not in FUNCTION_WORDS and len(word) > 3 else key
-            if (key in terms.senses or stem in terms.senses) and not paused:
-                term = end, terms.senses.get(key) or terms.senses[stem]
+            senses = terms.senses.get(key) or terms.senses.get(stem)
+            if senses and (not paused or PAUSE in split_words(senses[0].value)):
+                term = end, senses
             if key in names.senses or stem in names.senses:
                 name = (
                     self._name(words, start, end, names.senses.get(key) or names.senses[stem], typos) or name
@@ -113,52 +115,25 @@ class Lexicon:
         self, words: list[str], start: int, end: int, senses: tuple[Sense, ...], typos: list[int]
     ) -> Mention | None:
         live = tuple(sense for sense in senses if sense.value in self._live.get(sense.slot, ()))
-        if not live or (min(live).how == PART and len(live) >= MOST_SHARING):
-            return None
-        if start and words[start - 1] in _NAMING:
-            return Mention(start, end, _surest(live))
         content = [word for word in words[start:end] if word not in FUNCTION_WORDS and word != PAUSE]
+        whole = bool(live) and min(live).how != PART
+        if not whole and not (content and 0 < len(live) < MOST_SHARING):
+            return None
         own = [word for word in content if word not in self._terms.senses]
-        rare = [word for word in own if not is_common(word)]
-        before = next((word for word in reversed(words[:start]) if word in FUNCTION_WORDS), "")
-        whole = min(live).how != PART
-        if before in _INDEFINITE or words[start] in _INDEFINITE:
-            sure = whole and bool(own) and len(content) > 1
-        elif len(content) == 1:
-            sure = bool(rare) and len(rare[0]) > (5 if end - 1 in typos else 2)
-        else:
-            sure = bool(own if whole else rare) or (whole and bool(content) and words[start] == "the")
-        return Mention(start, end, _surest(live), not sure)
+        if _is_introduced(words, start, end, whole) or _stands_out(words, start, end, whole, own, typos):
+            return Mention(start, end, _surest(live))
+        # A doubtful name must not hide the terms that it is made of.
+        return (
+            Mention(start, end, _surest(live), doubtful=True) if own == content or end - start == 1 else None
+        )
 
     def _new_cuisine(self, words: list[str], at: int) -> Mention | None:
-        """ "Klingon food" asks for a cuisine, though no list has it."""
+        """A caller who wants "klingon food" names a cuisine, though no list has it."""
         word = words[at]
         before_food = at + 1 < len(words) and words[at + 1] in ("food", "cuisine")
         if before_food and "food" in self.ontology.informable and _CUISINE.fullmatch(word):
             return None if is_common(word) else Mention(at, at + 1, (Sense(ABSENT, "food", word),))
         return None
-
-    def _nearest_word(self, word: str) -> str:
-        tables = (self._terms, self._names)
-        if len(word) < 4 or not word.isalpha() or is_common(word) or word in FOREIGN_WORDS:
-            return word
-        forms = (word, word.removesuffix("s"))
-        if any(form in table.words or form in table.senses for table in tables for form in forms):
-            return word
-        for table in tables:
-            reach = 2 if table is self._terms or len(table.words) < 10 * MANY_VALUES else 1
-            lengths = range(len(word) - reach, len(word) + reach + 1)
-            near = [
-                (edits, -len(other), other)
-                for length in lengths
-                for other, edits, _ in process.extract(
-                    word, table.spellings.get((word[0], length), ()), scorer=OSA.distance, score_cutoff=reach
-                )
-                if _is_typo(word, other, edits)
-            ]
-            if near:
-                return min(near)[2]
-        return word
 
     def _is_foreign(self, words: list[str], mentions: list[Mention]) -> bool:
         values = {at for m in mentions if m.senses[0].slot for at in range(m.start, m.end)}
@@ -170,12 +145,27 @@ def _holds_names(slot: Slot) -> bool:
     return slot.name in ("name", "near") or len(slot.values) > MANY_VALUES
 
 
+def _is_introduced(words: list[str], start: int, end: int, whole: bool) -> bool:
+    """Whether the words before a name announce one: "a place called", "the address of"."""
+    *_, second, last = ["", "", *words[:start]]
+    if last in ("of", "about") and second not in ("how", "what"):
+        return whole and end - start > 1 and words[start] not in _INDEFINITE
+    return last in _NAMING and words[start] not in _INDEFINITE
+
+
+def _stands_out(
+    words: list[str], start: int, end: int, whole: bool, own: list[str], typos: list[int]
+) -> bool:
+    """Whether words are too unusual to spell a name by chance. `own` are those that are not terms."""
+    content = sum(word not in FUNCTION_WORDS and word != PAUSE for word in words[start:end])
+    rare = [word for word in own if not is_common(word)]
+    before = next((word for word in reversed(words[:start]) if word in FUNCTION_WORDS), "")
+    if before in _INDEFINITE or words[start] in _INDEFINITE:
+        return whole and bool(own) and content > 1
+    if content == 1:
+        return bool(rare) and len(rare[0]) > (5 if end - 1 in typos else 2)
+    return bool(own if whole else rare) or (whole and content > 0 and words[start] == "the")
+
+
 def _surest(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:
     return tuple(sorted(senses, key=lambda sense: sense.how))
-
-
-def _is_typo(word: str, other: str, edits: float) -> bool:
-    """Short words have many real neighbours, so they are allowed less."""
-    if edits > 1:
-        return min(len(word), len(other)) >= 8 or (len(word) >= 6 and metaphone(word) == metaphone(other))
-    return (len(word) > 4 and len(other) > 3) or len(other) > 4 or sorted(word) == sorted(other)

@@ -38,9 +38,9 @@ class PhraseTable:
             return
         key = "".join(words)
         known = self.senses.get(key, ())
-        if sense.how != PART or len(known) < MOST_SHARING:
-            if not any(other[1:] == sense[1:] for other in known):
-                self.senses[key] = (*known, sense)
+        crowded = sense.how == PART and len(known) >= MOST_SHARING
+        if not known or not (crowded or any(other[1:] == sense[1:] for other in known)):
+            self.senses[key] = (*known, sense)
         for length in range(ALWAYS_JOINED, len(words)):
             self.openings.add("".join(words[:length]))
         self.add_words(words)
@@ -77,14 +77,16 @@ def term_table(slots: Sequence[Slot], valued: Sequence[Slot]) -> PhraseTable:
         for value in slot.values:
             table.add_value(slot, value, by_parts=True)
         _add_synonyms(table, slot)
+    for slot in slots:
+        table.add(bare_words(slot.name), Sense(EXACT, slot.name, ""))
+    for slot in slots:
+        for phrase in _own_words(slot):
+            table.add(bare_words(phrase), Sense(EXACT, slot.name, ""))
     present = {slot.name.replace("_", ""): slot.name for slot in slots}
     for name, phrases in SLOT_WORDS.items():
         sense = Sense(EXACT, present[name], "") if name in present else Sense(ABSENT, name, "")
         for phrase in phrases:
             table.add(_words(phrase), sense)
-    for slot in slots:
-        for phrase in _own_words(slot):
-            table.add(bare_words(phrase), Sense(EXACT, slot.name, ""))
     table.add_words(FUNCTION_WORDS)
     return table
 
@@ -92,12 +94,14 @@ def term_table(slots: Sequence[Slot], valued: Sequence[Slot]) -> PhraseTable:
 def _own_words(slot: Slot) -> Iterator[str]:
     yield from slot.words
     if slot.name not in SLOT_WORDS:
-        yield from (slot.label, slot.name, slot.name.removesuffix("s"))
+        yield from (slot.label, slot.name.removesuffix("s"))
         if slot.is_flag:
             yield slot.name.removeprefix("has").removesuffix("allowed").removesuffix("friendly")
-        # A column called "hours" or "internet" takes the phrases of the slot that has that word.
-        own = " ".join(bare_words(slot.name))
-        yield from next((phrases for phrases in SLOT_WORDS.values() if own in phrases), ())
+        own = bare_words(slot.name)
+        yield from (word.removesuffix("s") for word in own if len(word) > 3 and not is_common(word))
+        # A column called "opening_hours" or "internet" takes the phrases of the slot that has those words.
+        if not slot.values or slot.is_flag:
+            yield from next((phrases for phrases in SLOT_WORDS.values() if " ".join(own) in phrases), ())
 
 
 def _add_synonyms(table: PhraseTable, slot: Slot) -> None:
@@ -130,7 +134,7 @@ def _parts(words: list[str]) -> Iterator[list[str]]:
 
 
 def _core(words: list[str]) -> Iterator[list[str]]:
-    """A name without the "the", "hotel" or "restaurant" at its ends: the one part that a huge town affords."""
+    """A name without "the", "hotel" or "restaurant" at its ends: the one part that a huge town affords."""
     kept = [at for at, word in enumerate(words) if word not in VENUE_WORDS and word != "the"]
     if kept and kept[-1] - kept[0] + 1 < len(words):
         yield words[kept[0] : kept[-1] + 1]

@@ -19,6 +19,7 @@ _OVERRULED = {
     "ask": ("check",),
     "check": ("want",),
 }  # "I don't care what ..."
+_PLACES = frozenset({"near", "locality", "neighbourhood", "region"})
 _NEGATION_REACH = 4  # words
 
 
@@ -83,7 +84,7 @@ class _Reading:
         if 0 <= self.at + step < len(self.mentions):
             first, second = sorted((self.at, self.at + step))
             gap = self.words[self.mentions[first].end : self.mentions[second].start]
-            if len(gap) <= within and PAUSE not in gap:
+            if len(gap) <= within and PAUSE not in gap and not self.mentions[self.at + step].doubtful:
                 return self.mentions[self.at + step].senses[0]
         return Sense(ABSENT, "", "")
 
@@ -92,6 +93,9 @@ class _Reading:
 
     def _opens(self, mention: Mention) -> bool:
         return _HESITATIONS.issuperset(self.words[: mention.start])
+
+    def _follows_article(self, mention: Mention) -> bool:
+        return mention.start > 0 and self.words[mention.start - 1] in _DEFINITE
 
     def _ends_clause(self, mention: Mention) -> bool:
         return self.words[mention.end : mention.end + 1] in ([], [PAUSE], ["please"])
@@ -102,10 +106,9 @@ class _Reading:
             return senses[0]
         beside = (self._neighbour(1), self._neighbour(-1, 1))
         expected = [sense.slot for sense in beside if _is_slot(sense)]
-        expected += ["near"] * self._is_after("near") + ["name"] * (
-            self._is_after("called") and mention.doubtful
-        )
-        expected.append(self.asked)
+        expected += ["near"] * self._is_after("near") + ["name"] * self._is_after("called") + [self.asked]
+        if senses[0].slot == "type" and self._follows_article(mention):
+            expected.append("near")  # "the museum" is a landmark, and "a museum" a kind of place
         for slot in expected:
             for sense in senses:
                 if sense.slot == slot and sense.value and (sense.how < PART or sense.how == senses[0].how):
@@ -126,6 +129,8 @@ class _Reading:
             self._answer(cue, mention)
         elif cue in ("dontcare", "any", "anywhere"):
             self._indifference(cue, mention)
+        elif cue == "heed" and (self.mood == "not" or self._is_after("no", 2)):
+            self._indifference("dontcare", mention)
         elif cue in _MOODS:
             if not (cue in _OVERRULED.get(self.mood, ()) and self._is_after(self.mood, 2)):
                 self.mood = cue
@@ -150,11 +155,13 @@ class _Reading:
             said = any(after[1:] == act[1:] for act in self.system if act.value)
             if after.slot and (said or self._is_flag(after.slot) or not self._opens(mention)):
                 self.mood = "not"
-            elif self._starts_clause(mention) or self._ends_clause(mention):
+            elif after.value != "heed" and (self._starts_clause(mention) or self._ends_clause(mention)):
                 self.found.append(Act("negate"))
         elif not self._opens(mention):
             return
-        elif cue == "agree" and self._ends_clause(mention):
+        elif cue == "agree" and (
+            self._ends_clause(mention) or (confirming and not self._neighbour(1, 3).value)
+        ):
             self.found.append(Act("affirm"))
         elif cue == "ack" and (self.words[mention.start] == "ok" or not after.slot):
             self.found.append(Act("affirm" if confirming and self._ends_clause(mention) else "ack"))
@@ -171,7 +178,7 @@ class _Reading:
             return
         elif cue == "anywhere" and "area" in self.ontology.informable:
             if not after.slot and after.value not in ("want", "near", "here"):
-                self.informed.setdefault("area", DONTCARE)
+                self.informed.setdefault(THIS if self.asked in _PLACES else "area", DONTCARE)
         elif self._ends_clause(mention) or self.words[mention.end] in ("is", "will", "would", "really", "as"):
             self.informed.setdefault(THIS, DONTCARE)
 
@@ -224,11 +231,17 @@ class _Reading:
         if self._is_after("near") and slot in ("type", "name"):
             if "near" in self.ontology.informable:
                 self._state("near", value)
-        elif slot == "type" and mention.start and self.words[mention.start - 1] in _DEFINITE:
+        elif slot == "type" and "name" in (self._neighbour(-1).slot, self._neighbour(1).slot):
+            return  # "Cafe Basilico" is one name
+        elif slot == "type" and self._follows_article(mention):
             if not (self.found or any(act.kind == "offer" for act in self.system)) and self.mood != "check":
                 self._state(slot, value)
-        elif not (sense.how == ABSENT and self._is_after("or", 2) and slot in self.informed):
+        elif not (sense.how == ABSENT and slot in self.informed and self.mood != "not" and self._continues()):
             self._state(slot, value)
+
+    def _continues(self) -> bool:
+        """Whether a value adds to the last one, as in "brazilian steakhouse" or "thai or lao"."""
+        return self._is_after("or") or bool(self._neighbour(-1).slot)
 
     def _end_refusal(self) -> None:
         """A "not" covers one thing, or several joined by "or"."""

@@ -1,7 +1,7 @@
 """Values that a recogniser may have turned into other words."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from jellyfish import metaphone
 from rapidfuzz import fuzz, process
@@ -18,26 +18,23 @@ Topic = tuple[str, str]  # a slot and its value, or a slot and "" for the slot i
 
 class Sounds:
     def __init__(self, slots: Iterable[Slot]) -> None:
-        self._topics: list[Topic] = []
-        self._keys: list[str] = []
+        topics: list[Topic] = []
+        keys: list[str] = []
         self.containing: dict[str, list[tuple[Topic, list[str]]]] = {}  # each value, under its first word
         for slot in slots:
             for value in slot.values if len(slot.values) <= MOST_VALUES else ():
                 words = [word for word in bare_words(value) if word not in FUNCTION_WORDS]
                 if words:
-                    self._topics.append((slot.name, value))
-                    self._keys.append(_key("".join(words)))
+                    topics.append((slot.name, value))
+                    keys.append(_key("".join(words)))
                     self.containing.setdefault(words[0], []).append(((slot.name, value), words))
-        self.like = lru_cache(maxsize=8192)(self._like)
+        self.like = lru_cache(maxsize=8192)(partial(_like, topics, keys))
 
-    def _like(self, heard: str) -> list[tuple[Topic, float]]:
-        """The values that sound most like `heard`, each with a likeness from 0 to 1."""
-        found = process.extract(
-            _key(heard), self._keys, scorer=fuzz.ratio, limit=3, score_cutoff=LEAST_LIKENESS
-        )
-        return [
-            (self._topics[at], (score - LEAST_LIKENESS) / (100 - LEAST_LIKENESS)) for _, score, at in found
-        ]
+
+def _like(topics: list[Topic], keys: list[str], heard: str) -> list[tuple[Topic, float]]:
+    """The values that sound most like `heard`, each with a likeness from 0 to 1."""
+    found = process.extract(_key(heard), keys, scorer=fuzz.ratio, limit=3, score_cutoff=LEAST_LIKENESS)
+    return [(topics[at], (score - LEAST_LIKENESS) / (100 - LEAST_LIKENESS)) for _, score, at in found]
 
 
 def _key(letters: str) -> str:

@@ -16,6 +16,7 @@ _SPELLINGS = {str(number): word for number, word in enumerate(_NUMBERS)} | {
     "okay": "ok",
     "st": "saint",
     "u": "you",
+    "uni": "university",
     "pls": "please",
     "plz": "please",
 }

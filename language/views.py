@@ -53,7 +53,7 @@ def network_view(utterance: Utterance) -> View | None:
     posteriors: dict[str, float] = {}
     paths: dict[tuple[str, ...], float] = {(): 1.0} if utterance.network else {}
     for arcs in _spoken_bins(utterance.network):
-        branches = {(): max(0.0, 1 - sum(score for _, score in arcs))}
+        branches: dict[tuple[str, ...], float] = {(): max(0.0, 1 - sum(score for _, score in arcs))}
         for text, score in nlargest(MOST_ARCS, arcs, itemgetter(1)) if len(arcs) > MOST_ARCS else arcs:
             words = _arc_words(text[:40])
             for word in words:

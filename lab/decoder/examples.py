@@ -9,7 +9,7 @@ from typing import NamedTuple
 from db.importing.files import read_json_file
 from db.importing.ontologies import parse_ontology
 from lab.corpus import Call, Corpus, LoggedTurn
-from lab.decoder.sentences import TOWN, own_sentences
+from lab.decoder.sentences import SPARSE_TOWN, TOWN, own_sentences
 from language.tokens import bare_words
 from language.utterance import Scored, Utterance
 from ontology.acts import THIS, Act, Acts
@@ -22,6 +22,7 @@ SEPARATOR = "<=>"
 
 _OTHER_MIXES = (("cnet",), ("cnet",), ("slu", "asr"), ("asr", "cnet"), ("slu", "cnet"))
 _FILLERS = ("a", "the", "uh", "and", "i", "in", "it", "to", "of", "is")
+_STRAYS = [word for slot in TOWN.slots for value in slot.values for word in bare_words(value)]
 
 
 class Example(NamedTuple):
@@ -30,7 +31,7 @@ class Example(NamedTuple):
     acts: Acts
     ontology: Ontology
     caller: str = ""  # set where a real recogniser made the errors
-    transcription: str = ""
+    transcription: str = ""  # set where a real caller spoke
 
 
 def collect(
@@ -63,7 +64,7 @@ def from_calls(calls: Iterable[Call], ontology: Ontology, random: Random) -> Ite
                     yield Example(utterance, turn.system, acts, ontology, call.caller, text)
                 written[text] += 1
                 if written[text] <= MOST_REPEATS // 2:
-                    yield Example(Utterance(text=text), turn.system, _with_ack(acts, text), ontology)
+                    yield Example(Utterance(text=text), turn.system, _with_ack(acts, text), ontology, "", text)
 
 
 def from_transcripts(
@@ -75,16 +76,17 @@ def from_transcripts(
         seen[text, acts] += 1
         if seen[text, acts] <= MOST_REPEATS:
             acts = _relabelled(acts, text)
-            yield Example(Utterance(text=text), (), acts, ontology)
+            yield Example(Utterance(text=text), (), acts, ontology, "", text)
             if acts:
                 utterance = Utterance(text=text) if random.random() < 0.7 else _as_heard(text, random)
-                yield Example(utterance, _likely_prompt(acts, random), acts, ontology)
+                yield Example(utterance, _likely_prompt(acts, random), acts, ontology, "", text)
 
 
 def from_templates(count: int, random: Random) -> Iterator[Example]:
     for text, system, acts in own_sentences(count, random):
-        utterance = Utterance(text=text) if random.random() < 0.75 else _as_heard(text, random)
-        yield Example(utterance, system, acts, TOWN)
+        utterance = Utterance(text=text) if random.random() < 0.7 else _as_heard(text, random)
+        fits = all(act.slot in SPARSE_TOWN.by_name or not act.value for act in acts)
+        yield Example(utterance, system, acts, SPARSE_TOWN if fits and random.random() < 0.3 else TOWN)
 
 
 def read_transcripts(path: Path) -> list[tuple[str, Acts]]:
@@ -120,15 +122,17 @@ def _mixes(turn: LoggedTurn, random: Random) -> Iterator[Utterance]:
 
 
 def _as_heard(text: str, random: Random) -> Utterance:
-    """What a good recogniser might send: the sentence, then some with a word lost or added."""
+    """What a good recogniser might send: the sentence, and others with a word lost, added or changed."""
     words = bare_words(text)
     sentences = [words]
-    for _ in range(random.choice((0, 0, 2, 4, 9))):
+    for _ in range(random.choice((0, 0, 2, 4, 9, 9))):
         at = random.randrange(len(words) + 1)
-        lost = words[:at] + words[at + 1 :]
-        sentences.append(
-            lost if random.random() < 0.3 else [*words[:at], random.choice(_FILLERS), *words[at:]]
+        strays = random.choices(
+            random.choice((_FILLERS, _FILLERS, _STRAYS)), k=random.choice((0, 1, 1, 1, 2))
         )
+        sentences.append([*words[:at], *strays, *words[at + random.choice((0, 1, 1)) :]])
+    if random.random() < 0.12:
+        sentences.insert(random.randrange(len(sentences)), sentences.pop(0))
     decay = random.uniform(0.1, 0.8)
     scores = capped([decay**rank for rank in range(len(sentences))])
     if random.random() < 0.2 and len(sentences) == 1:

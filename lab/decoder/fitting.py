@@ -11,6 +11,8 @@ from sklearn.neural_network import MLPClassifier
 from language.evidence import Features
 from language.model import Matrix, Weights
 
+PARTS = 4  # of an epoch, each ending with a snapshot of the weights
+
 
 class Recipe(NamedTuple):
     units: int
@@ -77,13 +79,13 @@ def _fit_one(inputs: Any, labels: Any, recipe: Recipe, seed: int) -> tuple[Matri
     network = MLPClassifier(
         (recipe.units,),
         alpha=recipe.decay,
-        batch_size=min(512, len(labels)),
+        batch_size=min(512, len(labels) // PARTS),
         learning_rate_init=0.004,
         random_state=seed,
     )
     snapshots = []
     for epoch in range(recipe.epochs):
-        for rows in np.array_split(random.permutation(len(labels)), 4):
+        for rows in np.array_split(random.permutation(len(labels)), PARTS):
             network.partial_fit(inputs[rows], labels[rows], classes=range(labels.shape[1]))
             if 2 * epoch >= recipe.epochs - 1:
                 snapshots.append(

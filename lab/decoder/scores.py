@@ -27,7 +27,7 @@ def items(acts: Acts) -> set[Act]:
 
 
 def score_items(decoded: Iterable[tuple[list[Hypothesis], Acts]]) -> ItemScores:
-    """From pairs of an N-best list and the true acts. F-score judges the top hypothesis, ICE the whole list."""
+    """From pairs of an N-best list and the true acts. F-score judges the top of the list, ICE all of it."""
     right = guessed = wanted = utterances = 0
     entropy = 0.0
     for hypotheses, acts in decoded:

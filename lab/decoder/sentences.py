@@ -12,11 +12,11 @@ from ontology.notation import read_system, read_user
 from ontology.schema import Ontology, Slot
 
 _DATA = tomllib.loads(files("lab.decoder").joinpath("sentences.toml").read_text("utf-8"))
-_SITUATIONS = {"any": 10, "offered": 5, "asked": 2, "confirming": 1, "courtesy": 2}
+_SITUATIONS = {"any": 45, "offered": 25, "asked": 10, "choosing": 1, "confirming": 7, "courtesy": 12}
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _PLACEHOLDER = re.compile(r"\{(\w+)(?::(\w+))?\}")
 _KINDS = ("food", "pricerange", "area", "stars", "drinks", "music", "theme", "setting")
-_TYPO_RATE = 0.06
+_TYPO_RATE = 0.15
 
 
 def _listed(text: str) -> tuple[str, ...]:
@@ -38,6 +38,10 @@ def _town() -> Ontology:
 
 
 TOWN = _town()
+# Callers ask for what a town does not record, too.
+SPARSE_TOWN = Ontology(
+    tuple(slot for slot in TOWN.slots if (slot.values and not slot.is_flag) or slot.name not in SLOT_WORDS)
+)
 _CLASSES = {
     "kind": _KINDS,
     "goal": ("food", "pricerange", "area", "stars", "music", "theme"),
@@ -85,6 +89,10 @@ class _Writer:
             value = choose([value for value in slot.values if value != self._said])
             self.acts.append(Act("inform", slot.name, value))
             return value if self.system and self._random.random() < 0.5 else self._say(slot, value)
+        if kind == "option":
+            place = choose(("first", "second"))
+            self.acts.append(self.system[place == "second"]._replace(kind="inform"))
+            return choose(CUES[place])
         if target is None:
             return self.write(choose(_DATA["shared"][kind]))
         if kind == "cue":
@@ -122,7 +130,7 @@ class _Writer:
         if len(phrase) < 6 or self._random.random() > _TYPO_RATE:
             return phrase
         at = self._random.randrange(1, len(phrase) - 1)
-        before, (one, two), after = phrase[:at], phrase[at : at + 2], phrase[at + 2 :]
+        before, one, two, after = phrase[:at], phrase[at], phrase[at + 1], phrase[at + 2 :]
         return before + self._random.choice([two, two + one, one + one + two]) + after
 
 

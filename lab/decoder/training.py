@@ -8,7 +8,7 @@ from lab.decoder.fitting import Recipe, Table, fit
 from lab.decoder.mishearings import Hearing, hearing, learn_mishearings
 from language.evidence import gather
 from language.features import Rows, topic_of
-from language.guesses import Guesser
+from language.guesses import Guesser, Mishearings
 from language.lexicon import Lexicon
 from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Model
 from language.sounds import Topic
@@ -16,9 +16,10 @@ from ontology.acts import THIS, slot_in_question
 
 FOLDS = 6
 NO_FOLD = -1
+AS_STRANGER = 5  # one real example in so many is read again with no known mishearings, as in a new town
 
 UTTERANCE_RECIPE = Recipe(units=48, members=1, epochs=6, decay=0.05, least_examples=8)
-TOPIC_RECIPE = Recipe(units=128, members=1, epochs=12, decay=0.04, least_examples=12)
+TOPIC_RECIPE = Recipe(units=128, members=2, epochs=12, decay=0.04, least_examples=12)
 
 
 def fold_of(caller: str) -> int:
@@ -36,14 +37,18 @@ class Trainer:
             fold: learn_mishearings([found for at, found in hearings if at != fold])
             for fold in range(NO_FOLD, FOLDS)
         }
-        self._guessers = {
+        guessers = {
             (key, fold): Guesser(lexicon, mishearings)
             for key, lexicon in self._lexicons.items()
             for fold, mishearings in self._mishearings.items()
         }
         self.utterances, self.topics = Table(), Table()
-        for example in examples:
-            self._tabulate(example)
+        strangers = {key: Guesser(lexicon, Mishearings({}, {})) for key, lexicon in self._lexicons.items()}
+        for number, example in enumerate(examples):
+            key = id(example.ontology)
+            self._tabulate(example, guessers[key, fold_of(example.caller)])
+            if example.caller and number % AS_STRANGER == 0:
+                self._tabulate(example, strangers[key])
 
     def model(self, seed: int = 0, without: int | None = None) -> Model:
         """With `without`, a model that has never heard the callers of that fold."""
@@ -62,11 +67,14 @@ class Trainer:
                 for evidence in gather(heard, self._lexicons[id(example.ontology)], example.system).values():
                     yield fold_of(example.caller), hearing(evidence, asked, example.transcription, spoken_of)
 
-    def _tabulate(self, example: Example) -> None:
+    def _tabulate(self, example: Example, guesser: Guesser) -> None:
         key, fold = id(example.ontology), fold_of(example.caller)
         if not (views := gather(example.utterance, self._lexicons[key], example.system)):
             return
-        rows = Rows(views, example.utterance.hypotheses or [], example.system, self._guessers[key, fold])
+        typed = views["text"].sightings.values() if "text" in views else ()
+        if example.transcription and any(sighting.how in ("typo", "absent") for sighting in typed):
+            return  # the corpora mostly leave out of their labels what was misspelt or not in their town
+        rows = Rows(views, example.utterance.hypotheses or [], example.system, guesser)
         bare = {act.slot or act.kind for act in example.acts if act.slot in ("", THIS)}
         self.utterances.add(
             rows.shared, [rows.utterance], [[label in bare for label in UTTERANCE_LABELS]], fold
@@ -80,5 +88,7 @@ def _said(example: Example) -> set[tuple[Topic, str]]:
     said = set()
     for act in example.acts:
         if slot := example.ontology.by_name.get(act.slot):
-            said.add(topic_of(act._replace(value=slot.spelling(act.value) or act.value), example.ontology))
+            act = act._replace(value=slot.spelling(act.value) or act.value)
+        if act.slot not in ("", THIS):
+            said.add(topic_of(act, example.ontology))
     return said
