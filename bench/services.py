@@ -17,6 +17,9 @@ import httpx
 import psutil
 from websockets.sync.client import ClientConnection, connect
 
+from db.database import open_database
+from db.venues import VenueStore
+
 BUDS = str(Path(sys.executable).with_name("buds"))
 
 
@@ -33,6 +36,14 @@ def wait_until(condition: Callable[[], object], seconds: float = 30) -> float:
             raise TimeoutError(f"still waiting after {seconds} s")
         time.sleep(0.02)
     return time.monotonic() - began
+
+
+def seeded(where: str | Path) -> str:
+    """The database, now holding the bundled town."""
+    engine = open_database(where)
+    VenueStore(engine).seed_demo()
+    engine.dispose()
+    return str(where)
 
 
 class Service:

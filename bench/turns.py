@@ -14,10 +14,8 @@ from pathlib import Path
 import uvloop
 
 from bench.callers import TRANSPORTS, Dialogue, dialogues, over_websocket, p99_ms, speak
-from bench.services import Postgres, Server, Service, free_port
-from db.database import open_database
+from bench.services import Postgres, Server, Service, free_port, seeded
 from db.demo import demo_town
-from db.venues import VenueStore
 
 CALLERS = 64
 ROUNDS = 5
@@ -75,8 +73,7 @@ def main(options: list[str]) -> None:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         if "--postgres" in options:
-            url = stack.enter_context(Postgres()).new_database()
-            VenueStore(open_database(url)).seed_demo()
+            url = seeded(stack.enter_context(Postgres()).new_database())
             options = [*(option for option in options if option != "--postgres"), "--db", url]
         server, began = Server(folder, *options), time.monotonic()
         stack.enter_context(server)

@@ -55,6 +55,7 @@ def _sqlite(url: URL, patience: float) -> Engine:
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _record: object) -> None:
         connection.executescript("PRAGMA synchronous=FULL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON")
+        connection.execute("PRAGMA page_size=16384")  # a turn is 2 kB, and would often have a 4 kB page alone
         _enter_wal_mode(connection, time.monotonic() + patience)
 
     return engine

@@ -5,8 +5,8 @@ import re
 import time
 from pathlib import Path
 
-from bench.faults.ledger import CannotRunError, Ledger, assert_clean_log, cluster, seeded
-from bench.services import Nginx, Server, nginx_program, wait_until
+from bench.faults.ledger import CannotRunError, Ledger, assert_clean_log, cluster
+from bench.services import Nginx, Server, nginx_program, seeded, wait_until
 from db.database import open_database
 from db.sessions import SessionStore
 

@@ -5,7 +5,6 @@ import itertools
 import json
 import threading
 from collections import Counter
-from pathlib import Path
 from typing import Any, Self
 
 import uvloop
@@ -16,7 +15,6 @@ from bench.services import Postgres, Service, postgres_programs, wait_until
 from db.database import open_database
 from db.demo import demo_town
 from db.sessions import SessionStore
-from db.venues import VenueStore
 
 
 class CannotRunError(Exception):
@@ -27,13 +25,6 @@ def cluster() -> Postgres:
     if not postgres_programs():
         raise CannotRunError("PostgreSQL's server is not installed")
     return Postgres()
-
-
-def seeded(where: str | Path) -> str:
-    engine = open_database(where)
-    VenueStore(engine).seed_demo()
-    engine.dispose()
-    return str(where)
 
 
 def assert_clean_log(server: Service) -> None:

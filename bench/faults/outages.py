@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from pathlib import Path
 
-from bench.faults.ledger import CannotRunError, Ledger, assert_clean_log, cluster, seeded
-from bench.services import Server, wait_until
+from bench.faults.ledger import CannotRunError, Ledger, assert_clean_log, cluster
+from bench.services import Server, seeded, wait_until
 from db.database import open_database
 
 Outage = AbstractContextManager[object]

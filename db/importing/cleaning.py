@@ -5,8 +5,6 @@ import re
 import unicodedata
 from typing import Any
 
-from ftfy import fix_encoding
-
 from db.importing.vocabulary import FLAGS, YES_OR_NO, key, standard
 from ontology.acts import DONTCARE, HERE
 from ontology.schema import Slot
@@ -56,7 +54,10 @@ def text_of(cell: Any) -> str:
     if "<" in cell:
         cell = _TAG.sub(" ", cell)
     if not (cell.isascii() and cell.isprintable()):
-        cell = fix_encoding(cell) if _MOJIBAKE.search(cell) else cell
+        if _MOJIBAKE.search(cell):
+            from ftfy import fix_encoding  # 5 MB that a server seldom needs
+
+            cell = fix_encoding(cell)
         cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
     text = " ".join(cell.split())
     guarded = text.startswith(("'", "=")) and _TEXT_GUARD.match(text)

@@ -8,11 +8,10 @@ from contextlib import closing, contextmanager
 import pytest
 from sqlalchemy import update
 
-from bench.services import Server, wait_until
+from bench.services import Server, seeded, wait_until
 from db.database import open_database
 from db.sessions import SessionStore
 from db.tables import sessions, turns
-from db.venues import VenueStore
 from ontology.acts import Act
 
 
@@ -24,9 +23,7 @@ def store(request, tmp_path_factory):
         if on_file
         else request.getfixturevalue("postgres").new_database()
     )
-    engine = open_database(where)
-    VenueStore(engine).seed_demo()
-    return SessionStore(engine)
+    return SessionStore(open_database(seeded(where)))
 
 
 @pytest.fixture(scope="module")
