@@ -1,8 +1,10 @@
 """What stored calls tell the operator: what callers said, what the town lacks, what was not understood."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
+import msgspec
 from typing_extensions import TypedDict
 
 from db.sessions import StoredTurn
@@ -19,7 +21,10 @@ from server.wire import read
 
 MOST_LISTED = 20
 LONGEST = 200  # characters
-TROUBLE = ['"act":"canthelp', '"act":"repeat']  # a reply that is worth reviewing holds one of these
+# A reply that is worth reviewing holds one of these.
+TROUBLE = ['"act":"canthelp', '"act":"repeat', '"ignored request(']
+
+_SLOT_LACKED = re.compile(r"ignored request\((\w+)\)")
 
 
 class Tally(TypedDict):
@@ -69,6 +74,9 @@ def _troubles_in(
     for kind, slot, name in acts:
         if kind == "canthelp.missing_slot_value":
             yield "missing", f"{name}: {label(slot)}"
+    for warning in msgspec.json.decode(turn.reply)["warnings"]:
+        if asked := _SLOT_LACKED.match(warning):
+            yield "missing", f"All venues: {label(asked[1])}"
     if "repeat" in kinds and not any(Act("repeat") in best.acts for best in turn.exchange.hypotheses[:1]):
         yield "not_understood", what_was_said(turn.input).lower()
 

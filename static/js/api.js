@@ -13,7 +13,7 @@ export class Refusal extends Error {
 
 /** A header or subprotocol that a browser will send, whatever was typed. */
 const inHeader = (key) => String.fromCharCode(...new TextEncoder().encode(key));
-const inSubprotocol = (key) => key.replace(/[^\w.~!*+$&#'^|-]/gu, (c) => ({ "(": "%28", ")": "%29" })[c] ?? encodeURIComponent(c));
+const inSubprotocol = (key) => encodeURIComponent(key).replaceAll("(", "%28").replaceAll(")", "%29");
 
 export async function request(key, method, path, body) {
   const response = await fetch(new URL(path, ROOT), {

@@ -127,7 +127,11 @@ export class Call {
 
   async #garbled(said) {
     if (!said.noise) return said.input;
-    const heard = await api("POST", "noise", { ...said.input, error: said.noise, system_act: this.last.acts });
+    const heard = await api("POST", "noise", {
+      ...said.input,
+      error: said.noise,
+      system_act: this.last.acts,
+    });
     if (heard.partial) return said.input;
     said.meant = heard.meant;
     return { hypotheses: heard.hypotheses.map(({ acts, score }) => ({ act: acts, score })) };

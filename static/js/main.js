@@ -71,7 +71,8 @@ function reply(answer) {
 }
 
 function connection(error) {
-  const cause = error instanceof Refusal ? `The guide cannot answer: ${error.message}.` : "The connection was lost.";
+  const cause =
+    error instanceof Refusal ? `The guide cannot answer: ${error.message}.` : "The connection was lost.";
   const text = error ? `${cause} Reconnecting…` : "";
   if (byId("connection").textContent !== text) byId("connection").textContent = text; // announced once
 }
@@ -114,7 +115,15 @@ async function rate(success) {
 
 function inUse() {
   const shared = call.location && !kioskLocation();
-  return call.begun || call.outbox.length || message.value || shared || phone.on || inspector.noise || editor.edited;
+  return (
+    call.begun ||
+    call.outbox.length ||
+    message.value ||
+    shared ||
+    phone.on ||
+    inspector.noise ||
+    editor.edited
+  );
 }
 
 function warn(soon) {

@@ -3,7 +3,15 @@
 import { capitalised } from "./dom.js";
 import { api } from "./key.js";
 
-export const town = { town: "", venues: 0, attribution: [], labels: {}, goals: {}, openers: [], locatable: false };
+export const town = {
+  town: "",
+  venues: 0,
+  attribution: [],
+  labels: {},
+  goals: {},
+  openers: [],
+  locatable: false,
+};
 
 export async function refreshTown() {
   Object.assign(town, await api("GET", "town"));
@@ -14,7 +22,11 @@ export const labelOf = (slot) => capitalised((town.labels[slot] ?? slot).replace
 
 export function valueOf(slot, value) {
   if (slot === "stars" && /^\d$/.test(value)) return `${value}-star`;
-  const special = new Map([["dontcare", "I don’t mind"], ["true", "Yes"], ["false", "No"]]);
+  const special = new Map([
+    ["dontcare", "I don’t mind"],
+    ["true", "Yes"],
+    ["false", "No"],
+  ]);
   return special.get(value) ?? capitalised(value);
 }
 

@@ -16,7 +16,9 @@ window.SpeechRecognition = class {
 
 speech.hear = (alternatives, isFinal = true) => {
   const recognition = speech.open;
-  const result = alternatives.slice(0, recognition.maxAlternatives).map(([transcript, confidence]) => ({ transcript, confidence }));
+  const result = alternatives
+    .slice(0, recognition.maxAlternatives)
+    .map(([transcript, confidence]) => ({ transcript, confidence }));
   recognition.onresult({ resultIndex: 0, results: [Object.assign(result, { isFinal })] });
   if (!isFinal) return;
   speech.open = null;

@@ -50,7 +50,9 @@ export class CallButton {
     this.hush();
     if (reply.done) this.#hangUp();
     if (!window.speechSynthesis) return;
-    const speech = (this.#speaking = Object.assign(new SpeechSynthesisUtterance(reply.speech), { lang: "en-GB" }));
+    const speech = (this.#speaking = Object.assign(new SpeechSynthesisUtterance(reply.speech), {
+      lang: "en-GB",
+    }));
     speech.onend = speech.onerror = () => {
       if (this.#speaking !== speech) return;
       this.#speaking = null;

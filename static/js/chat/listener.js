@@ -55,5 +55,8 @@ function plain(result) {
 /** Android repeats what it has sent so far at the start of each result. */
 function wordsOf(results) {
   const texts = results.map(({ alternatives }) => alternatives[0]?.transcript.trim() ?? "");
-  return texts.filter((text, at) => !texts[at + 1]?.startsWith(text)).join(" ").trim();
+  return texts
+    .filter((text, at) => !texts[at + 1]?.startsWith(text))
+    .join(" ")
+    .trim();
 }

@@ -33,7 +33,11 @@ function answers({ acts, venue }, location) {
   const inform = ([slot, value]) => [valueOf(slot, value), [{ act: "inform", slots: [[slot, value]] }]];
   const asked = pairsOf(acts, "request")[0]?.[1];
   const [unmet] = pairsOf(acts, "canthelp")[0] ?? [];
-  if (has("expl-conf") || has("confirm-domain")) return [["Yes", "affirm()"], ["No", "negate()"]];
+  if (has("expl-conf") || has("confirm-domain"))
+    return [
+      ["Yes", "affirm()"],
+      ["No", "negate()"],
+    ];
   if (has("select")) return pairsOf(acts, "select").map(inform);
   if (asked in town.goals && asked !== "name") {
     const here = asked === "near" && location ? ["here"] : [];
@@ -52,7 +56,12 @@ function answers({ acts, venue }, location) {
 function verdict(rate) {
   const question = el("h3", {}, "Did you find what you needed?");
   const note = el("p", {}, "The screen will clear itself in a moment.");
-  const choices = el("div", { class: "choices" }, chip(() => rate(true), "Yes"), chip(() => rate(false), "No"));
+  const choices = el(
+    "div",
+    { class: "choices" },
+    chip(() => rate(true), "Yes"),
+    chip(() => rate(false), "No"),
+  );
   return el("div", { class: "verdict", role: "alert" }, el("div", {}, question, note), choices);
 }
 

@@ -15,7 +15,9 @@ export function clearTranscript() {
 }
 
 export function showTranscript(call) {
-  const entries = call.turns.length ? [...pastEntries(call), ...call.outbox.slice(0, 1).map(visitorEntry)] : [];
+  const entries = call.turns.length
+    ? [...pastEntries(call), ...call.outbox.slice(0, 1).map(visitorEntry)]
+    : [];
   const differs = shown.findIndex(({ key }, at) => key !== entries[at]?.key);
   if (differs >= 0) for (const { node } of shown.splice(differs)) node.remove();
   for (const { key, make } of entries.slice(shown.length)) shown.push({ key, node: log.appendChild(make()) });
@@ -44,7 +46,10 @@ function* pastEntries({ turns, location }) {
 
 function visitorEntry({ caption, noise, written }) {
   const note = noise > 0 && el("small", {}, `through ${percent(noise)} noise`);
-  return { key: `> ${caption}`, make: () => entry(written ? "visitor written" : "visitor", "You: ", caption, note) };
+  return {
+    key: `> ${caption}`,
+    make: () => entry(written ? "visitor written" : "visitor", "You: ", caption, note),
+  };
 }
 
 function entry(kind, speaker, text, extra) {

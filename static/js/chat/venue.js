@@ -21,12 +21,21 @@ export function venueCard(venue, here) {
   const values = (slot) => [venue[slot] ?? []].flat();
   const kind = values("type")[0] ?? (venue.food ? "food" : "");
   const picture = PICTURES.find(([, pattern]) => pattern.test(kind))?.[0] ?? "pin";
-  const headline = HEADLINE.flatMap((slot) => values(slot).slice(0, 2).map((value) => valueOf(slot, value)));
+  const headline = HEADLINE.flatMap((slot) =>
+    values(slot)
+      .slice(0, 2)
+      .map((value) => valueOf(slot, value)),
+  );
   if (here && "lat" in venue) headline.push(`${distanceBetween(here, venue)} away`.replaceAll(" ", "\u00a0"));
   const title = el("div", {}, el("h3", { dir: "auto" }, venue.name), el("p", {}, headline.join(" · ")));
 
-  const text = (slot) => values(slot).map((value) => (slot in town.goals ? valueOf(slot, value) : value)).join(", ");
-  const slots = [...new Set([...FIRST_FACTS, ...Object.keys(venue)])].filter((s) => s in venue && !NOT_FACTS.includes(s));
+  const text = (slot) =>
+    values(slot)
+      .map((value) => (slot in town.goals ? valueOf(slot, value) : value))
+      .join(", ");
+  const slots = [...new Set([...FIRST_FACTS, ...Object.keys(venue)])].filter(
+    (s) => s in venue && !NOT_FACTS.includes(s),
+  );
   const inView = slots.filter((slot) => text(slot).length <= LONG).slice(0, FACTS_IN_VIEW);
   const brief = text("comment").length <= 3 * LONG;
   const rest = [...(brief ? [] : ["comment"]), ...slots.filter((slot) => !inView.includes(slot))];
@@ -44,7 +53,12 @@ export function venueCard(venue, here) {
     inView.length > 0 && el("dl", {}, inView.map(fact)),
     rest.length > 0 && el("details", {}, el("summary", {}, "More details"), el("dl", {}, rest.map(fact))),
     links.length > 0 && el("div", { class: "actions" }, links),
-    town.attribution.length > 0 && el("footer", {}, town.attribution.map((line) => el("p", {}, line))),
+    town.attribution.length > 0 &&
+      el(
+        "footer",
+        {},
+        town.attribution.map((line) => el("p", {}, line)),
+      ),
   );
 }
 
@@ -57,5 +71,10 @@ function phoneLink(phone = "") {
 function mapLink({ lat, lon }) {
   if (!Number.isFinite(lat) || !Number.isFinite(lon)) return null;
   const href = `https://www.openstreetmap.org/?mlat=${lat}&mlon=${lon}#map=18/${lat}/${lon}`;
-  return el("a", { class: "button", href, target: "_blank", rel: "noopener noreferrer" }, icon("pin"), "Show on a map");
+  return el(
+    "a",
+    { class: "button", href, target: "_blank", rel: "noopener noreferrer" },
+    icon("pin"),
+    "Show on a map",
+  );
 }

@@ -6,7 +6,12 @@ import { likeliest } from "./score.js";
 
 /** It grows from its earlier length. */
 export function bar(label, p, before = 0) {
-  return el("div", { class: "bar", "--p": p, "--from": before }, el("span", {}, label), el("b", {}, percent(p)));
+  return el(
+    "div",
+    { class: "bar", "--p": p, "--from": before },
+    el("span", {}, label),
+    el("b", {}, percent(p)),
+  );
 }
 
 export function beliefTree({ now, before }, baseline, { meant, tally }) {
@@ -19,7 +24,10 @@ export function beliefTree({ now, before }, baseline, { meant, tally }) {
       return bar([value, marked && rightly(value)], p, before?.goals[slot]?.[value]);
     });
     const held = baseline?.[slot];
-    const rival = baseline && (held || meant.has(slot)) && el("span", { class: "held" }, held ?? "unknown", rightly(held));
+    const rival =
+      baseline &&
+      (held || meant.has(slot)) &&
+      el("span", { class: "held" }, held ?? "unknown", rightly(held));
     return row(slot, depth, bars.length ? bars : absent(slot, now, rightly()), rival);
   };
   const branch = (parent, depth) => {
@@ -37,7 +45,8 @@ export function beliefTree({ now, before }, baseline, { meant, tally }) {
     extra("requested").length > 0 && row("requested", 0, extra("requested")),
   ];
   const share = (right) => `${right} of ${tally.goals}`;
-  const foot = tally.goals > 0 && el("tfoot", {}, row("Right so far", 0, share(tally.buds), share(tally.top)));
+  const foot =
+    tally.goals > 0 && el("tfoot", {}, row("Right so far", 0, share(tally.buds), share(tally.top)));
   return el("table", { class: "tree" }, el("thead", {}, el("tr", {}, head)), el("tbody", {}, rows), foot);
 }
 
@@ -55,6 +64,11 @@ function absent(slot, belief, verdict) {
 
 function mark(right) {
   const meaning = right ? "what you meant" : "not what you meant";
-  const attributes = { class: right ? "mark right" : "mark wrong", role: "img", "aria-label": meaning, title: meaning };
+  const attributes = {
+    class: right ? "mark right" : "mark wrong",
+    role: "img",
+    "aria-label": meaning,
+    title: meaning,
+  };
   return el("i", attributes, right ? "✓" : "✗");
 }

@@ -9,7 +9,10 @@ export class Editor {
   constructor(send) {
     byId("editor").onsubmit = (event) => {
       event.preventDefault();
-      const lines = list.value.split("\n").map((line) => line.trim()).filter(Boolean);
+      const lines = list.value
+        .split("\n")
+        .map((line) => line.trim())
+        .filter(Boolean);
       this.refused("");
       send({ caption: lines.join("\n"), input: { hypotheses: lines.map(hypothesis) }, written: true });
     };
@@ -21,15 +24,23 @@ export class Editor {
 
   /** Two readings that disagree, in the town's own values. */
   suggest() {
-    const [slot, { common }] = Object.entries(town.goals).find(([, goal]) => goal.common.length > 1) ?? ["", {}];
+    const [slot, { common }] = Object.entries(town.goals).find(([, goal]) => goal.common.length > 1) ?? [
+      "",
+      {},
+    ];
     const written = (value) => (/[,()=|"]/.test(value) ? JSON.stringify(value) : value);
-    const lines = slot ? [0.5, 0.4].map((score, at) => `${score} inform(${slot}=${written(common[at])})`) : [];
+    const lines = slot
+      ? [0.5, 0.4].map((score, at) => `${score} inform(${slot}=${written(common[at])})`)
+      : [];
     list.defaultValue = lines.join("\n");
   }
 
   /** The server counts hypotheses from 0. */
   refused(message) {
-    byId("editor-error").textContent = message.replace(/hypotheses\.(\d+)\.\w+/g, (_, at) => `Line ${Number(at) + 1}`);
+    byId("editor-error").textContent = message.replace(
+      /hypotheses\.(\d+)\.\w+/g,
+      (_, at) => `Line ${Number(at) + 1}`,
+    );
   }
 
   reset() {

@@ -73,19 +73,27 @@ export class Inspector {
     byId("meant").textContent = said && !said.written ? `“${said.caption}”` : "";
     byId("heard").replaceChildren(...heard(reply));
     const beliefs = { now: reply?.belief, before: turns.at(-2)?.reply.belief };
-    byId("believed").replaceChildren(beliefTree(beliefs, this.#baseline[this.#turn], score(turns, this.#baseline)));
-    byId("matches").textContent = `${(reply?.matches ?? town.venues).toLocaleString("en")} of ${counted(town.venues, "venue")} fit`;
+    byId("believed").replaceChildren(
+      beliefTree(beliefs, this.#baseline[this.#turn], score(turns, this.#baseline)),
+    );
+    byId("matches").textContent =
+      `${(reply?.matches ?? town.venues).toLocaleString("en")} of ${counted(town.venues, "venue")} fit`;
     byId("chose").replaceChildren(...(reply ? chosen(reply) : []));
   }
 }
 
 function heard(reply) {
-  if (!reply?.understood) return [el("p", { class: "hint" }, "Every reading of what you say, with its score.")];
+  if (!reply?.understood)
+    return [el("p", { class: "hint" }, "Every reading of what you say, with its score.")];
   const rows = reply.understood.slice(0, MOST_HYPOTHESES).map(({ act, score }) => {
     return el("li", {}, bar(notation(act), score));
   });
   const others = reply.understood.length - rows.length;
-  const notes = [...(others ? [`And ${others} more.`] : []), ...(rows.length ? [] : ["Nothing."]), ...reply.warnings];
+  const notes = [
+    ...(others ? [`And ${others} more.`] : []),
+    ...(rows.length ? [] : ["Nothing."]),
+    ...reply.warnings,
+  ];
   return [el("ol", { class: "n-best" }, rows), ...notes.map((note) => el("p", { class: "hint" }, note))];
 }
 
@@ -94,4 +102,9 @@ function chosen({ act, why = "Every call opens this way." }) {
 }
 
 /** A line may break between acts. */
-const notation = (acts) => el("code", {}, acts.split(/(?<=\)\|)/).flatMap((act) => [act, el("wbr")]));
+const notation = (acts) =>
+  el(
+    "code",
+    {},
+    acts.split(/(?<=\)\|)/).flatMap((act) => [act, el("wbr")]),
+  );

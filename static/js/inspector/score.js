@@ -33,7 +33,8 @@ function update(meant, acts, prompt) {
   const stated = [...(has("affirm") ? pairsOf(prompt, "expl-conf") : []), ...pairsOf(acts, "inform")];
   const rejected = [...(has("negate") ? pairsOf(prompt, "expl-conf") : []), ...pairsOf(acts, "deny")];
   // A name or another kind of place starts a new search, and it is not clear which goals outlive it.
-  const changes = (slot, value) => slot === "name" || (slot === "type" && (meant.get(slot) ?? value) !== value);
+  const changes = (slot, value) =>
+    slot === "name" || (slot === "type" && (meant.get(slot) ?? value) !== value);
   if (has("restart") || stated.some((pair) => changes(...pair))) meant.clear();
   if (stated.length) meant.delete("name");
   for (const [slot, value] of rejected) if (meant.get(slot) === value) meant.delete(slot);

@@ -5,7 +5,12 @@ import { byId, counted, el } from "../dom.js";
 const VERDICTS = { true: ["good", "Found it"], false: ["bad", "Did not"], null: ["", "Not rated"] };
 
 const when = (seconds) => {
-  return new Date(seconds * 1000).toLocaleString("en-GB", { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+  return new Date(seconds * 1000).toLocaleString("en-GB", {
+    day: "numeric",
+    month: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+  });
 };
 const row = (onclick, ...cells) => el("li", {}, el("button", { type: "button", onclick }, cells));
 const words = (text) => el("span", { class: "words", dir: "auto" }, text);
@@ -31,7 +36,12 @@ export function tallies(items, open) {
 
 export function showTranscript({ began, turns }) {
   const line = (kind, speaker, text, act) => {
-    return el("li", { class: kind }, el("b", {}, speaker), el("p", { dir: "auto" }, text, act && el("code", {}, act)));
+    return el(
+      "li",
+      { class: kind },
+      el("b", {}, speaker),
+      el("p", { dir: "auto" }, text, act && el("code", {}, act)),
+    );
   };
   const lines = turns.flatMap(({ turn, caller, guide, act }) => [
     ...(turn ? [line("caller", "Caller", caller || "(no words)")] : []),

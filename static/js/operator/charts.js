@@ -18,7 +18,12 @@ export function charts(periods, hourly) {
     const top = ceiling ?? Math.max(1, ...periods.map((period) => measure(period) || 0));
     const column = (period) => {
       const label = `${name(period)}: ${shown(period)}`;
-      const attributes = { role: "img", "aria-label": label, title: label, "--height": (measure(period) || 0) / top };
+      const attributes = {
+        role: "img",
+        "aria-label": label,
+        title: label,
+        "--height": (measure(period) || 0) / top,
+      };
       return el("div", attributes, periods.length <= 10 && shown(period));
     };
     return el(
@@ -27,13 +32,33 @@ export function charts(periods, hourly) {
       el("h3", {}, title),
       el("p", { class: "figure" }, el("b", {}, shown(whole)), " ", el("span", { class: "hint" }, note)),
       el("div", { class: "chart" }, periods.map(column)),
-      el("p", { class: "axis hint", "aria-hidden": true }, [periods[0], periods.at(-1)].map((end) => el("span", {}, end && name(end)))),
+      el(
+        "p",
+        { class: "axis hint", "aria-hidden": true },
+        [periods[0], periods.at(-1)].map((end) => el("span", {}, end && name(end))),
+      ),
     );
   }
 
   return [
-    chart("Calls", "in all", (p) => p.calls, (count) => count.toLocaleString("en")),
-    chart("Found what they needed", `of ${counted(whole.rated, "rated call")}`, (p) => p.succeeded / p.rated, percent, 1),
-    chart("Length", "turns a call", (p) => p.turns / p.calls, (mean) => mean.toFixed(1)),
+    chart(
+      "Calls",
+      "in all",
+      (p) => p.calls,
+      (count) => count.toLocaleString("en"),
+    ),
+    chart(
+      "Found what they needed",
+      `of ${counted(whole.rated, "rated call")}`,
+      (p) => p.succeeded / p.rated,
+      percent,
+      1,
+    ),
+    chart(
+      "Length",
+      "turns a call",
+      (p) => p.turns / p.calls,
+      (mean) => mean.toFixed(1),
+    ),
   ];
 }

@@ -18,7 +18,8 @@ async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    const cause = error instanceof Refusal ? `The server said: ${error.message}.` : "The server cannot be reached.";
+    const cause =
+      error instanceof Refusal ? `The server said: ${error.message}.` : "The server cannot be reached.";
     byId("problem").textContent = error.code === "unauthorized" ? "That token was not accepted." : cause;
     if (error.code === "unauthorized" || byId("report").hidden) showSignedIn(false);
   }
