@@ -48,7 +48,7 @@ class Evidence:
             acts = parse(sentence, system, lexicon.ontology)
             for act in acts:
                 self.acts[act] += weight
-            tokens, places = _delexicalised(sentence, {act.slot for act in acts})
+            tokens, places = _delexicalised(sentence, acts)
             _count(tokens, weight, self.grams)
             if view.spoken:
                 _count(["^", *sentence.words[:LONGEST_SOUNDED], "$"], weight, self.heard)
@@ -110,17 +110,16 @@ def _count(tokens: list[str], weight: float, counts: dict[str, float]) -> None:
         counts[gram] += weight
 
 
-def _delexicalised(
-    sentence: Sentence, chosen: set[str]
-) -> tuple[list[str], dict[Topic, tuple[int, Mention, int]]]:
+def _delexicalised(sentence: Sentence, acts: Acts) -> tuple[list[str], dict[Topic, tuple[int, Mention, int]]]:
     """The sentence's tokens, and for each topic its place among them, its mention and how that names it."""
     words, tokens, end = sentence.words, ["^"], 0
     places: dict[Topic, tuple[int, Mention, int]] = {}
+    chosen = {(act.slot, value) for act in acts for value in (act.value, "")}
     for mention in sentence.mentions:
         if (first := mention.senses[0]).slot:
             tokens += words[end : mention.start]
             # Where a phrase fits two slots, as a name that is also a landmark does, the grammar decides.
-            slot = next((sense.slot for sense in mention.senses if sense.slot in chosen), first.slot)
+            slot = next((sense.slot for sense in mention.senses if sense[1:] in chosen), first.slot)
             for sense in mention.senses:
                 if sense.slot == slot and (sense.how != ABSENT or sense is first):
                     places.setdefault(sense[1:], (len(tokens), mention, sense.how))

@@ -64,7 +64,9 @@ def from_calls(calls: Iterable[Call], ontology: Ontology, random: Random) -> Ite
                     yield Example(utterance, turn.system, acts, ontology, call.caller, text)
                 written[text] += 1
                 if written[text] <= MOST_REPEATS // 2:
-                    yield Example(Utterance(text=text), turn.system, _with_ack(acts, text), ontology, "", text)
+                    yield Example(
+                        Utterance(text=text), turn.system, _with_ack(acts, text), ontology, "", text
+                    )
 
 
 def from_transcripts(
