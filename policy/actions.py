@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from ontology.acts import DONTCARE, Act, Acts
 from ontology.schema import Ontology
-from policy.situation import LIKELY, Situation
+from policy.situation import LIKELY, LONG_LIST, Situation
 
 SETTLED = 0.8  # a caller who is this surely indifferent is not asked again
 FEW_VENUES = 3
@@ -56,6 +56,7 @@ def permitted(action: Action, situation: Situation) -> bool:
     top = situation.top(slot)
     if kind == "request":
         sensible = situation.applies(slot) and not (top.value == DONTCARE and top.p > SETTLED)
+        sensible = sensible and not (slot == "near" and _too_soon_for_landmarks(situation))
     else:
         sensible = bool(top.runner_up if kind == "select" else top.value)
     before, last = situation.memory.questions
@@ -72,6 +73,16 @@ def still_to_ask(situation: Situation) -> list[str]:
     if len(covered) >= ENOUGH_SLOTS and (situation.wanted or len(asked) > ENOUGH_SLOTS):
         return []
     return [s for s in situation.splits() if s not in covered and permitted(Action("request", s), situation)]
+
+
+def _too_soon_for_landmarks(situation: Situation) -> bool:
+    """Visitors expect that question last. On a bad line it may come sooner, if the landmarks are few."""
+    memory, landmarks = situation.memory, situation.town.ontology.by_name["near"].values
+    if situation.name or (memory.noisy and len(landmarks) <= LONG_LIST):
+        return False
+    return any(
+        s != "near" and s not in memory.asked and situation.top(s).p <= LIKELY for s in situation.splits()
+    )
 
 
 def explained(action: Action, situation: Situation) -> Choice:

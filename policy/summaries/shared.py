@@ -22,9 +22,11 @@ def options(situation: Situation) -> Options:
     open_slots = [slot for kind, slot, _ in found if kind == "request"]
     if noisy and _may_have_missed(situation, open_slots):
         found.pop(OFFER, None)
-    # Visitors expect to be asked first what kind of place they want, and last about landmarks.
-    due = {"type"} if "type" in open_slots else set(open_slots) - {"near"} or {"near"}
-    return {action: found[action] for action in found if action.kind != "request" or action.slot in due}
+    if "type" in open_slots:  # visitors expect that question first
+        return {
+            action: found[action] for action in found if action.kind != "request" or action.slot == "type"
+        }
+    return found
 
 
 def _may_have_missed(situation: Situation, open_slots: list[str]) -> bool:
