@@ -39,7 +39,11 @@ class Templates:
     def find(self, kind: str, slot: str = "", value: str = "") -> str | None:
         """The most specific template. Where both have one as specific, the town's own wins."""
         keys = [f"{kind}.{slot}.{value.lower()}", f"{kind}.{slot}"] if slot else []
-        if slot in self._slots and (self._slots[slot].is_flag or value in ("true", "false")):
+        if slot and value[:1].isupper():
+            keys.insert(1, f"{kind}.{slot}.named")
+        if value in ("true", "false") or (
+            self._slots[slot].is_flag if slot in self._slots else slot.startswith("has")
+        ):
             keys += [f"{kind}.flag.{value}", f"{kind}.flag"]
         for key in (*keys, kind):
             if (template := self._own.get(key, built_in().get(key))) is not None:

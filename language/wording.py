@@ -55,7 +55,7 @@ class Wording:
                 return [self._choice(slot, options) for slot, options in values.items()]
             case "offer" | "inform" | "canthelp.missing_slot_value":
                 first = next(k for k in kinds if k in ("offer", "inform", "canthelp.missing_slot_value"))
-                return self._about_a_venue(kinds) if kind == first else []
+                return self._about_a_venue(kinds, occasion) if kind == first else []
             case "canthelp":
                 return self._apology(values, kinds.get("canthelp.exception", {}).get("name", []))
         return [] if kind == "canthelp.exception" else [self._fill(kind)]
@@ -81,7 +81,7 @@ class Wording:
         key = DONTCARE if DONTCARE in options else ""
         return self._fill("select", key, things=things, label=self._templates.label(slot))
 
-    def _about_a_venue(self, kinds: dict[str, Values]) -> Iterator[str]:
+    def _about_a_venue(self, kinds: dict[str, Values], occasion: str) -> Iterator[str]:
         facts = dict(kinds.get("inform", {}))
         missing = kinds.get("canthelp.missing_slot_value", {})
         it = self._fill("it")
@@ -94,7 +94,7 @@ class Wording:
         described = {slot: named for slot, named in facts.items() if slot in self._ontology.constraints}
         if len(described) > 1:
             main = {slot: named[: _MOST_VALUES.get(slot)] for slot, named in described.items()}
-            yield self._fill("offer", name=name, thing=self._thing(main))
+            yield self._fill("offer", occasion, name=name, thing=self._thing(main))
             facts, subject = {slot: named for slot, named in facts.items() if slot not in described}, it
         elif "offer" in kinds and not facts and not missing:
             yield self._fill("offer", "bare", name=name)

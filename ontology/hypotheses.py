@@ -20,6 +20,7 @@ class Understood(NamedTuple):
     hypotheses: list[Hypothesis]  # best first; only slots and values of the ontology, in its spelling
     unknown: Acts  # values that the ontology lacks, when they are the likely reading
     warnings: list[str]
+    ignored: Acts = ()  # acts that mean nothing here, when they are the likely reading
 
 
 def capped(scores: Sequence[float]) -> list[float]:
@@ -42,7 +43,8 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
     """Spell acts as the ontology does, settle `this`, drop what means nothing here and merge duplicates."""
     merged: dict[Acts, float] = {}
     unknown: dict[Act, float] = {}
-    ignored: dict[Act, str] = {}
+    ignored: dict[Act, float] = {}
+    reasons: dict[Act, str] = {}
     for acts, score in hypotheses:
         kept = []
         for act in acts:
@@ -52,7 +54,7 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
             if isinstance(known, Act):
                 kept.append(known)
             elif known:
-                ignored[act] = known
+                ignored[act], reasons[act] = ignored.get(act, 0.0) + score, known
             else:
                 act = act._replace(value=fold(act.value))
                 unknown[act] = unknown.get(act, 0.0) + score
@@ -62,9 +64,11 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
     ranked = [Hypothesis(acts, merged[acts]) for acts in sorted(merged, key=merged.__getitem__, reverse=True)]
     if not (unknown or ignored):
         return Understood(ranked, (), [])
-    warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in ignored.items()]
+    warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in reasons.items()]
     warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in unknown]
-    return Understood(ranked, _likely(unknown, ranked), warnings)
+    return Understood(
+        ranked, _likely(unknown, ranked), warnings, tuple(a for a, p in ignored.items() if p > 0.5)
+    )
 
 
 def _check(act: Act, ontology: Ontology) -> Act | str:

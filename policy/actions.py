@@ -67,6 +67,8 @@ def still_to_ask(situation: Situation) -> list[str]:
     """Slots to request before a first offer. Any sooner, the venue would seem to be picked at random."""
     if situation.matches.count <= FEW_VENUES or not situation.afresh or situation.name:
         return []
+    if situation.by_distance and len(situation.wanted) > 1:
+        return []
     asked, tries = situation.memory.asked, situation.memory.tries
     covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
     covered.update([slot for slot, times in asked.items() if times >= tries], dict(situation.refused))

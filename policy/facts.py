@@ -1,5 +1,7 @@
 """What is said about a venue. Every fact comes from its row, and an unknown field is said to be unknown."""
 
+from msgspec.structs import replace
+
 from db.town import Pairs
 from db.venue import Venue
 from ontology.acts import HERE, Act
@@ -30,7 +32,10 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
         if slot not in told and venue.values(slot):
             acts += _facts(venue, slot)
             told.add(slot)
-    return _with_answers(situation, venue, search, acts, asked)
+    decision = _with_answers(situation, venue, search, acts, asked)
+    if situation.by_distance and venue.lat is not None and venue is not situation.venue:
+        return replace(decision, occasion="next" if situation.memory.wants_another else "nearest")
+    return decision
 
 
 def answer(situation: Situation, venue: Venue, search: Pairs) -> Decision:

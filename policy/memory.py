@@ -19,7 +19,7 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     acts: Acts
     venue: str | None = None  # the id of the venue that it speaks of
     search: Pairs = ()  # the constraints under which that venue was found
-    occasion: str = ""  # "help", "restart", "more" or "give_up": the same act, worded to suit
+    occasion: str = ""  # such as "help" or "nearest": the same acts, worded to suit
 
     @property
     def question(self) -> Acts:

@@ -144,7 +144,7 @@ def _by_name(situation: Situation, name: str) -> Decision:
 
 def _telling_slot(situation: Situation, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the caller has not answered."""
-    if situation.memory.location and ("near", HERE) in situation.wanted:
+    if situation.by_distance:
         return None
     for slot in sorted(situation.town.ontology.constraints, key=lambda slot: slot not in ("area", "near")):
         if (

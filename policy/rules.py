@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ontology.acts import Act
+from ontology.acts import THIS, Act
 from ontology.hypotheses import Understood
 from policy.actions import Policy, permitted, question
 from policy.facts import checks
@@ -22,7 +22,6 @@ GOODBYE = Decision((Act("bye"),))
 ANYTHING_ELSE = Decision((Act("reqmore"),))
 WHAT_ELSE = replace(ANYTHING_ELSE, occasion="more")
 
-_HEARD_BUT_USELESS = ("has no such slot", "had not asked about a slot")
 _PLEASANTRIES = frozenset({"thankyou", "ack", "affirm", "negate", "hello", "bye"})
 
 
@@ -33,7 +32,8 @@ def decide(
     if understood.unknown:
         acts = tuple(Act("canthelp", slot, value) for _, slot, value in understood.unknown)
         return Decision(acts), "The town has no such value."
-    ruled = _unheard(policy, situation, understood) or _managing(situation, understood, last)
+    ruled = _unanswerable(situation, understood) or _unheard(policy, situation, understood)
+    ruled = ruled or _managing(situation, understood, last)
     ruled = ruled or _about_the_venue(situation, understood) or _small_talk(situation, understood, last)
     if ruled and not _nags(ruled[0], situation, understood):
         return ruled
@@ -67,6 +67,20 @@ def _nags(decision: Decision, situation: Situation, understood: Understood) -> b
     )
 
 
+def _unanswerable(situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
+    """A question about something that the town records for no venue, such as wifi."""
+    lacking = [a.slot for a in understood.ignored if a.kind == "request" and a.slot.isidentifier()]
+    if not lacking or not (situation.browsing or situation.name):
+        return None
+    decision = offer(situation)
+    if decision.venue is None:
+        return None
+    offered = decision.acts if _has_content(situation) else decision.acts[:1]
+    name = situation.town.venues[decision.venue].name
+    unknown = [Act("canthelp.missing_slot_value", slot, name) for slot in lacking]
+    return replace(decision, acts=(*offered, *unknown)), "The town does not record that."
+
+
 def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
     silences = situation.memory.silences
     if silences >= MOST_SILENCES:
@@ -81,8 +95,8 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
         asking = ANYTHING_ELSE.acts
     if silences:
         return Decision((Act("canthear"), *asking)), "The caller was silent."
-    if leading and understood.warnings and understood.warnings[0].endswith(_HEARD_BUT_USELESS):
-        return ANYTHING_ELSE, "That means nothing here, so hearing it again would not help."
+    if leading and any(act.slot == THIS for act in understood.ignored):
+        return ANYTHING_ELSE, "No question was open, so hearing that again would not help."
     return Decision((Act("repeat"), *asking)), "Nothing was understood."
 
 
@@ -131,7 +145,13 @@ def _small_talk(situation: Situation, understood: Understood, last: Decision) ->
 
 def _scored(kind: str, understood: Understood) -> float:
     """The front-end's own confidence: learned trust must not inflate it where a mistake is final."""
-    return sum([score for acts, score in understood.hypotheses if any(act.kind == kind for act in acts)])
+    total = 0.0
+    for acts, score in understood.hypotheses:
+        for act in acts:
+            if act.kind == kind:
+                total += score
+                break
+    return total
 
 
 def _is_doubtful(understood: Understood) -> bool:

@@ -90,6 +90,11 @@ class Situation:
         )
 
     @property
+    def by_distance(self) -> bool:
+        """Whether the caller asked for somewhere near, and it is known where they are."""
+        return self.memory.location is not None and ("near", HERE) in self.wanted
+
+    @property
     def named(self) -> Matches:
         return self.town.search((("name", self.top("name").value),))
 

@@ -27,7 +27,7 @@ class Outcome:
 
 
 class GoalNode:
-    """`quiet` is the scaled new goal if the caller says nothing about this slot; `outcomes` are the other moves.
+    """`quiet` is the scaled new goal if the caller says nothing of this slot; `outcomes` are the rest.
 
     `lift` and `tilt` are the messages that learned dependencies send to a child and to a parent.
     """

@@ -73,7 +73,7 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
                 voiced = (*voiced, slot.spelling(value) or OTHER)
             by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced)
     kinds = {act.kind for act in system}
-    elsewhere = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
+    elsewhere: Context = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
     focus = by_slot.get(slot_in_question(system), Prompt(elsewhere)).context
     return Prompts(by_slot, Prompt(elsewhere), focus)
 

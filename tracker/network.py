@@ -100,7 +100,7 @@ class BudsTracker:
         return [(reading, score / total) for reading, score in weighed]
 
     def _ungrouped(self, old: dict[str, Goal], prompts: Prompts, readings: Readings) -> dict[str, Goal]:
-        """The goals that may be stated after this turn, with the values that it names taken out of the group."""
+        """The goals that may be stated after this turn, with the values named taken out of the group."""
         goals = {slot: goal for slot, goal in old.items() if slot in self.priors}
         for reading, _ in readings:
             for slot, move in reading.moves.items():

@@ -32,6 +32,7 @@ _PROMPTS = {
         "open": "reqmore()",
     }.items()
 }
+_CONFIDENT = {"hypotheses": 0.9, "words": 0.96}  # our decoder scores plain words higher still
 _HELP = Act("help")
 _UNSTATED: Goal = {UNSTATED: 1.0}
 _SURE: Goal = {"a": 0.99, UNSTATED: 0.01}
@@ -42,7 +43,7 @@ _TORN: Goal = {"a": 0.55, "b": 0.35, UNSTATED: 0.1}
 
 def shortfall(parameters: Parameters, source: Source) -> Number:
     """How far the parameters miss the bounds, in log-probability. Zero when all hold."""
-    tracker = BudsTracker(_ONTOLOGY, parameters)
+    tracker, confident = BudsTracker(_ONTOLOGY, parameters), _CONFIDENT[source]
 
     def after(goal: Goal, system: Acts, *hypotheses: tuple[Act, float]) -> Goal:
         heard = [Hypothesis((act,), score) for act, score in hypotheses]
@@ -54,8 +55,8 @@ def shortfall(parameters: Parameters, source: Source) -> Number:
             for value in ("c", DONTCARE):
                 said = Act("inform", "x", value)
                 # A confident first mention is accepted, and a confident change of mind wins.
-                yield after(_UNSTATED, system, (said, 0.9)).get(value, 0.0), 0.85
-                yield after(_SURE, system, (said, 0.9)).get(value, 0.0), 0.65
+                yield after(_UNSTATED, system, (said, confident)).get(value, 0.0), 0.85
+                yield after(_SURE, system, (said, confident)).get(value, 0.0), 0.65
                 yield after(_SURE, system, (said, 1.0)).get(value, 0.0), 0.85
             # A mention that is as likely wrong as right is not accepted.
             yield 1 - after(_UNSTATED, system, (Act("inform", "x", "c"), 0.5)).get("c", 0.0), 0.3
@@ -63,9 +64,12 @@ def shortfall(parameters: Parameters, source: Source) -> Number:
             goal = after(_TORN, system, (Act("inform", "x", "c"), 0.55), (Act("inform", "x", "b"), 0.35))
             yield goal.get("b", 0.0), 1.3 * max(goal.get("a", 0.0), goal.get("c", 0.0))
             # A confident request, or a call for help, is heard.
-            asking = [Hypothesis((Act("request", "y"),), 0.9)]
+            asking = [Hypothesis((Act("request", "y"),), confident)]
             yield tracker.update(Belief(), system, asking, source)[0].requested.get("y", 0.0), 0.8
-            yield tracker.update(Belief(), system, [Hypothesis((_HELP,), 0.8)], source)[1][_HELP], 0.55
+            yield (
+                tracker.update(Belief(), system, [Hypothesis((_HELP,), confident - 0.1)], source)[1][_HELP],
+                0.55,
+            )
             # Talk about another slot leaves this one alone.
             if context not in ("asked", "confirmed", "choice"):
                 yield after(_LIKELY, system, (Act("inform", "y", "g"), 0.9)).get("a", 0.0), 0.87

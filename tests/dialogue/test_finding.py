@@ -92,3 +92,9 @@ def test_a_front_ends_own_offer_becomes_the_venue_under_discussion(say, town):
     venue = town.rows[7]
     reply = say("request(addr)", system_act=f'offer(name="{venue.name}")')
     assert reply["venue"]["id"] == venue.id
+
+
+def test_a_question_that_the_town_has_no_slot_for_is_said_to_be_unknown(say, town):
+    name = town.rows[0].name
+    say(f'inform(name="{name}")')
+    assert say("request(hasinternet)")["text"] == f"I don't know whether {name} has internet access."

@@ -33,7 +33,7 @@ SENTENCES = {
         "Would you like a cheap place or a moderately priced place?"
     ),
     "offer(name=Rosa's)|inform(area=Soho, food=thai, pricerange=cheap, phone=123)": (
-        "Rosa's is a cheap restaurant serving thai food in the Soho area. Its phone number is 123."
+        "Rosa's is a cheap restaurant serving thai food in Soho. Its phone number is 123."
     ),
     "negate()|offer(name=Rosa's)|inform(hasinternet=false)": "No. Rosa's does not have internet access.",
     "affirm()|offer(name={label})|inform(area=north)": "Yes. {label} is in the north of town.",
