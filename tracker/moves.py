@@ -11,6 +11,7 @@ from tracker.belief import OTHER
 from tracker.parameters import Context
 
 MOST_READINGS = 8
+MEANT = 3.0  # help and silence are too rare in logged calls to learn from, and seldom invented
 AFRESH = 0.12  # the likelihood of a new request, which changes several goals at one stroke
 STRAY = 0.02  # the likelihood of naming a slot that is N/A, as in "a bar with french food"
 
@@ -108,7 +109,7 @@ class Reader:
             for answer in self._answers(kinds, mentions, prompts)
             for values in islice(product(*mentions.values()), MOST_READINGS)
         ][:MOST_READINGS]
-        share = 1 / len(options)
+        share = (MEANT if kinds & {"help", "silence"} else 1.0) / len(options)
         shares = [share * STRAY if self._fit(moves) else share for moves in options]
         return [Reading(acts, moves, method, p) for moves, p in zip(options, shares, strict=True)]
 
