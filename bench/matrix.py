@@ -1,0 +1,115 @@
+"""CPU per turn through each interface, varying one thing at a time: `python -m bench.matrix`."""
+
+import gc
+import json
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from bench.callers import TRANSPORTS, Dialogue, dialogues
+from bench.importing import write_csv
+from bench.services import BUDS, Postgres, Server, Service, postgres_programs, seeded
+from bench.turns import cpu_per_turn, floor
+from buds import Conversation, open_guide
+from db.town import Town
+from policy.systems import DEFAULT, NAMES
+
+ROUNDS = 3
+DIALOGUES = 192
+SIZES = (300, 10_000, 100_000)
+MISHEARD = ["a", "the", "uh", "in", "cheap", "north", "thai", "near", "food", "phone", "any", "part", "bar"]
+
+Workload = Callable[[Town, int, int], list[Dialogue]]
+
+
+def in_words(field: str) -> Workload:
+    """The same eight turns as sentences: typed, or as a recogniser's 10-best list or confusion network."""
+
+    def said(sentence: str, rng: random.Random) -> object:
+        words = sentence.split()
+        if field == "text":
+            return sentence
+        if field == "asr":
+            slips = [[rng.choice(MISHEARD) if rng.random() < 0.2 else w for w in words] for _ in range(9)]
+            return [{"text": " ".join(path)} for path in (words, *slips)]
+        return [[{"word": word} for word in (right, *rng.sample(MISHEARD, 4))] for right in words]
+
+    def workload(town: Town, count: int, seed: int) -> list[Dialogue]:
+        rng = random.Random(seed)
+
+        def script() -> list[str]:
+            venue = rng.choice(town.rows)
+            kind, area, price = ("".join(venue.values(slot)[:1]) for slot in ("type", "area", "pricerange"))
+            return [
+                *(f"i am looking for a {kind}", f"somewhere in the {area} please", f"it should be {price}"),
+                *("yes", "is there anything else", f"what is the phone number of {venue.name}"),
+                *("and the address", "thank you goodbye"),
+            ]
+
+        return [[json.dumps({field: said(sentence, rng)}) for sentence in script()] for _ in range(count)]
+
+    return workload
+
+
+def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: Workload = dialogues) -> None:
+    """Each round has new dialogues, and the first only warms up."""
+    guide = open_guide(db, policy)
+    rounds = [workload(guide.town, DIALOGUES, seed) for seed in range(2 * ROUNDS + 2)]
+    cells = []
+    with Server(bare.folder, "--db", db, "--policy", policy) as server:
+        for at, transport in enumerate(TRANSPORTS):
+            costs = [
+                [cpu_per_turn(each, transport, calls) for each in (server, bare)] for calls in rounds[at::2]
+            ]
+            ratio = statistics.median(ours / floors for ours, floors in costs[1:])
+            cells.append(f"{statistics.median(ours for ours, _ in costs[1:]):.0f} ({ratio:.1f}×)")
+    gc.freeze()
+
+    def in_python(calls: list[Dialogue]) -> float:
+        turns, began = [list(map(json.loads, call)) for call in calls], time.process_time()
+        for call in turns:
+            conversation = Conversation(guide)
+            for turn in call:
+                conversation.say(**turn)
+        return 1e6 * (time.process_time() - began) / sum(map(len, turns))
+
+    print(
+        f"| {name} | {' | '.join(cells)} | {statistics.median(map(in_python, rounds[:5])):.0f} |", flush=True
+    )
+
+
+def generated_towns(folder: Path) -> Iterator[tuple[int, str]]:
+    for size in SIZES:
+        write_csv(folder / "town.csv", size)
+        db = str(folder / f"{size}.db")
+        subprocess.run(
+            [BUDS, "import", str(folder / "town.csv"), "--db", db], check=True, capture_output=True
+        )
+        yield size, db
+
+
+def main() -> None:
+    print("| µs of CPU a turn (ratio to the floor) | Websocket | HTTP | Python |\n|---|---|---|---|")
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        bare, bundled = stack.enter_context(floor(folder)), seeded(folder / "buds.db")
+        measure("5 hypotheses, `default`, SQLite, bundled town", bare, bundled)
+        for field in ("text", "asr", "confusion_network"):
+            measure(f"input: `{field}`", bare, bundled, workload=in_words(field))
+        for policy in NAMES:
+            if policy != DEFAULT:
+                measure(f"policy: `{policy}`", bare, bundled, policy)
+        if postgres_programs():
+            measure("PostgreSQL", bare, seeded(stack.enter_context(Postgres()).new_database()))
+        for size, db in generated_towns(folder):
+            measure(f"{size:,} generated venues", bare, db)
+            measure(f"{size:,} generated venues, `text`", bare, db, workload=in_words("text"))
+
+
+if __name__ == "__main__":
+    main()
