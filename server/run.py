@@ -1,6 +1,5 @@
 """Starting the server: one socket, and one or more workers that share it."""
 
-import gc
 import logging
 import multiprocessing
 import os
@@ -73,9 +72,6 @@ def _start(settings: Settings, worker: Worker | None) -> ASGIApp:
     app = create_app(worker or Worker(settings))
     if parent := multiprocessing.parent_process():
         threading.Thread(target=_follow, args=[parent], daemon=True).start()
-    # The town and the models live as long as the process, so the collector need not look at them again.
-    gc.freeze()
-    gc.set_threshold(10_000)
     # The event loop waits this long for the GIL each time that a thread is busy with a large message.
     sys.setswitchinterval(0.001)
     return app

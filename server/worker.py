@@ -16,12 +16,14 @@ from db.sessions import SessionStore
 from db.venues import VenueStore, is_missing
 from dialogue.guide import Guide
 from ontology.errors import BadFileError, UnavailableError
+from server.garbage import Collector
 from server.logs import log
 from server.settings import Settings
 from server.threads import Arguments, Journal, Result, Threads
 
 DEFAULT_DB = "buds.db"
 TOWN_POLL_SECONDS = 0.25
+LARGE_TOWN = 5000
 SMALL_MESSAGE = 4 * 1024
 LARGE_MESSAGE = 64 * 1024
 
@@ -45,6 +47,7 @@ class Worker:
         self._jobs: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
+        self.every(1, Collector().tidy)
         self.every(TOWN_POLL_SECONDS, self.refresh_town)
         self.every(min(60, self.settings.retention_days * 86400 / 4), self._purge)
 
@@ -77,7 +80,8 @@ class Worker:
         def swap() -> None:
             if (guide := change(self.guide)) is not self.guide:
                 self.guide = guide
-                gc.collect()  # the old one's caches are cycles, and hold as much memory as its town
+                if len(guide.town.venues) > LARGE_TOWN:
+                    gc.collect()  # the old guide's caches are cycles, and too large to wait for the collector
 
         await self.editor.run(swap)
 

@@ -48,8 +48,8 @@ def frame(payload: bytes, opcode: int = 1) -> bytes:
 def open_sockets(folder: Path, scale: float) -> str:
     count, first_turn = round(10_000 * scale), dialogues(demo_town(), 1)[0][0]
 
-    async def crowd(server: Server) -> tuple[float, float]:
-        await bystanders(server, 0)
+    async def crowd(server: Server) -> tuple[float, float, float]:
+        calm = await bystanders(server, 6 * scale)
         before, asks = server.memory(), []
         async with AsyncExitStack() as stack:
 
@@ -64,12 +64,12 @@ def open_sockets(folder: Path, scale: float) -> str:
             each = (server.memory() - before) / count / 1000
             for ask in asks[::10]:
                 await ask('{"text": "hello"}')
-            return each, p99
+            return each, p99, calm
 
     with Server(folder) as server:
-        each, p99 = uvloop.run(crowd(server))
+        each, p99, calm = uvloop.run(crowd(server))
     assert_clean_log(server)
-    seen = f"{count:,} websockets at {each:.0f} kB each; active callers' p99 {p99:.0f} ms"
+    seen = f"{count:,} websockets at {each:.0f} kB each; callers' p99 {p99:.0f} ms, against {calm:.0f} alone"
     assert each < 60 and p99 < MOST_P99_MS, seen
     return seen
 
