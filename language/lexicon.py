@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache, partial
+from itertools import takewhile
 from typing import NamedTuple
 
 from language.english import FOREIGN_WORDS, FUNCTION_WORDS, is_common
@@ -102,7 +103,7 @@ class Lexicon:
             if joined >= ALWAYS_JOINED and key not in terms.openings and key not in names.openings:
                 break
         if not term:
-            return name or self._new_cuisine(words, start)
+            return name or self._new_cuisine(words, start) or _new_name(words, start)
         end, senses = term
         if name and not name.doubtful and name.end > end:
             return name
@@ -143,6 +144,23 @@ class Lexicon:
 
 def _holds_names(slot: Slot) -> bool:
     return slot.name in ("name", "near") or len(slot.values) > MANY_VALUES
+
+
+def _new_name(words: list[str], start: int) -> Mention | None:
+    """A caller who says "tell me about the Ritz" names a venue, though the town has no such one."""
+    if (
+        words[start] in FUNCTION_WORDS
+        or not start
+        or words[start - 1] not in ("called", "named", "about", "the")
+    ):
+        return None
+    lead = " ".join(words[max(start - 3, 0) : start]).removesuffix(" the")
+    name = list(
+        takewhile(lambda word: word != PAUSE and word not in FUNCTION_WORDS, words[start : start + 4])
+    )
+    if lead.endswith(("called", "named", "me about", "know about")) and name and not is_common(name[0]):
+        return Mention(start, start + len(name), (Sense(ABSENT, "name", " ".join(name)),))
+    return None
 
 
 def _is_introduced(words: list[str], start: int, end: int, whole: bool) -> bool:

@@ -23,6 +23,14 @@ class Sense(NamedTuple):
     slot: str
     value: str
 
+    @property
+    def cue(self) -> str:
+        return "" if self.slot else self.value
+
+    @property
+    def is_slot(self) -> bool:
+        return bool(self.slot) and not self.value
+
 
 class PhraseTable:
     """Phrases are keyed by their words run together."""

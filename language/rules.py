@@ -1,266 +1,230 @@
-"""The hand-crafted reading of one sentence: each cue sets a mood, which turns what follows into acts."""
+"""The hand-crafted reading of one sentence: each cue sets a mood, which turns what follows into acts.
 
+The moods are: want, ask ("what is"), check ("is it"), exists ("is there"), suggest ("how about"), not and
+dontcare. The cues' phrases are in english.toml.
+"""
+
+from language.cursor import Cursor, starts_clause
 from language.english import FUNCTION_WORDS
 from language.lexicon import Mention, Sentence
 from language.phrases import ABSENT, PART, Sense
 from language.tokens import PAUSE
-from ontology.acts import DONTCARE, HERE, THIS, Act, Acts, slot_in_question
+from ontology.acts import BARE_USER_ACTS, DONTCARE, HERE, THIS, Act, Acts, slot_in_question
 from ontology.schema import Ontology
 
-_BARE = frozenset({"affirm", "negate", "hello", "thankyou", "bye", "repeat", "restart", "reqmore", "reqalts"})
 _MOODS = frozenset({"want", "ask", "check", "not", "dontcare", "suggest"})
-_DEFINITE = frozenset({"the", "this", "that", "my", "our", "their"})
-_HESITATIONS = frozenset(
-    {PAUSE, "uh", "um", "ah", "oh", "er", "erm", "well", "noise", "and", "ok", "no", "also", "so"}
-)
-_OVERRULED = {
-    "not": ("want",),
-    "dontcare": ("ask", "check"),
-    "ask": ("check",),
-    "check": ("want",),
-}  # "I don't care what ..."
+# A mood outlasts these cues when they come straight after it, as in "I don't care what ...".
+_OUTLASTS = {"not": ("want",), "dontcare": ("ask", "check"), "ask": ("check",), "check": ("want",)}
 _PLACES = frozenset({"near", "locality", "neighbourhood", "region"})
 _NEGATION_REACH = 4  # words
 
 
 def parse(sentence: Sentence, system: Acts, ontology: Ontology) -> Acts:
-    return _Reading(sentence, system, ontology).acts() if sentence.mentions else ()
+    mentions = [mention for mention in sentence.mentions if _matters(sentence.words, mention)]
+    reading = _Reading(system, ontology)
+    for at in range(len(mentions)):
+        reading.take(Cursor(sentence.words, mentions, at))
+    return reading.acts(opens_with_ok="ok" in sentence.words[:2])
 
 
-def _is_slot(sense: Sense) -> bool:
-    return bool(sense.slot) and not sense.value
+def _matters(words: list[str], mention: Mention) -> bool:
+    cue = mention.senses[0].cue
+    return starts_clause(words, mention) if cue == "question" else cue != "idiom"
 
 
 class _Reading:
-    def __init__(self, sentence: Sentence, system: Acts, ontology: Ontology) -> None:
-        self.words = sentence.words
-        self.mentions = [mention for mention in sentence.mentions if self._counts(mention)]
+    def __init__(self, system: Acts, ontology: Ontology) -> None:
         self.system, self.ontology = system, ontology
         self.asked = slot_in_question(system)
-        self.found: list[Act] = []
-        self.informed: dict[str, str] = {}
+        self.informed: dict[str, str] = {}  # a later value of a slot corrects an earlier one
+        self.others: list[Act] = []
         self.implied_type = ""
         self.mood = ""
-        self.at = 0
 
-    def _counts(self, mention: Mention) -> bool:
-        _, slot, cue = mention.senses[0]
-        return bool(slot) or (cue != "idiom" and (cue != "question" or self._starts_clause(mention)))
+    def take(self, here: Cursor) -> None:
+        gap = here.skipped
+        if (self.mood == "not" and len(gap) > _NEGATION_REACH) or (PAUSE in gap and self.mood != "ask"):
+            self.mood = ""
+        if (sense := self._sense(here)) is None:
+            return
+        if sense.cue:
+            self._cue(sense.cue, here)
+        elif sense.is_slot:
+            self._slot(sense, here)
+        else:
+            self._value(sense, here)
 
-    def acts(self) -> Acts:
-        end = 0
-        for self.at, mention in enumerate(self.mentions):  # noqa: B020
-            gap = self.words[end : mention.start]
-            if (self.mood == "not" and len(gap) > _NEGATION_REACH) or (PAUSE in gap and self.mood != "ask"):
-                self.mood = ""
-            end = mention.end
-            if (sense := self._sense(mention)) is None:
-                continue
-            if not sense.slot:
-                self._cue(sense.value, mention)
-            elif sense.value:
-                self._value(sense, mention)
-            else:
-                self._slot(sense)
-        return self._settled()
-
-    def _settled(self) -> Acts:
+    def acts(self, opens_with_ok: bool) -> Acts:
         """Drops what the rest of the sentence shows to be a manner of speaking."""
         if self.implied_type and not self.informed.keys() & {"type", "name"}:
             self.informed["type"] = self.implied_type
-        valued = {act.slot for act in self.found if act.value} | self.informed.keys()
-        acts = [act for act in self.found if act.kind != "request" or act.slot not in valued - {"name"}]
+        valued = {act.slot for act in self.others if act.value} | self.informed.keys()
+        acts = [act for act in self.others if act.kind != "request" or act.slot not in valued - {"name"}]
         acts += [Act("inform", slot, value) for slot, value in self.informed.items()]
         if self.asked in self.informed:
             acts = [act for act in acts if act.slot != THIS]
-        if len(acts) > 1 and "ok" not in self.words[:2]:
+        if len(acts) > 1 and not opens_with_ok:
             acts = [act for act in acts if act.kind != "ack"]
         if any(act.slot for act in acts):
             acts = [act for act in acts if act.kind not in ("help", "repeat", "reqmore")]
         return tuple(dict.fromkeys(acts))
 
-    def _neighbour(self, step: int, within: int = 0) -> Sense:
-        """The sense of the next or the last mention, if it is in this clause and so few words away."""
-        if 0 <= self.at + step < len(self.mentions):
-            first, second = sorted((self.at, self.at + step))
-            gap = self.words[self.mentions[first].end : self.mentions[second].start]
-            if len(gap) <= within and PAUSE not in gap and not self.mentions[self.at + step].doubtful:
-                return self.mentions[self.at + step].senses[0]
-        return Sense(ABSENT, "", "")
-
-    def _is_after(self, cue: str, within: int = 1) -> bool:
-        return self._neighbour(-1, within)[1:] == ("", cue)
-
-    def _opens(self, mention: Mention) -> bool:
-        return _HESITATIONS.issuperset(self.words[: mention.start])
-
-    def _follows_article(self, mention: Mention) -> bool:
-        return mention.start > 0 and self.words[mention.start - 1] in _DEFINITE
-
-    def _ends_clause(self, mention: Mention) -> bool:
-        return self.words[mention.end : mention.end + 1] in ([], [PAUSE], ["please"])
-
-    def _sense(self, mention: Mention) -> Sense | None:
-        senses = mention.senses
-        if len(senses) == 1 and not mention.doubtful:
+    def _sense(self, here: Cursor) -> Sense | None:
+        """Of a phrase's senses, the one that its neighbours or the system's question point to."""
+        _, _, senses, doubtful = here.mention
+        if len(senses) == 1 and not doubtful:
             return senses[0]
-        beside = (self._neighbour(1), self._neighbour(-1, 1))
-        expected = [sense.slot for sense in beside if _is_slot(sense)]
-        expected += ["near"] * self._is_after("near") + ["name"] * self._is_after("called") + [self.asked]
-        if senses[0].slot == "type" and self._follows_article(mention):
+        expected = [sense.slot for sense in (here.neighbour(1), here.neighbour(-1, 1)) if sense.is_slot]
+        expected += ["near"] * here.is_after("near") + ["name"] * here.is_after("called") + [self.asked]
+        if senses[0].slot == "type" and here.follows_article:
             expected.append("near")  # "the museum" is a landmark, and "a museum" a kind of place
         for slot in expected:
             for sense in senses:
                 if sense.slot == slot and sense.value and (sense.how < PART or sense.how == senses[0].how):
                     return sense
-        if mention.doubtful:
-            whole = self._opens(mention) and self._ends_clause(mention)
-            marked = self.words[mention.start] == "the" and self._ends_clause(mention)
-            return senses[0] if (whole or marked) and senses[0].how < PART else None
-        if not senses[0].value and self._is_indifferent():
+        if doubtful:
+            stands_alone = here.ends_clause and (here.opens_sentence or here.said[0] == "the")
+            return senses[0] if stands_alone and senses[0].how < PART else None
+        if senses[0].is_slot and self._is_indifferent(here):
             return next((sense for sense in senses if sense.slot in self.ontology.informable), senses[0])
+        # A venue that is also a landmark is meant as itself, since nothing above said "near".
         return next((s for s in senses if s.slot == "name" and senses[0][:2] == (s.how, "near")), senses[0])
 
-    def _cue(self, cue: str, mention: Mention) -> None:
-        if cue in _BARE or cue == "help":
-            self.found.append(Act(cue))
+    def _cue(self, cue: str, here: Cursor) -> None:
+        if cue in ("agree", "ack", "no"):
+            self._answer(cue, here)
+        elif cue in BARE_USER_ACTS:
+            self.others.append(Act(cue))
             self.mood = "want" if cue == "reqalts" else ""
-        elif cue in ("agree", "ack", "no"):
-            self._answer(cue, mention)
         elif cue in ("dontcare", "any", "anywhere"):
-            self._indifference(cue, mention)
-        elif cue == "heed" and (self.mood == "not" or self._is_after("no", 2)):
-            self._indifference("dontcare", mention)
-        elif cue in _MOODS:
-            if not (cue in _OVERRULED.get(self.mood, ()) and self._is_after(self.mood, 2)):
-                self.mood = cue
+            self._indifference(cue, here)
+        elif cue == "heed" and (self.mood == "not" or here.is_after("no", 2)):
+            self._indifference("dontcare", here)
+        elif cue in _MOODS and not (cue in _OUTLASTS.get(self.mood, ()) and here.is_after(self.mood, 2)):
+            self.mood = cue
         elif cue == "but":
             self.mood = ""
-        elif cue in ("exists", "question") and self._starts_clause(mention):
+        elif cue in ("exists", "question") and here.starts_clause:
             self.mood = "exists"
         elif cue == "here" and "near" in self.ontology.informable:
-            self._state("near", HERE)
+            self._state("near", HERE, here)
         elif cue in ("first", "second"):
             options = [act for act in self.system if act.kind == "select"]
             if len(options) > 1:
                 self.informed[options[0].slot] = options[cue == "second"].value
 
-    def _starts_clause(self, mention: Mention) -> bool:
-        return not mention.start or self.words[mention.start - 1] in _HESITATIONS
-
-    def _answer(self, cue: str, mention: Mention) -> None:
+    def _answer(self, cue: str, here: Cursor) -> None:
+        """Words like "no", "right" and "fine" are answers in some places only."""
         confirming = any(act.kind in ("expl-conf", "confirm-domain") for act in self.system)
-        after = self._neighbour(1)
+        after = here.neighbour(1)
         if cue == "no":
-            said = any(after[1:] == act[1:] for act in self.system if act.value)
-            if after.slot and (said or self._is_flag(after.slot) or not self._opens(mention)):
+            refuses = self._is_flag(after.slot) or any(
+                after[1:] == act[1:] for act in self.system if act.value
+            )
+            if after.slot and (refuses or not here.opens_sentence):
                 self.mood = "not"
-            elif after.value != "heed" and (self._starts_clause(mention) or self._ends_clause(mention)):
-                self.found.append(Act("negate"))
-        elif not self._opens(mention):
+            elif after.cue != "heed" and (here.starts_clause or here.ends_clause):
+                self.others.append(Act("negate"))
+        elif not here.opens_sentence:
             return
-        elif cue == "agree" and (
-            self._ends_clause(mention) or (confirming and not self._neighbour(1, 3).value)
-        ):
-            self.found.append(Act("affirm"))
-        elif cue == "ack" and (self.words[mention.start] == "ok" or not after.slot):
-            self.found.append(Act("affirm" if confirming and self._ends_clause(mention) else "ack"))
+        elif cue == "agree" and (here.ends_clause or (confirming and not here.neighbour(1, 3).value)):
+            self.others.append(Act("affirm"))
+        elif cue == "ack" and (here.said[0] == "ok" or not after.slot):
+            self.others.append(Act("affirm" if confirming and here.ends_clause else "ack"))
 
-    def _indifference(self, cue: str, mention: Mention) -> None:
-        after, before = self._neighbour(1, 3), self._neighbour(-1, 3)
-        if after[1:] in (("", "ask"), ("", "check")):
-            after = self._neighbour(2, 5)
+    def _indifference(self, cue: str, here: Cursor) -> None:
+        """With no slot named beside it, it is about the one that the system asked for."""
+        after, before = here.neighbour(1, 3), here.neighbour(-1, 3)
+        if after.cue in ("ask", "check"):
+            after = here.neighbour(2, 5)
         if cue == "dontcare":
             self.mood = cue
-            if not (_is_slot(after) or _is_slot(before) or self._neighbour(1).slot):
+            if not (after.is_slot or before.is_slot or here.neighbour(1).slot):
                 self.informed.setdefault(THIS, DONTCARE)
-        elif self.mood in ("exists", "check", "not") or (_is_slot(after) and cue == "any"):
+        elif self.mood in ("exists", "check", "not") or (after.is_slot and cue == "any"):
             return
         elif cue == "anywhere" and "area" in self.ontology.informable:
-            if not after.slot and after.value not in ("want", "near", "here"):
+            if not after.slot and after.cue not in ("want", "near", "here"):
                 self.informed.setdefault(THIS if self.asked in _PLACES else "area", DONTCARE)
-        elif self._ends_clause(mention) or self.words[mention.end] in ("is", "will", "would", "really", "as"):
+        elif here.ends_clause or here.ahead(1)[0] in ("is", "will", "would", "really", "as"):
             self.informed.setdefault(THIS, DONTCARE)
 
-    def _is_indifferent(self) -> bool:
-        """Whether the slot just named is one that the caller does not care about."""
-        if self.mood == "dontcare" or (self._is_after("any", 0) and self.mood not in ("exists", "check")):
+    def _is_indifferent(self, here: Cursor) -> bool:
+        """Whether the slot named here is one that the caller does not care about."""
+        if self.mood == "dontcare" or (here.is_after("any", 0) and self.mood not in ("exists", "check")):
             return True
         for step in (1, 2):
-            if self._neighbour(step, 3)[1:] == ("", "dontcare"):
-                return not (self._neighbour(-1).slot or _is_slot(self._neighbour(step + 1, 6)))
+            if here.neighbour(step, 3).cue == "dontcare":
+                return not (here.neighbour(-1).slot or here.neighbour(step + 1, 6).is_slot)
         return False
 
     def _is_flag(self, name: str) -> bool:
         return name in self.ontology.by_name and self.ontology.by_name[name].is_flag
 
-    def _slot(self, sense: Sense) -> None:
-        name = sense.slot
-        slot = self.ontology.informable.get(name)
-        before, after = self._neighbour(-1), self._neighbour(1)
-        if self._is_indifferent():
+    def _slot(self, sense: Sense, here: Cursor) -> None:
+        name, slot = sense.slot, self.ontology.informable.get(sense.slot)
+        before, after = here.neighbour(-1), here.neighbour(1)
+        priced = name in ("price", "pricerange") and "pricerange" in (
+            before.slot,
+            after.slot,
+        )  # "cheap price"
+        listed = bool(self.others) and self.others[-1].kind == "request" and here.neighbour(-1, 2).is_slot
+        if self._is_indifferent(here):
             if slot and name != "name":
                 self.informed.setdefault(name, DONTCARE)
         elif slot and slot.is_flag:
-            if self.mood in ("ask", "check", "exists", "suggest") or self._is_after("any", 0):
-                self.found.append(Act("request", name))
+            if self.mood in ("ask", "check", "exists", "suggest") or here.is_after("any", 0):
+                self.others.append(Act("request", name))
             else:
                 self.informed[name] = "false" if self.mood == "not" else "true"
-                self._end_refusal()
-        elif self.mood == "not" or (
-            name in ("price", "pricerange") and "pricerange" in (before.slot, after.slot)
-        ):
+                self._end_refusal(here)
+        elif self.mood == "not" or priced:
             return
-        elif not slot or self.mood in ("ask", "check", "suggest") or self._is_listed():
+        elif not slot or self.mood in ("ask", "check", "suggest") or listed:
             if sense.how != ABSENT or self.mood != "want":
-                self.found.append(Act("request", name))
+                self.others.append(Act("request", name))
         elif self.mood == "" and not self.informed and not (after.slot and after.value):
-            self.found.append(Act("request", name))
+            self.others.append(Act("request", name))
         elif len(slot.types) == 1 and before.slot != name:
-            self.implied_type = slot.types[0]
+            self.implied_type = slot.types[0]  # "some food" wants a restaurant
 
-    def _is_listed(self) -> bool:
-        """Whether a slot is one more in a list of requests: "the address and area"."""
-        return bool(self.found) and self.found[-1].kind == "request" and _is_slot(self._neighbour(-1, 2))
-
-    def _value(self, sense: Sense, mention: Mention) -> None:
-        _, slot, value = sense
-        said = self.words[mention.start : mention.end]
-        if FUNCTION_WORDS.issuperset(said) and slot not in (self.asked, self._neighbour(1).slot):
-            return
-        if self._is_after("near") and slot in ("type", "name"):
+    def _value(self, sense: Sense, here: Cursor) -> None:
+        how, slot, value = sense
+        before, after = here.neighbour(-1), here.neighbour(1)
+        if FUNCTION_WORDS.issuperset(here.said) and slot not in (self.asked, after.slot):
+            return  # "two" is a number of stars only if something says so
+        if here.is_after("near") and slot in ("type", "name"):
             if "near" in self.ontology.informable:
-                self._state("near", value)
-        elif slot == "type" and "name" in (self._neighbour(-1).slot, self._neighbour(1).slot):
+                self._state("near", value, here)
+        elif slot == "type" and "name" in (before.slot, after.slot):
             return  # "Cafe Basilico" is one name
-        elif slot == "type" and self._follows_article(mention):
-            if not (self.found or any(act.kind == "offer" for act in self.system)) and self.mood != "check":
-                self._state(slot, value)
-        elif not (sense.how == ABSENT and slot in self.informed and self.mood != "not" and self._continues()):
-            self._state(slot, value)
+        elif slot == "type" and here.follows_article:
+            if not (self.others or any(act.kind == "offer" for act in self.system)) and self.mood != "check":
+                self._state(slot, value, here)
+        elif how == ABSENT and slot in self.informed and (before.slot or here.is_after("or")):
+            return  # of "greek steakhouse", keep the part that the town has
+        else:
+            self._state(slot, value, here)
 
-    def _continues(self) -> bool:
-        """Whether a value adds to the last one, as in "brazilian steakhouse" or "thai or lao"."""
-        return self._is_after("or") or bool(self._neighbour(-1).slot)
-
-    def _end_refusal(self) -> None:
-        """A "not" covers one thing, or several joined by "or"."""
-        if self.mood == "not" and "or" not in self.words[self.mentions[self.at].end :][:2]:
-            self.mood = "want"
-
-    def _state(self, slot: str, value: str) -> None:
+    def _state(self, slot: str, value: str, here: Cursor) -> None:
         if self.mood == "not":
-            self.found.append(Act("deny", slot, value))
+            self.others.append(Act("deny", slot, value))
             if self.informed.get(slot) == value:
                 del self.informed[slot]
-            self._end_refusal()
-        elif self.mood == "check" and slot != "name" and value != HERE:
-            self.found.append(Act("confirm", slot, value))
-        else:
-            if self.mood == "suggest" and slot != "name":
-                self.found.append(Act("reqalts"))
+            self._end_refusal(here)
+        elif slot == "name":
             self.informed[slot] = value
-            if slot == "name":
-                self.mood = "check" if self.mood in ("check", "exists") else self.mood
-            elif self.mood != "suggest":
-                self.mood = "want"
+            self.mood = "check" if self.mood == "exists" else self.mood  # "is the Marlin cheap?"
+        elif self.mood == "check" and value != HERE:
+            self.others.append(Act("confirm", slot, value))
+        elif self.mood == "suggest":
+            self.others.append(Act("reqalts"))
+            self.informed[slot] = value
+        else:
+            self.informed[slot] = value
+            self.mood = "want"
+
+    def _end_refusal(self, here: Cursor) -> None:
+        """A "not" covers one thing, or several joined by "or"."""
+        if self.mood == "not" and "or" not in here.ahead(2):
+            self.mood = "want"

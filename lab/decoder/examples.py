@@ -12,7 +12,7 @@ from lab.corpus import Call, Corpus, LoggedTurn
 from lab.decoder.sentences import SPARSE_TOWN, TOWN, own_sentences
 from language.tokens import bare_words
 from language.utterance import Scored, Utterance
-from ontology.acts import THIS, Act, Acts
+from ontology.acts import BARE_USER_ACTS, THIS, VALUED_USER_ACTS, Act, Acts
 from ontology.errors import BadFileError
 from ontology.hypotheses import capped
 from ontology.schema import Ontology
@@ -20,6 +20,7 @@ from ontology.schema import Ontology
 MOST_REPEATS = 6  # of one written sentence
 SEPARATOR = "<=>"
 
+_USER_ACTS = {*BARE_USER_ACTS, *VALUED_USER_ACTS, "request"}
 _OTHER_MIXES = (("cnet",), ("cnet",), ("slu", "asr"), ("asr", "cnet"), ("slu", "cnet"))
 _FILLERS = ("a", "the", "uh", "and", "i", "in", "it", "to", "of", "is")
 _STRAYS = [word for slot in TOWN.slots for value in slot.values for word in bare_words(value)]
@@ -100,11 +101,13 @@ def read_transcripts(path: Path) -> list[tuple[str, Acts]]:
     found = []
     for number, line in enumerate(lines, 1):
         text, separator, labels = line.partition(SEPARATOR)
-        if separator:
-            items = filter(None, map(str.strip, labels.lower().split(";")))
-            found.append((text.strip(), tuple(Act(*item.split("-", 2)) for item in items)))
+        acts = tuple(Act(*item.strip().split("-", 2)) for item in labels.lower().split(";") if item.strip())
+        if separator and all(act.kind in _USER_ACTS for act in acts):
+            found.append((text.strip(), acts))
         elif line.strip():
-            raise BadFileError(f"{path}, line {number}: expected words {SEPARATOR} act-slot-value;act-slot")
+            raise BadFileError(
+                f"{path}, line {number}: expected words {SEPARATOR} inform-slot-value;request-slot"
+            )
     if not found:
         raise BadFileError(f"{path} holds no labelled transcript")
     return found

@@ -81,6 +81,7 @@ AWKWARD = [
     (WELCOME, "a pub to feel at home in", "inform(type=pub)"),
     (WELCOME, "do you have swedish food", "inform(food=swedish)"),
     (WELCOME, "i want klingon food", "inform(food=klingon)"),
+    (WELCOME, "tell me about the Ritz", "inform(name=ritz)"),
     (WELCOME, "a greek steakhouse", "inform(food=greek)"),
     (WELCOME, "not thai or indian, but greek", "deny(food=thai)|deny(food=indian)|inform(food=greek)"),
     (WELCOME, "a pub without wifi", "inform(type=pub, hasinternet=false)"),

@@ -102,9 +102,10 @@ def test_training_learns_what_this_recogniser_mishears(corpus, tmp_path):
 def test_transcripts_are_read_or_the_bad_line_is_named(tmp_path):
     (file := tmp_path / "lines.txt").write_text("tex mex\t<=>\tinform-food-tex-mex;ack\n\nnoise <=>\n")
     assert read_transcripts(file) == [("tex mex", read_user("inform(food=tex-mex)|ack()")), ("noise", ())]
-    file.write_text("yes <=> affirm\nno, negate\n")
-    with pytest.raises(BadFileError, match="line 2"):
-        read_transcripts(file)
+    for bad in ("no, negate", "negate <=> no"):
+        file.write_text(f"yes <=> affirm\n{bad}\n")
+        with pytest.raises(BadFileError, match="line 2"):
+            read_transcripts(file)
 
 
 def test_item_scores():

@@ -1,0 +1,66 @@
+"""A mention's surroundings: what comes before and after it in its clause."""
+
+from typing import NamedTuple
+
+from language.lexicon import Mention
+from language.phrases import ABSENT, Sense
+from language.tokens import PAUSE
+
+NOTHING = Sense(ABSENT, "", "")
+
+_DEFINITE = frozenset({"the", "this", "that", "my", "our", "their"})
+_LEAD_INS = frozenset({PAUSE, "uh", "um", "ah", "oh", "er", "erm", "well", "and", "ok", "no", "also", "so"})
+
+
+def starts_clause(words: list[str], mention: Mention) -> bool:
+    return not mention.start or words[mention.start - 1] in _LEAD_INS
+
+
+class Cursor(NamedTuple):
+    words: list[str]
+    mentions: list[Mention]
+    at: int
+
+    @property
+    def mention(self) -> Mention:
+        return self.mentions[self.at]
+
+    @property
+    def said(self) -> list[str]:
+        return self.words[self.mention.start : self.mention.end]
+
+    @property
+    def skipped(self) -> list[str]:
+        """The words since the last mention."""
+        return self.words[self.mentions[self.at - 1].end if self.at else 0 : self.mention.start]
+
+    def ahead(self, count: int) -> list[str]:
+        return self.words[self.mention.end : self.mention.end + count]
+
+    def neighbour(self, step: int, within: int = 0) -> Sense:
+        """The sense of the mention `step` places on, if it is in this clause and so few words away."""
+        if 0 <= self.at + step < len(self.mentions):
+            first, second = sorted((self.at, self.at + step))
+            gap = self.words[self.mentions[first].end : self.mentions[second].start]
+            if len(gap) <= within and PAUSE not in gap and not self.mentions[self.at + step].doubtful:
+                return self.mentions[self.at + step].senses[0]
+        return NOTHING
+
+    def is_after(self, cue: str, within: int = 1) -> bool:
+        return self.neighbour(-1, within).cue == cue
+
+    @property
+    def opens_sentence(self) -> bool:
+        return _LEAD_INS.issuperset(self.words[: self.mention.start])
+
+    @property
+    def starts_clause(self) -> bool:
+        return starts_clause(self.words, self.mention)
+
+    @property
+    def ends_clause(self) -> bool:
+        return self.ahead(1) in ([], [PAUSE], ["please"])
+
+    @property
+    def follows_article(self) -> bool:
+        return self.mention.start > 0 and self.words[self.mention.start - 1] in _DEFINITE
