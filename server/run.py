@@ -15,17 +15,24 @@ import uvicorn
 from starlette.types import ASGIApp
 from uvicorn.supervisors import Multiprocess
 
-from ontology.errors import UnavailableError
+from db.database import open_database
+from db.venues import is_missing
+from ontology.errors import BudsError, UnavailableError
 from server.app import create_app
 from server.logs import log, log_config
 from server.metrics import SHARED
 from server.protocols import Http, WebSocket
 from server.settings import Settings
 from server.wire import MAX_MESSAGE
-from server.worker import Worker
+from server.worker import DEFAULT_DB, Worker
 
 
 def run(settings: Settings) -> None:
+    if settings.db is None and is_missing(DEFAULT_DB):
+        # A process of its own takes the 10 MB of Alembic away with it.
+        maker = multiprocessing.Process(target=_make_default_database)
+        maker.start()
+        maker.join()
     worker = Worker(settings)  # so that a bad database or model file is one plain error, however many workers
     _raise_file_limit()
     listener = _listen(settings)
@@ -43,6 +50,11 @@ def run(settings: Settings) -> None:
     with TemporaryDirectory(prefix="buds-metrics-") as folder:
         os.environ[SHARED] = folder
         Multiprocess(config, [listener]).run()
+
+
+def _make_default_database() -> None:
+    with suppress(BudsError):  # the worker will meet the same error, and report it
+        open_database(DEFAULT_DB).dispose()
 
 
 def _config(factory: partial[ASGIApp], settings: Settings) -> uvicorn.Config:
