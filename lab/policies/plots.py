@@ -25,15 +25,21 @@ def plot_comparison(results: Sequence[Result], dialogues: int, path: Path) -> No
 
 
 def plot_learning(curve: Curve, system: str, hand_crafted: float | None, path: Path) -> None:
-    """Batches are pooled into about `MOST_POINTS` points."""
+    """Most is learned early, so the axis is logarithmic and later points pool more batches."""
     batches = np.array([(done, score.reward, score.stderr) for done, score in curve])
-    points = [
-        (part[:, 0].mean(), part[:, 1].mean(), np.linalg.norm(part[:, 2]) / len(part))
-        for part in np.array_split(batches, min(MOST_POINTS, len(batches)))
-    ]
+    ends = np.unique(np.geomspace(1, len(batches), MOST_POINTS).round().astype(int))
+    points = np.array(
+        [
+            (*part[:, :2].mean(axis=0), np.linalg.norm(part[:, 2]) / len(part))
+            for part in np.split(batches, ends[:-1])
+        ]
+    )
     with chart(path, "Reward during training, exploration included", "Training dialogues") as axes:
-        axes.plot(batches[:, 0], batches[:, 1], color="C0", alpha=0.25, linewidth=0.8, label="each batch")
-        axes.errorbar(*np.array(points).T, color="C0", marker="o", markersize=3, capsize=3, label=system)
+        label = f"{system}, starting at {points[0, 1]:.1f}"
+        axes.errorbar(*points.T, marker="o", markersize=3, capsize=3, label=label)
+        axes.set_xscale("log")
+        if len(points) > MOST_POINTS / 2:  # the untrained first batch would flatten the rest
+            axes.set_ylim(points[1:, 1].min() - 0.5, max(points[:, 1].max(), hand_crafted or 0) + 0.5)
         if hand_crafted is not None:
             axes.axhline(hand_crafted, color="C3", linestyle="--", label="buds-hdc")
 
