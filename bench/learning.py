@@ -77,14 +77,24 @@ def learning_curve(folder: Path, start: str, wrong: float, rounds: int = 5, size
 
 
 def turn_times(folder: Path) -> None:
-    """One caller's turns, while the learner has nothing to do and then while it works."""
+    """One caller's turns, while the learner is in an endless trial that is paused every other moment."""
     folder.mkdir()
-    script = dialogues(demo_town(), 250)
-    with Server(folder, "--learn", admin_token="t", learn_seconds=0.2, learn_batch=200) as server:
-        for label, calls in (("warming up", 0), ("learner idle", 0), ("learner busy", 200)):
-            rated_calls(server, range(calls))
-            seconds = uvloop.run(speak(server.port, "websocket", script, 1))
-            print(f"{label}: median {1e3 * statistics.median(seconds):.2f} ms, p99 {p99_ms(seconds):.2f} ms")
+    script = dialogues(demo_town(), 20)
+    seconds: dict[str, list[float]] = {"paused": [], "working": []}
+    with Server(
+        folder, "--learn", admin_token="t", learn_seconds=1, learn_batch=1, learn_trial=10**7
+    ) as server:
+        rated_calls(server, range(1))
+        learner = max(server.family(), key=lambda process: process.pid)
+        wait_until(lambda: sum(learner.cpu_times()[:2]) > 2, 120)
+        for _ in range(15):
+            for state, switch in (("paused", learner.suspend), ("working", learner.resume)):
+                switch()
+                seconds[state] += uvloop.run(speak(server.port, "websocket", script, 1))
+    for state, taken in seconds.items():
+        print(
+            f"learner {state}: median turn {1e3 * statistics.median(taken):.2f} ms, p99 {p99_ms(taken):.1f} ms"
+        )
 
 
 if __name__ == "__main__":
