@@ -73,3 +73,9 @@ def test_the_example_clients_hold_a_conversation(server, client, address):
     typed = "cheap thai food in the north\nwhat is the phone number\nbye\n"
     said = subprocess.run(command, input=typed, capture_output=True, text=True, check=True).stdout
     assert re.search(r"\d{5} \d{6}", said)
+
+
+def test_pages_come_with_a_strict_content_security_policy(server):
+    policy = server.http.get("/").raise_for_status().headers["Content-Security-Policy"]
+    assert policy.startswith("default-src 'none'")
+    assert "unsafe" not in policy
