@@ -92,9 +92,8 @@ def turn_times(folder: Path) -> None:
                 switch()
                 seconds[state] += uvloop.run(speak(server.port, "websocket", script, 1))
     for state, taken in seconds.items():
-        print(
-            f"learner {state}: median turn {1e3 * statistics.median(taken):.2f} ms, p99 {p99_ms(taken):.1f} ms"
-        )
+        median = 1e3 * statistics.median(taken)
+        print(f"learner {state}: median turn {median:.2f} ms, p99 {p99_ms(taken):.1f} ms")
 
 
 if __name__ == "__main__":
