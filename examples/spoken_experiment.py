@@ -34,7 +34,7 @@ from simulation.goals import sample_goal
 from simulation.judge import succeeded
 from simulation.user import BYE, MANNERS, User
 
-SIGNAL_TO_NOISE = (30, 15, 10, 6)  # decibels
+SIGNAL_TO_NOISE = (30, 20, 15, 10)  # decibels
 VOICES = ("en-us", "en-us+f3", "en-us+m3", "en-us+f2")
 # Each system's decoder, and how many transcripts it is sent.
 SYSTEMS = {
