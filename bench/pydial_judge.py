@@ -2,9 +2,8 @@
 
     python -m bench.pydial_judge CHECKOUT [--config env3-hdc-CR] [--dialogues 1000] [--policy default]
 
-PyDial has packages called `ontology` and `policy` too, so this module imports neither: it loads
-PyDial's venues with `buds import` and talks to `buds serve` on loopback. PyDial never checks an answer, so
-every fact is checked here against its database, and a dialogue with a false one fails.
+It loads PyDial's venues with `buds import`, and talks to `buds serve` on loopback. PyDial never checks an
+answer, so every fact is checked here against its database, and a dialogue with a false one fails.
 """
 
 import argparse
@@ -104,6 +103,8 @@ def judge(client: httpx.Client, venues: Venues, dialogues: int, show: int) -> No
 def start_pydial(checkout: Path, config: str, seed: int) -> tuple[Path, Venues]:
     os.chdir(checkout)
     sys.path.insert(0, str(checkout))
+    for name in [name for name in sys.modules if name.partition(".")[0] in ("ontology", "policy")]:
+        del sys.modules[name]  # PyDial has packages of these names too
     sys.modules["curiosity"] = sys.modules["curiosity.curiosity_module"] = Mock()  # they import TensorFlow
     from utils import ContextLogger, Settings
 

@@ -10,6 +10,7 @@ from policy.situation import LIKELY, Situation
 
 WORTH_ANSWERING = 0.15  # a needless answer costs a few words; a missing one costs a turn
 WORTH_MENTIONING = 0.05
+ALWAYS_SAID = ("type", "area")
 MORE_DETAIL = ("comment", "signature", "addr", "phone")
 
 
@@ -27,7 +28,7 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
             told.add(slot)
     # A slot that has come up is mentioned, so that the caller can object if it was misheard.
     heard_of = [slot for slot, top in situation.tops.items() if top.p > WORTH_MENTIONING]
-    extras = ["type", "area", *heard_of, *situation.memory.asked]
+    extras = [*ALWAYS_SAID, *heard_of, *situation.memory.asked]
     for slot in (*extras, "addr") if with_address else extras:
         if slot not in told and venue.values(slot):
             acts += _facts(venue, slot)

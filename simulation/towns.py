@@ -12,7 +12,8 @@ DETAILS = ("addr", "phone", "comment", "website")
 def generate_town(rng: Random) -> Town:
     """30 to 600 venues and 2 to 10 constraints, some skewed, patchy, multi-valued or tied to a type."""
     types = tuple(f"kind {number}" for number in range(rng.choice((0, 0, 2, 3, 5))))
-    slots = [_slot(f"slot{number}", types, rng) for number in range(rng.choice((2, 3, 3, 4, 5, 6, 8, 10)))]
+    names = ["area", *(f"slot{number}" for number in range(rng.choice((1, 2, 2, 3, 4, 5, 7, 9))))]
+    slots = [_slot(name, types, rng) for name in rng.sample(names, len(names))]
     if types:
         slots.insert(0, Slot("type", True, types))
     size = round(30 * 20 ** rng.random())

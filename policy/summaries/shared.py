@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from ontology.acts import DONTCARE, Act
 from policy.actions import ENOUGH_SLOTS, FEW_VENUES, OFFER, REPEAT, Action, Features, Options, permitted
+from policy.facts import ALWAYS_SAID, WORTH_MENTIONING
 from policy.situation import LIKELY, Situation
 from tracker.belief import UNSTATED
 
@@ -47,22 +48,22 @@ def _offer(situation: Situation) -> Features:
     count, memory = situation.matches.count, situation.memory
     if situation.name:
         return {"offer by name": 1.0, "offer by name: doubt": 1 - situation.top("name").p}
+    doubt = 1 - math.prod([situation.tops[slot].p for slot, _ in situation.wanted])
     if not count:
-        stage = "nothing"
-    elif situation.browsing:
-        stage = "another" if memory.wants_another else "same"
-    else:
-        stage = "instead" if situation.venue else "first"
-    size = min(math.log2(count or 1), 6) / 3
-    return {
-        f"offer {stage}": 1.0,
-        f"offer {stage}: doubt": 1 - math.prod([situation.tops[slot].p for slot, _ in situation.wanted]),
-        f"offer {stage}: venues": size,
-        "offer: misfit": 1 - situation.fit(situation.venue) if situation.venue and stage == "same" else 0.0,
-        "offer: venues × noise": size * memory.noise,
-        f"offer: {min(_known(situation), 4)} slots known": 1.0,
-        "offer: questions so far": min(sum(memory.asked.values()), MOST_QUESTIONS) / 4,
-    }
+        return {"offer nothing": 1.0, "offer nothing: doubt": doubt}
+    if situation.afresh:
+        size = min(math.log2(count), 6) / 3
+        return {
+            f"offer first: {min(_known(situation), 4)} slots known": 1.0,
+            "offer first": 1.0,
+            "offer first: doubt": doubt,
+            "offer first: venues": size,
+            "offer first: venues × noise": size * memory.noise,
+            "offer first: questions so far": min(sum(memory.asked.values()), MOST_QUESTIONS) / 4,
+        }
+    stage = ("another" if memory.wants_another else "same") if situation.browsing else "instead"
+    misfit = 1 - situation.fit(situation.venue) if situation.venue else 0.0
+    return {f"offer {stage}": 1.0, f"offer {stage}: doubt": doubt, f"offer {stage}: misfit": misfit}
 
 
 def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
@@ -84,6 +85,7 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
                 "request: spread": spread,
                 "request: spread × heard of": spread * (1 - unstated),
                 "request: filled": filled,
+                "request: an offer would say it": float(slot in ALWAYS_SAID or top.p > WORTH_MENTIONING),
                 "request: comes first": 1 / (1 + rank),
                 f"request: asked {times} times": 1.0,
                 "request: just asked": float(again),
