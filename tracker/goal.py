@@ -95,11 +95,13 @@ class GoalNode:
 
     def _mention(self, named: str) -> Outcome:
         """Hearing a rare value by chance is unlikely, so it strongly favours a goal that already holds it."""
-        again, fresh = 0.0, self._changing
+        first = self._goal.get(UNSTATED, 0.0) * self._habits.unstated.new
+        again, change = 0.0, self._changing - first
         if held := self._goal[named]:
             moves = self._moves(named)
-            again = held * moves.repeat * self._prior.rarity(named) ** self._trust.echo
-            fresh = max(fresh - held * moves.new, 0.0)
+            again = held * moves.repeat * self._hearing.again * self._prior.rarity(named) ** self._trust.echo
+            change -= held * moves.new
+        fresh = first + max(change, 0.0) * self._hearing.change
         if self._lift:
             fresh *= self._lift.get(named, 1.0)
         gain = self._hearing.dontcare if named == DONTCARE else self._hearing.mention

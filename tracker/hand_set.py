@@ -29,7 +29,7 @@ _HEARING: dict[Context, Hearing] = {
     **dict.fromkeys(_HABITS, Hearing(10.0, 10.0, 1.0)),
     "opening": Hearing(1.5, 1.5, 1.0),
     "asked": Hearing(0.5, 0.5, 1.0, missed=0.02, lost=0.1),
-    "confirmed": Hearing(0.5, 0.5, 1.0, 0.5, 0.5, missed=0.02, lost=0.1),
+    "confirmed": Hearing(0.5, 0.5, 1.0, yes=0.5, no=0.5, missed=0.02, lost=0.1),
     "implied": Hearing(5.0, 5.0, 1.0, no=5.0),
     "choice": Hearing(0.5, 0.5, 1.0, missed=0.02, lost=0.1),
     "failed": Hearing(1.5, 1.5, 1.0, missed=0.02, lost=0.1),

@@ -58,6 +58,8 @@ class Hearing(Struct, frozen=True, forbid_unknown_fields=True):
     mention: Factor
     dontcare: Factor
     rest: Factor  # for what the scores leave to "none of these"
+    change: Factor = 1.0  # further, for a mention that would change a goal
+    again: Factor = 1.0  # further, for a mention of the value that the goal has
     yes: Factor = 1.0
     no: Factor = 1.0
     missed: FactorOrNever = 0.0  # for a new value that a hypothesis leaves out

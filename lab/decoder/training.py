@@ -1,18 +1,22 @@
 """Trains the cnet decoder."""
 
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 
 from lab.decoder.examples import Example
 from lab.decoder.fitting import Recipe, Table, fit
 from lab.decoder.mishearings import Hearing, hearing, learn_mishearings
+from language.decoders import load_decoder
 from language.evidence import gather
 from language.features import Rows, topic_of
 from language.guesses import Guesser, Mishearings
 from language.lexicon import Lexicon
 from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Model
 from language.sounds import Topic
+from language.utterance import Decoder
 from ontology.acts import THIS, slot_in_question
+from ontology.schema import Ontology
 
 FOLDS = 6
 NO_FOLD = -1
@@ -24,6 +28,16 @@ TOPIC_RECIPE = Recipe(units=128, members=2, epochs=12, decay=0.04, least_example
 
 def fold_of(caller: str) -> int:
     return zlib.crc32(caller.encode()) % FOLDS if caller else NO_FOLD
+
+
+def fold_path(decoder: Path, fold: int) -> Path:
+    return decoder.with_stem(f"{decoder.stem}-without-{fold}")
+
+
+def held_out(decoder: Path, ontology: Ontology) -> Callable[[str], Decoder]:
+    """For each caller, a decoder that never heard them. One that has is too sure of itself to calibrate on."""
+    decoders = [load_decoder(str(fold_path(decoder, fold)), ontology) for fold in range(FOLDS)]
+    return lambda caller: decoders[fold_of(caller)]
 
 
 class Trainer:

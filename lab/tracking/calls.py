@@ -1,6 +1,6 @@
 """Calls as tracker learning sees them, whether they were logged, stored or simulated."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from db.sessions import SessionStore
@@ -25,10 +25,10 @@ Exchanges = list[Exchange]
 
 
 def from_corpus(
-    calls: Iterable[Call], inputs: Collection[str], decoder: Decoder, ontology: Ontology
+    calls: Iterable[Call], inputs: Collection[str], decoder_for: Callable[[str], Decoder], ontology: Ontology
 ) -> Iterator[Exchanges]:
     for call in calls:
-        exchanges = []
+        decoder, exchanges = decoder_for(call.caller), []
         for turn in call.turns:
             utterance = turn.utterance(inputs)
             heard = decoder.decode(utterance, turn.system) if utterance.has_words else turn.slu

@@ -22,7 +22,8 @@ BATCH = 32
 STEP = 0.12
 PULL = 1.0  # towards the starting values, in log-likelihood per squared log-ratio
 INSISTENCE = 20.0  # on the assurances
-SURPRISE = 0.03  # bounds the loss of a turn whose label nothing could have predicted
+# Bounds the loss of a label that nothing could have predicted. Front-ends' lists miss more than our decoder's.
+SURPRISE = {"hypotheses": 0.03, "words": 0.003}
 
 
 def fit(
@@ -62,7 +63,7 @@ def _loss(tracker: BudsTracker, call: Exchanges) -> Number:
     for system, hypotheses, source, labels in call:
         belief, _ = tracker.update(belief, system, hypotheses, source)
         for p in _truths(belief, labels, tracker) if labels else ():
-            loss = loss - log(p + SURPRISE)
+            loss = loss - log(p + SURPRISE[source])
     return loss
 
 

@@ -163,7 +163,7 @@ def _trust(
         quiet, yes, no = rate["quiet"], 1 / rate["affirm"], 1 / rate["negate"]
         missed, lost = old.hearing[context].missed, old.hearing[context].lost
         hearing[context] = Hearing(
-            quiet * value, quiet * dontcare, 1.0, quiet * yes, quiet * no, missed, lost
+            quiet * value, quiet * dontcare, 1.0, yes=quiet * yes, no=quiet * no, missed=missed, lost=lost
         )
     log_scale = sum(count * math.log(scores[key]["quiet"] / count) for key, count in cases.items())
     return Trust(hearing, dict.fromkeys(old.gains, 1.0), power), log_scale

@@ -27,18 +27,24 @@ def train_decoder(
     ] = None,
     sentences: Annotated[int, typer.Option(min=0, help="How many of the built-in sentences to add.")] = 16000,
     credit: Annotated[str, typer.Option(help="Whose data this is. It is kept in the file.")] = "",
+    folds: Annotated[
+        bool, typer.Option(help="Also write, beside it, decoders that each leave out some callers.")
+    ] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
 ) -> None:
     """Learn the cnet decoder from labelled calls and transcripts."""
     from msgspec.structs import replace
 
     from lab.decoder.examples import collect
-    from lab.decoder.training import Trainer
+    from lab.decoder.training import FOLDS, Trainer, fold_path
 
     check_outputs(out)
     examples = collect(corpus, split, transcripts or [], transcripts_ontology, sentences, seed)
     typer.echo(f"Learning from {len(examples):,} examples...", err=True)
-    model = replace(Trainer(examples).model(seed), credit=credit)
+    trainer = Trainer(examples)
+    model = replace(trainer.model(seed), credit=credit)
     model.save(out)
+    for fold in range(FOLDS) if folds else ():
+        trainer.model(seed, without=fold).save(fold_path(out, fold))
     features = len(model.utterance.features) + len(model.topic.features)
     typer.echo(f"Wrote {out}, with {features:,} features. Use it with `buds serve --decoder {out}`.")

@@ -29,6 +29,7 @@ def tracker(
     split: Split = None,
     inputs: Inputs = None,
     decoder: Decoder = "cnet",
+    folds: Annotated[bool, typer.Option(help="Use the decoders that `train decoder --folds` wrote.")] = False,
     labels: Annotated[bool, typer.Option(help="Use the corpus's labels, where it has them.")] = True,
     tied: Annotated[
         bool, typer.Option(help="Learn nothing about single slots or values, to suit any town.")
@@ -44,6 +45,7 @@ def tracker(
     from db.venues import VenueStore
     from dialogue.manager import Manager
     from lab.corpus import Corpus
+    from lab.decoder.training import held_out
     from lab.tracking import calls as read
     from lab.tracking.replay import read_inputs, town_of
     from lab.tracking.training import describe, train
@@ -60,7 +62,8 @@ def tracker(
         views, logs = [read_inputs(name) for name in inputs or ["slu"]], Corpus(corpus)
         ontology, logged = town_of(logs, db).ontology, list(logs.calls(split))
         reader = load_decoder(decoder, ontology)
-        calls = [call for view in views for call in read.from_corpus(logged, view, reader, ontology)]
+        decoder_for = held_out(Path(decoder), ontology) if folds else lambda caller: reader
+        calls = [call for view in views for call in read.from_corpus(logged, view, decoder_for, ontology)]
     elif simulate:
         world = make_world(db, None, error, "mixed", "bayes", 3)
         ontology = world.town.ontology
