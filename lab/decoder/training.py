@@ -35,7 +35,7 @@ def fold_path(decoder: Path, fold: int) -> Path:
 
 
 def held_out(decoder: Path, ontology: Ontology) -> Callable[[str], Decoder]:
-    """For each caller, a decoder that never heard them. One that has is too sure of itself to calibrate on."""
+    """For each caller, a decoder that never heard them. One that has is too sure to calibrate on."""
     decoders = [load_decoder(str(fold_path(decoder, fold)), ontology) for fold in range(FOLDS)]
     return lambda caller: decoders[fold_of(caller)]
 

@@ -22,7 +22,7 @@ BATCH = 32
 STEP = 0.12
 PULL = 1.0  # towards the starting values, in log-likelihood per squared log-ratio
 INSISTENCE = 20.0  # on the assurances
-# Bounds the loss of a label that nothing could have predicted. Front-ends' lists miss more than our decoder's.
+# Bounds the loss of a label that nothing could have predicted. A front-end's list misses more than ours.
 SURPRISE = {"hypotheses": 0.03, "words": 0.003}
 
 
