@@ -4,6 +4,7 @@
 
 Start PyDial's `DialogueServer.py` first, on CamRestaurants, with `dialhost = 127.0.0.1` and
 `generatetoken = False`. By default it listens on every interface, and reports each call to an outside host.
+For a fair race, make its `ContextLogger` methods do nothing: they walk the stack even when logging is off.
 """
 
 import argparse
@@ -20,7 +21,7 @@ import psutil
 from bench.pydial_judge import Venues, import_town, read_venues
 from bench.services import Server
 
-DIALOGUES = 100
+DIALOGUES = 50
 ROUNDS = 3
 
 Script = list[str]

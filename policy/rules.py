@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from ontology.acts import THIS, Act
+from ontology.acts import Act
 from ontology.hypotheses import Understood
 from policy.actions import Policy, permitted, question
 from policy.facts import checks
@@ -35,7 +35,7 @@ def decide(
     ruled = _unanswerable(situation, understood) or _unheard(policy, situation, understood)
     ruled = ruled or _managing(situation, understood, last)
     ruled = ruled or _about_the_venue(situation, understood) or _small_talk(situation, understood, last)
-    if ruled and not _nags(ruled[0], situation, understood):
+    if ruled and not _nags(ruled[0], situation):
         return ruled
     decision, why = _ask(policy, situation)
     if decision.acts == last.acts and not situation.memory.misses and _is_doubtful(understood):
@@ -57,14 +57,10 @@ def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
     return decision, "No venue is left that fits." if decision.acts[0].kind == "canthelp" else why
 
 
-def _nags(decision: Decision, situation: Situation, understood: Understood) -> bool:
-    """Whether it asks the same question a third time running, without plainly being told to."""
+def _nags(decision: Decision, situation: Situation) -> bool:
+    """Whether it asks the same question a third time running."""
     asking = decision.question
-    return (
-        bool(asking)
-        and situation.memory.questions == (asking, asking)
-        and _scored("repeat", understood) < PLAIN
-    )
+    return bool(asking) and situation.memory.questions == (asking, asking)
 
 
 def _unanswerable(situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
@@ -95,8 +91,9 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> tu
         asking = ANYTHING_ELSE.acts
     if silences:
         return Decision((Act("canthear"), *asking)), "The caller was silent."
-    if leading and any(act.slot == THIS for act in understood.ignored):
-        return ANYTHING_ELSE, "No question was open, so hearing that again would not help."
+    slots = situation.town.ontology.by_name
+    if leading and any(act.value and act.slot not in slots for act in understood.ignored):
+        return ANYTHING_ELSE, "That means nothing here, so hearing it again would not help."
     return Decision((Act("repeat"), *asking)), "Nothing was understood."
 
 
