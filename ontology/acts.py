@@ -34,6 +34,8 @@ class Act(NamedTuple):
 
 Acts = tuple[Act, ...]
 
+BARE = {kind: Act(kind) for kind in BARE_USER_ACTS}
+
 
 def fold(text: str) -> str:
     """The form in which names and values are compared: letter case and spacing do not matter."""

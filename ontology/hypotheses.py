@@ -25,8 +25,8 @@ class Understood(NamedTuple):
 
 def capped(scores: Sequence[float]) -> list[float]:
     """Scores from 0 to 1, scaled down if they sum to more than 1."""
-    total = max(sum(scores), 1.0)
-    return [score / total for score in scores]
+    total = sum(scores)
+    return [score / total for score in scores] if total > 1 else list(scores)
 
 
 def from_logs(log_scores: Sequence[float]) -> list[float]:
@@ -45,13 +45,16 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
     unknown: dict[Act, float] = {}
     ignored: dict[Act, float] = {}
     reasons: dict[Act, str] = {}
+    checked = ontology.checked_acts
     for acts, score in hypotheses:
         kept = []
         for act in acts:
+            if act in checked:
+                kept.append(act)
+                continue
             if act.slot == THIS and (asked := slot_in_question(system)):
                 act = Act(act.kind, asked, act.value)
-            known = act if act in ontology.checked_acts else _check(act, ontology)
-            if isinstance(known, Act):
+            if isinstance(known := _check(act, ontology), Act):
                 kept.append(known)
             elif known:
                 ignored[act], reasons[act] = ignored.get(act, 0.0) + score, known

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from db.town import Pairs, Town
 from db.venue import Venue
-from ontology.acts import HERE, Act, Acts
+from ontology.acts import BARE, HERE, Act, Acts
 from tracker.belief import Heard
 
 QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})
@@ -72,7 +72,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
             questions=(self.questions[1], question),
             asked=asked,
             turns=self.turns + 1,
-            silences=self.silences + 1 if heard.get(Act("silence"), 0.0) > 0.5 else 0,
+            silences=self.silences + 1 if heard.get(BARE["silence"], 0.0) > 0.5 else 0,
             misses=self.misses + 1 if missed else 0,
         )
 
@@ -93,7 +93,9 @@ def rules_out(venue: Venue, slot: str, value: str) -> bool:
 
 def _turns_down(said: Decision, likely: list[Act]) -> bool:
     """By asking for another, by a plain no, or by insisting on what was just said to be unknown."""
-    if Act("reqalts") in likely or (said.venue and len(said.acts) > 2 and likely == [Act("negate")]):
+    if BARE["reqalts"] in likely or (said.venue and len(said.acts) > 2 and likely == [BARE["negate"]]):
         return True
     unknown = [act.slot for act in said.acts if act.kind == "canthelp.missing_slot_value"]
-    return any(slot in unknown and Act("inform", slot, value) in likely for slot, value in said.search)
+    return bool(unknown) and any(
+        slot in unknown and Act("inform", slot, value) in likely for slot, value in said.search
+    )

@@ -1,13 +1,13 @@
 """Everything that a policy may look at, with the summaries that all of them need."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from db.town import Matches, Pairs, Town
 from db.venue import Venue
-from ontology.acts import DONTCARE, HERE, Act
+from ontology.acts import BARE, DONTCARE, HERE, Act
 from policy.memory import Memory, rules_out
 from policy.splits import Split, splits
-from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
+from tracker.belief import OTHER, UNSTATED, Belief, Goal, Heard, applicability
 
 LIKELY = 0.5
 NAMED = 0.75  # on a bad line, stray names are common
@@ -15,7 +15,7 @@ PLACES = ("area", "near", "locality", "neighbourhood", "region")
 LONG_LIST = 30
 
 
-class Top(NamedTuple):
+class Top(Struct, frozen=True, gc=False):
     """A goal's two most likely values."""
 
     value: str = ""
@@ -34,6 +34,7 @@ class Situation:
         "heard",
         "matches",
         "memory",
+        "name",
         "refused",
         "tops",
         "town",
@@ -51,15 +52,12 @@ class Situation:
         self.tops: dict[str, Top] = {}
         for slot in town.ontology.informable:
             if slot in belief.goals:
-                self._summarise(slot)
+                self._summarise(slot, belief.goals[slot])
+        top = self.top("name")
+        likely = top.p > (NAMED if memory.noisy else LIKELY) and top.value != DONTCARE
+        self.name = top.value if likely else None  # that the caller is probably asking for
         self.wanted = self.accepted(LIKELY)
-        self.refused: Pairs = tuple(
-            (slot, value)
-            for slot, values in belief.refused.items()
-            for value, p in values.items()
-            if p > LIKELY and slot in town.ontology.informable and self.applies(slot)
-            if (slot, value) not in self.wanted
-        )
+        self.refused = self._likely_refused() if belief.refused else ()
         self.matches = self.search(self.wanted)
         if self.venue and not self.matches.count:
             self.wanted = tuple([pair for pair in self.wanted if not self._left_over(*pair)])
@@ -69,7 +67,7 @@ class Situation:
         return self.tops.get(slot, NOTHING)
 
     def said(self, kind: str) -> float:
-        return self.heard.get(Act(kind), 0.0)
+        return self.heard.get(BARE[kind], 0.0)
 
     def applies(self, slot: str) -> bool:
         return applicability(self.belief, slot, self.town.ontology) > LIKELY
@@ -79,14 +77,6 @@ class Situation:
         tops = self.tops.items()
         return tuple(
             [(s, top.value) for s, top in tops if top.p > threshold and top.value != DONTCARE and s != "name"]
-        )
-
-    @property
-    def name(self) -> str | None:
-        """The name that the caller is probably asking for."""
-        top = self.top("name")
-        return (
-            top.value if top.p > (NAMED if self.memory.noisy else LIKELY) and top.value != DONTCARE else None
         )
 
     @property
@@ -164,11 +154,23 @@ class Situation:
         pair = ((slot, value),)
         return not (self.town.search(kind + pair).count or self.town.search(kind, pair).count)
 
-    def _summarise(self, slot: str) -> None:
+    def _likely_refused(self) -> Pairs:
+        return tuple(
+            (slot, value)
+            for slot, values in self.belief.refused.items()
+            for value, p in values.items()
+            if p > LIKELY and slot in self.town.ontology.informable and self.applies(slot)
+            if (slot, value) not in self.wanted
+        )
+
+    def _summarise(self, slot: str, goal: Goal) -> None:
         scale = applicability(self.belief, slot, self.town.ontology)
-        goal = self.belief.goals[slot].items()
-        values = sorted([(p * scale, v) for v, p in goal if v != UNSTATED and v != OTHER], reverse=True)
+        values = []
+        for value, p in goal.items():
+            if value != UNSTATED and value != OTHER:
+                values.append((p * scale, value))
         if values:
+            values.sort(reverse=True)
             second_p, second = values[1] if len(values) > 1 else (0.0, "")
             self.goals[slot] = values
             self.tops[slot] = Top(values[0][1], values[0][0], second, second_p)

@@ -54,9 +54,13 @@ class BeliefReport(TypedDict):
 
 def applicability(belief: Belief, slot: str, ontology: Ontology) -> float:
     """The probability that the type of venue that the caller wants has this slot."""
-    if (excluded := ontology.excluded_types.get(slot)) and (types := belief.goals.get("type")):
-        return 1.0 - sum([p for value, p in types.items() if value in excluded])
-    return 1.0
+    applies = 1.0
+    if slot in ontology.excluded_types and "type" in belief.goals:
+        excluded = ontology.excluded_types[slot]
+        for value, p in belief.goals["type"].items():
+            if value in excluded:
+                applies -= p
+    return applies
 
 
 def report(belief: Belief, ontology: Ontology, priors: Mapping[str, Prior] | None = None) -> BeliefReport:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from msgspec import Struct
+
 from ontology.acts import DONTCARE
 from tracker.belief import OTHER, UNSTATED, Goal, named_values
 from tracker.moves import Move, Prompt
@@ -14,16 +16,13 @@ DRIFT = 0.3  # asking for a food, from a caller who wanted a hotel
 HINT = 2.0  # "is it thai?", from a caller who wants thai
 
 
-class Outcome:
+class Outcome(Struct, gc=False):
     """The new goal after one move, scaled by the move's likelihood."""
 
-    __slots__ = ("fresh", "goal", "likelihood", "weight")
-
-    def __init__(self, goal: Goal, fresh: float = 0.0) -> None:
-        self.goal = goal
-        self.likelihood = sum(goal.values())
-        self.fresh = fresh  # the part of the likelihood in which the goal took a new value
-        self.weight = 0.0  # the posterior of this move, filled in by the sweep
+    goal: Goal
+    likelihood: float
+    fresh: float = 0.0  # the part of the likelihood in which the goal took a new value
+    weight: float = 0.0  # the posterior of this move, filled in by the sweep
 
 
 class GoalNode:
@@ -64,11 +63,12 @@ class GoalNode:
         self.outcomes: dict[Move, Outcome] = {}
 
     def outcome(self, move: Move) -> Outcome:
-        found = self._mention(move.values[0]) if move.kind == "mention" else Outcome(self._transition(move))
-        if self._tilt:
-            tilted = Outcome(self._tilted(found.goal))
-            tilted.fresh = found.fresh and found.fresh * tilted.likelihood / found.likelihood
-            found = tilted
+        if move.kind == "mention":
+            found = self._mention(move.values[0])
+        else:
+            goal = self._transition(move)
+            goal = self._tilted(goal) if self._tilt else goal
+            found = Outcome(goal, sum(goal.values()))
         self.outcomes[move] = found
         return found
 
@@ -78,7 +78,7 @@ class GoalNode:
         if self.weight > 0:
             scale = self.weight / self.likelihood
             for value, p in self.quiet.items():
-                goal[value] = goal.get(value, 0.0) + p * scale
+                goal[value] = goal[value] + p * scale if value in goal else p * scale
         for outcome in self.outcomes.values():
             if outcome.weight:
                 scale = outcome.weight / outcome.likelihood
@@ -107,7 +107,10 @@ class GoalNode:
         gain = self._hearing.dontcare if named == DONTCARE else self._hearing.mention
         if biases := self._trust.biases.get(self.slot):
             gain *= biases.get(named, 1.0)
-        return Outcome({named: (again + fresh) * gain}, fresh * gain)
+        if self._tilt:
+            gain *= self._tilt.get(named, 1.0)
+        likelihood = (again + fresh) * gain
+        return Outcome({named: likelihood}, likelihood, fresh * gain)
 
     def _add_unheard(self, goal: Goal, gain: float) -> None:
         """The caller named a new value, and the front-end missed it."""

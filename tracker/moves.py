@@ -1,8 +1,11 @@
 """Factors a turn by slot: what the system said about each, and what the caller did about it."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, product
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from ontology.acts import DONTCARE, NOT, Act, Acts, slot_in_question
 from ontology.cache import ActCache
@@ -21,10 +24,11 @@ class Prompt(NamedTuple):
     voiced: tuple[str, ...] = ()  # the values that the system said for this slot
 
 
-class Prompts(NamedTuple):
+class Prompts(Struct, frozen=True):
     by_slot: dict[str, Prompt]
     elsewhere: Prompt
     focus: Context  # that of the slot in question, if there is one
+    binding: bool  # whether a yes or a no could be about a value
 
 
 class Move(NamedTuple):
@@ -37,7 +41,7 @@ class Move(NamedTuple):
 QUIET, LOST, CLEAR = Move("quiet"), Move("lost"), Move("clear")
 
 
-class Reading(NamedTuple):
+class Reading(Struct, frozen=True, gc=False):
     """A hypothesis as moves; other slots are quiet. An ambiguous hypothesis is shared among several."""
 
     acts: Acts
@@ -46,6 +50,7 @@ class Reading(NamedTuple):
     share: float
 
 
+_ANSWERS = ("affirm", "negate", "deny")
 _CONTEXTS: dict[str, Context] = {
     "inform": "offered",
     "canthelp": "failed",
@@ -76,7 +81,11 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
     kinds = {act.kind for act in system}
     elsewhere: Context = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
     focus = by_slot.get(slot_in_question(system), Prompt(elsewhere)).context
-    return Prompts(by_slot, Prompt(elsewhere), focus)
+    binding = any(
+        context in ("confirmed", "implied") or (context == "asked" and ontology.informable[name].is_flag)
+        for name, (context, _) in by_slot.items()
+    )
+    return Prompts(by_slot, Prompt(elsewhere), focus, binding)
 
 
 class Reader:
@@ -84,16 +93,12 @@ class Reader:
 
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
-        self._plain = ActCache(self._read_plain)
+        self._plain = ActCache(partial(self._read, prompts={}))
 
     def read(self, acts: Acts, prompts: Prompts) -> list[Reading]:
-        if "name" not in prompts.by_slot and (readings := self._plain[acts]):
-            return readings
-        return self._read(acts, prompts.by_slot)
-
-    def _read_plain(self, acts: Acts) -> list[Reading]:
-        answers = any(act.kind in ("affirm", "negate", "deny") for act in acts)
-        return [] if answers else self._read(acts, {})
+        if prompts.binding and ("name" in prompts.by_slot or any(act.kind in _ANSWERS for act in acts)):
+            return self._read(acts, prompts.by_slot)
+        return self._plain[acts]
 
     def _read(self, acts: Acts, prompts: dict[str, Prompt]) -> list[Reading]:
         kinds = {act.kind for act in acts}

@@ -4,7 +4,8 @@ The cluster is the pair (true hypothesis, old type). Given both, the goals are i
 """
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from tracker.belief import BLANK, OTHER, UNSTATED, Goal
 from tracker.goal import GoalNode
@@ -17,7 +18,7 @@ Excluded = Mapping[str, frozenset[str]]
 MakeNode = Callable[[str, Goal], GoalNode]
 
 
-class Posterior(NamedTuple):
+class Posterior(Struct, frozen=True):
     goals: dict[str, Goal]
     readings: list[tuple[Reading, float]]
     nodes: list[GoalNode]
@@ -38,8 +39,8 @@ def sweep(
     goals: dict[str, Goal], readings: list[tuple[Reading, float]], excluded: Excluded, make_node: MakeNode
 ) -> Posterior:
     """A reading leaves most goals quiet, so it is weighed against all of them being quiet."""
-    children = [slot for slot in excluded if slot in goals] if "type" in goals else []
-    cases, nodes = _cases(goals, children, excluded, make_node)
+    children = {slot: excluded[slot] for slot in excluded if slot in goals} if "type" in goals else {}
+    cases, nodes = _cases(goals, children, make_node)
     weights = [0.0] * len(readings)
     for case in cases:
         all_quiet, in_case = 1.0, 0.0
@@ -50,31 +51,39 @@ def sweep(
             moved = []
             for slot, move in reading.moves.items():
                 if slot in case:
-                    outcome = case[slot].outcomes.get(move) or case[slot].outcome(move)
-                    weight *= outcome.likelihood / case[slot].likelihood
-                    moved.append((slot, outcome))
+                    node = case[slot]
+                    outcome = node.outcomes.get(move) or node.outcome(move)
+                    weight *= outcome.likelihood / node.likelihood
+                    moved.append((node, outcome))
             if not weight:
                 continue
             weights[at] += weight
             in_case += weight
-            for slot, outcome in moved:
-                # A child's goal is held given that it applies, so it hears only from types that have it.
-                share = _applies(case["type"], reading, excluded[slot]) if slot in children else 1.0
-                outcome.weight += weight * share
-                case[slot].weight -= weight * share
-        for slot, node in case.items():
-            if slot not in children:
-                node.weight += in_case
-        types = case["type"].posterior() if children else {}
-        for slot in children:
-            case[slot].weight += sum([p for value, p in types.items() if value not in excluded[slot]])
+            for node, outcome in moved:
+                share = weight
+                if node.slot in children:
+                    share *= _applies(case["type"], reading, children[node.slot])
+                outcome.weight += share
+                node.weight -= share
+        _credit_quiet(case, in_case, children)
     evidence = sum(weights)
-    posterior = [(pair[0], weight / evidence) for pair, weight in zip(readings, weights, strict=True)]
+    posterior = [(readings[at][0], weight / evidence) for at, weight in enumerate(weights)]
     return Posterior(_marginals(nodes, evidence), posterior, nodes, evidence)
 
 
+def _credit_quiet(case: dict[str, GoalNode], weight: float, children: Excluded) -> None:
+    """A child's goal is held given that it applies, so it hears only from the types that have it."""
+    for node in case.values():
+        node.weight += weight
+    if children:
+        for value, p in case["type"].posterior().items():
+            for slot, excluded in children.items():
+                if value in excluded:
+                    case[slot].weight -= p
+
+
 def _cases(
-    goals: dict[str, Goal], children: list[str], excluded: Excluded, make_node: MakeNode
+    goals: dict[str, Goal], children: Excluded, make_node: MakeNode
 ) -> tuple[list[dict[str, GoalNode]], list[GoalNode]]:
     """Split the old type by which goals it leaves N/A. Those start again from unstated."""
     parts: dict[tuple[str, ...], Goal] = {}
@@ -83,7 +92,7 @@ def _cases(
         likeliest = max(types, key=types.__getitem__)
         for value, p in types.items():
             decides = value if p > NEGLIGIBLE else likeliest
-            absent = tuple([slot for slot in stated if decides in excluded[slot]])
+            absent = tuple([slot for slot in stated if decides in children[slot]])
             if absent not in parts:
                 parts[absent] = dict.fromkeys(types, 0.0)
             parts[absent][value] = p
@@ -101,7 +110,10 @@ def _cases(
 
 
 def _applies(types: GoalNode, reading: Reading, excluded: frozenset[str]) -> float:
-    goal = types.outcomes[move].goal if (move := reading.moves.get("type")) else types.quiet
+    move = reading.moves.get("type")
+    goal = types.outcomes[move].goal if move else types.quiet
+    if excluded.isdisjoint(goal):
+        return 1.0
     return sum([p for value, p in goal.items() if value not in excluded]) / sum(goal.values())
 
 
