@@ -96,7 +96,10 @@ class PolicyStore:
 
     def state(self) -> bytes | None:
         with self._engine.connect() as connection:
-            return connection.scalar(select(learner.c.state).where(learner.c.origin == self._origin))
+            state: bytes | None = connection.scalar(
+                select(learner.c.state).where(learner.c.origin == self._origin)
+            )
+        return state
 
     def verdicts(self, after: float, until: float, anonymous: bool, most: int) -> list[tuple[str, float]]:
         """The sessions first rated in that time, and when, in that order."""

@@ -1,6 +1,6 @@
 """Figures about stored calls. A session in which the caller never spoke is not a call. Everything blocks."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import Engine, Select, case, func, or_, select
@@ -41,8 +41,8 @@ def outlines(engine: Engine, before: float, limit: int) -> list[Outline]:
     """The latest calls that began before a time, newest first."""
     query = _calls(sessions, turns.c.input).where(sessions.c.created < before)
     with engine.connect() as connection:
-        rows = connection.execute(query.order_by(sessions.c.created.desc()).limit(limit))
-        return [Outline(Session(*session), length, opening) for length, *session, opening in rows]
+        rows: Sequence[Any] = connection.execute(query.order_by(sessions.c.created.desc()).limit(limit)).all()
+    return [Outline(Session(*session), length, opening) for length, *session, opening in rows]
 
 
 def turns_replying(engine: Engine, texts: list[str], since: float, calls: int) -> Iterator[StoredTurn]:

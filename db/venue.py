@@ -32,6 +32,6 @@ class Venue(Struct, frozen=True, omit_defaults=True, gc=False):
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Venue":
         """The reverse of `record`, for records that are known to be clean."""
-        fields = {slot: tuple(value) if isinstance(value, list) else value for slot, value in record.items()}
+        fields: dict[str, Any] = {s: tuple(v) if isinstance(v, list) else v for s, v in record.items()}
         id_, name, lat, lon = (fields.pop(key, None) for key in ("id", "name", "lat", "lon"))
         return cls(id_, name, fields, lat, lon)

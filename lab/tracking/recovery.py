@@ -70,12 +70,9 @@ def draw_calls(count: int, dependent: bool, channel: Channel, seed: int = 0) -> 
 def _call(dependent: bool, channel: Channel, rng: Random) -> Iterator[Exchange]:
     goals: dict[str, str] = {}
     heard: dict[str, str] = {}
-    for turn in range(TURNS):
-        system, contexts = (
-            _prompt(heard, rng)
-            if turn
-            else ((Act("welcomemsg"),), dict.fromkeys(TOWN.constraints, "opening"))
-        )
+    system: Acts = (Act("welcomemsg"),)
+    contexts: dict[str, Context] = dict.fromkeys(TOWN.constraints, "opening")
+    for _ in range(TURNS):
         said = []
         for slot in TOWN.constraints:
             voiced = [act.value for act in system if act.slot == slot and act.value]
@@ -92,6 +89,7 @@ def _call(dependent: bool, channel: Channel, rng: Random) -> Iterator[Exchange]:
             if act.kind == "inform" and act.value != DONTCARE
         }
         yield Exchange(system, hypotheses)
+        system, contexts = _prompt(heard, rng)
 
 
 def _prompt(heard: dict[str, str], rng: Random) -> tuple[Acts, dict[str, Context]]:

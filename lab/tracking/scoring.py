@@ -30,7 +30,10 @@ class Score(NamedTuple):
 def judge(
     call: Call, beliefs: Sequence[BeliefReport], informable: Collection[str]
 ) -> Iterator[tuple[str, Verdict]]:
-    """A component counts once the live SLU list, or a confirmation, has touched on it."""
+    """A component counts once the live SLU list, or a confirmation, has touched on it.
+
+    Each listed value is also judged alone, for the reliability diagram.
+    """
     goal_seen = method_seen = False
     requests_seen: set[str] = set()
     for turn, belief in zip(call.turns, beliefs, strict=True):
@@ -43,6 +46,9 @@ def judge(
             continue
         if goal_seen:
             yield "joint goal", _joint_goal(belief, labels, informable)
+        for slot, goal in belief["goals"].items():
+            stated = fold(labels.goals.get(slot, ""))
+            yield from (("value", Verdict(fold(v) == stated, 0.0, p)) for v, p in goal.items() if p >= 0.05)
         if method_seen:
             yield "method", _verdict(belief["method"], labels.method)
         for slot in requests_seen:
@@ -53,7 +59,8 @@ def judge(
 def score(verdicts: Iterable[tuple[str, Verdict]]) -> dict[str, Score]:
     by_component: dict[str, list[Verdict]] = {component: [] for component in COMPONENTS}
     for component, verdict in verdicts:
-        by_component[component].append(verdict)
+        if component in by_component:
+            by_component[component].append(verdict)
     return {
         component: Score(
             sum(v.right for v in found) / len(found), sum(v.l2 for v in found) / len(found), len(found)

@@ -65,8 +65,9 @@ def transitions(parameters, slot, old, said, prompt):
     hearing = trust.hearing[context]
     moves = habits.unstated if not old else habits.contradicted if voiced and old != voiced else habits.held
     if said and slot in said:
-        again = moves.repeat / prior(slot, said[slot]) ** trust.echo
-        yield said[slot], hearing.mention * (again if old == said[slot] else moves.new), old != said[slot]
+        new = moves.new * (hearing.change if old else 1)
+        again = moves.repeat * hearing.again / prior(slot, said[slot]) ** trust.echo
+        yield said[slot], hearing.mention * (again if old == said[slot] else new), old != said[slot]
     elif said and slot == "type" and "food" in said:
         yield (
             ("dontcare" if old == "dontcare" else "restaurant"),
