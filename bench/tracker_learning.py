@@ -33,7 +33,7 @@ def parameters_and_structure(habits: Axes, structure: Axes) -> None:
         calls = recovery.draw_calls(CALLS, dependent, Channel(recovery.TOWN, 0.3))
         factors: dict[str, list[float]] = {}
         for size in SIZES:
-            learned, wants = train(calls[:size], recovery.TOWN, wrong)
+            learned, wants, _ = train([calls[:size]], recovery.TOWN, wrong)
             assert wants
             for link, log_factor in (*wants.kept, *wants.rejected):
                 factors.setdefault(f"{link.child} on {link.parent}", []).append(log_factor)
@@ -64,7 +64,7 @@ def reward(axes: Axes) -> None:
     before, after = judged(wrong), []
     for size in SIZES:
         began = time.process_time()
-        learned = train(calls[:size], town.ontology, wrong).parameters
+        learned = train([calls[:size]], town.ontology, wrong).parameters
         took = time.process_time() - began
         after.append(judged(learned))
     print("reward: {:.2f} ± {:.2f} wrongly set, {:.2f} ± {:.2f} learned".format(*before, *after[-1]))

@@ -63,24 +63,24 @@ def tracker(
         ontology, logged = town_of(logs, db).ontology, list(logs.calls(split))
         reader = load_decoder(decoder, ontology)
         decoder_for = held_out(Path(decoder), ontology) if folds else lambda caller: reader
-        calls = [call for view in views for call in read.from_corpus(logged, view, decoder_for, ontology)]
+        heard = [list(read.from_corpus(logged, view, decoder_for, ontology)) for view in views]
     elif simulate:
         world = make_world(db, None, error, "mixed", "bayes", 3)
         ontology = world.town.ontology
         manager = Manager(world.town, load_system("buds-hdc", ontology, start))
-        calls = list(read.from_simulation(manager, world.conditions, simulate, seed))
+        heard = [list(read.from_simulation(manager, world.conditions, simulate, seed))]
     else:
         ontology = VenueStore.existing(db or "buds.db").load().ontology
-        calls = list(read.from_sessions(SessionStore(open_database(db or "buds.db")), ontology, anonymous))
-        if not calls and not anonymous:
+        heard = [list(read.from_sessions(SessionStore(open_database(db or "buds.db")), ontology, anonymous))]
+        if not heard[0] and not anonymous:
             raise InvalidInputError(
                 "no stored call came with the API key; add --anonymous to learn from the rest"
             )
     gc.freeze()  # learning makes millions of objects, and each collection would walk the calls again
     gc.set_threshold(100_000)
-    typer.echo(f"Learning from {len(calls):,} calls, with {sum(map(len, calls)):,} turns...", err=True)
-    trained = train(calls if labels else read.without_labels(calls), ontology, parameters, tied, keep_habits)
-    trained.parameters.save(out)
-    typer.echo(
-        "\n".join([*describe(trained, calls), f"Wrote {out}; use it with `buds serve --tracker {out}`."])
+    typer.echo(f"Learning from {len(heard[0]):,} calls, with {sum(map(len, heard[0])):,} turns...", err=True)
+    trained = train(
+        heard if labels else list(map(read.without_labels, heard)), ontology, parameters, tied, keep_habits
     )
+    trained.parameters.save(out)
+    typer.echo("\n".join([*describe(trained), f"Wrote {out}; use it with `buds serve --tracker {out}`."]))

@@ -44,7 +44,7 @@ def test_moment_matching_counts_a_sure_draw_and_learns_nothing_from_no_evidence(
 @pytest.mark.parametrize("dependent", [True, False])
 def test_habits_priors_and_structure_are_recovered_without_labels(dependent):
     calls = recovery.draw_calls(700, dependent, Channel(recovery.TOWN, 0.2))
-    learned = train(calls, recovery.TOWN, recovery.wrongly_set()).parameters
+    learned = train([calls], recovery.TOWN, recovery.wrongly_set()).parameters
     assert recovery.chances(learned) == pytest.approx(recovery.chances(recovery.TRUTH), abs=0.1)
     assert learned.priors["area"] == pytest.approx(recovery.TRUE_PRIORS["area"], abs=0.12)
     assert [(link.child, link.parent) for link in learned.dependencies] == [
@@ -60,5 +60,5 @@ def test_labels_teach_which_values_a_front_end_invents():
         ]
 
     calls = [call("inform(food=thai)", {"food": "thai"}), call("inform(food=greek)", {})] * 32
-    biases = train(calls, recovery.TOWN, HAND_SET).parameters.trust["hypotheses"].biases["food"]
+    biases = train([calls], recovery.TOWN, HAND_SET).parameters.trust["hypotheses"].biases["food"]
     assert biases["greek"] < biases["pizza"] == 1 < biases["thai"]
