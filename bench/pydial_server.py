@@ -8,6 +8,7 @@ For a fair race, make its `ContextLogger` methods do nothing: they walk the stac
 """
 
 import argparse
+import json
 import sys
 import uuid
 from collections.abc import Callable
@@ -20,6 +21,8 @@ import psutil
 
 from bench.pydial_judge import Venues, import_town, read_venues
 from bench.services import Server
+from bench.turns import CALLERS
+from bench.turns import cpu_per_turn as turn_cost
 
 DIALOGUES = 50
 ROUNDS = 3
@@ -81,17 +84,19 @@ def main() -> None:
     ontology, venues = read_venues(options.checkout.resolve(), "CamRestaurants")
     with TemporaryDirectory() as folder, httpx.Client(base_url=options.url, trust_env=False) as client:
         import_town(Path(folder), ontology, venues)
-        with Server(Path(folder), api_key="bench") as server:
-            server.http.headers["Authorization"] = "Bearer bench"
+        with Server(Path(folder)) as server:
             for number in range(ROUNDS + 1):
                 work = scripts(venues, DIALOGUES, Random(number))
                 theirs = cpu_per_turn(
                     lambda: sum(peer.cpu_times()[:2]), lambda s: call_pydial(client, s), work
                 )
                 ours = cpu_per_turn(server.cpu_seconds, lambda s: call_buds(server, s), work)
+                turns = [[json.dumps({"asr": [{"text": text, "score": 1.0}]}) for text in s] for s in work]
+                crowded = turn_cost(server, "http", turns * 4)
                 label = f"round {number}" if number else "warming up"
                 print(
-                    f"{label}: PyDial {theirs:.0f} µs a turn, buds {ours:.0f} µs, ratio {theirs / ours:.1f}"
+                    f"{label}: PyDial {theirs:.0f} µs a turn; buds {ours:.0f} µs with one caller "
+                    f"({theirs / ours:.1f}×), {crowded:.0f} µs with {CALLERS} ({theirs / crowded:.1f}×)"
                 )
 
 
