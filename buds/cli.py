@@ -1,12 +1,12 @@
 """The `buds` command."""
 
-import importlib
 import os
-import pkgutil
 import sys
 
 import typer
 
+from buds.commands import chat, evaluate, export, import_, serve, simulate
+from buds.commands.train import decoder, policy, tracker
 from ontology.errors import BudsError
 
 _EXTRAS = {
@@ -15,7 +15,7 @@ _EXTRAS = {
 }
 
 
-def _gather(package: str, about: str) -> typer.Typer:
+def _group(about: str, *commands: typer.Typer) -> typer.Typer:
     app = typer.Typer(
         help=about,
         no_args_is_help=True,
@@ -23,14 +23,16 @@ def _gather(package: str, about: str) -> typer.Typer:
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(importlib.import_module(package).__path__, f"{package}."):
-        if not module.ispkg:
-            app.add_typer(importlib.import_module(module.name).app)
+    for command in commands:
+        app.add_typer(command)
     return app
 
 
-app = _gather("buds.commands", "A spoken-dialogue server for tourist information.")
-app.add_typer(_gather("buds.commands.train", "Learn a model file."), name="train")
+app = _group(
+    "A spoken-dialogue server for tourist information.",
+    *(module.app for module in (serve, chat, import_, export, simulate, evaluate)),
+)
+app.add_typer(_group("Learn a model file.", policy.app, tracker.app, decoder.app), name="train")
 
 
 def main() -> None:

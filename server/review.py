@@ -71,12 +71,12 @@ def _troubles_in(
     unmet = sorted((slot, value) for kind, slot, value in acts if kind == "canthelp")
     if unmet and unmet != [("near", HERE)] and "canthelp.exception" not in kinds:
         yield "lacking", describe(tuple(unmet))
+    warnings = msgspec.json.decode(turn.reply)["warnings"]
+    lacked = [asked[1] for warning in warnings if (asked := _SLOT_LACKED.match(warning))]
+    yield from (("missing", f"All venues: {label(slot)}") for slot in lacked)
     for kind, slot, name in acts:
-        if kind == "canthelp.missing_slot_value":
+        if kind == "canthelp.missing_slot_value" and slot not in lacked:
             yield "missing", f"{name}: {label(slot)}"
-    for warning in msgspec.json.decode(turn.reply)["warnings"]:
-        if asked := _SLOT_LACKED.match(warning):
-            yield "missing", f"All venues: {label(asked[1])}"
     if "repeat" in kinds and not any(Act("repeat") in best.acts for best in turn.exchange.hypotheses[:1]):
         yield "not_understood", what_was_said(turn.input).lower()
 
