@@ -6,15 +6,16 @@ from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.state import State
-from ontology.acts import Act, Acts
+from ontology.acts import HERE, Act, Acts
 from ontology.hypotheses import Hypothesis, Understood, understand
 from policy.memory import Decision, Memory
 from policy.rules import decide, restarts
-from policy.situation import Situation
+from policy.situation import LIKELY, Situation
 from policy.systems import System
 from tracker.belief import Belief, Heard
 
 GREETING = Decision((Act("welcomemsg"),))
+NEAR_HERE = Act("inform", "near", HERE)
 
 
 class Step(NamedTuple):
@@ -39,6 +40,8 @@ class Manager(NamedTuple):
                 state.turn, Belief(), Memory(turns=state.turn, location=state.memory.location), GREETING
             )
             said = GREETING
+        if state.memory.location is None:
+            understood = _without_here(understood)
         checks = tuple([act for act in understood.unknown if act.kind == "confirm"])
         belief, heard = self._track(state, understood, source)
         if checks and (said.venue or state.memory.venue):
@@ -76,3 +79,17 @@ class Manager(NamedTuple):
         # What was asked about a venue that does not exist must not be answered for another one.
         requested = {} if "name" in lacking else belief.requested
         return replace(belief, goals=goals, requested=requested), heard
+
+
+def _without_here(understood: Understood) -> Understood:
+    """With no location, "near here" is a value that the town lacks: as a goal, it would block every offer."""
+    chance = sum([score for acts, score in understood.hypotheses if NEAR_HERE in acts])
+    if not chance:
+        return understood
+    return understood._replace(
+        hypotheses=[
+            Hypothesis(tuple([act for act in acts if act != NEAR_HERE]), score)
+            for acts, score in understood.hypotheses
+        ],
+        unknown=(*understood.unknown, NEAR_HERE) if chance > LIKELY else understood.unknown,
+    )

@@ -53,7 +53,12 @@ def test_near_here_offers_the_closest_first(call_in):
         "1",
         "0",
     ]
-    assert "where you are" in call_in(town)("inform(near=here)")["text"]
+
+
+def test_near_here_with_no_location_is_explained_and_the_call_goes_on(call_in):
+    say = call_in(town_of(cafe(0, food="greek"), cafe(1, food="thai")))
+    assert "where you are" in say("inform(near=here, food=thai)")["text"]
+    assert say("request(addr)")["venue"]["id"] == "1"
 
 
 def test_a_call_under_way_follows_edits(call_in):
