@@ -150,6 +150,8 @@ class Wording:
 
 def _position(slot: str) -> int:
     """What a place is like comes first, then where it is, then what it is not."""
+    if slot == "pricerange":
+        return -2  # "a cheap 4-star hotel"
     return len(_PLACES) if slot.endswith(NOT) else _PLACES.index(slot) if slot in _PLACES else -1
 
 

@@ -45,6 +45,11 @@ SENTENCES = {
         "Sorry, I don't know of an inn other than A and B. Try a different kind of place."
     ),
     "offer(name=A)|canthelp.missing_slot_value(slot=phone, name=A)": "I don't know the phone number for A.",
+    "offer(name=A)|canthelp.missing_slot_value(slot=wheelchair, name=A)": (
+        "I don't know whether A has wheelchair access."
+    ),
+    "offer(name=A)|inform(stars=0)": "A has no star rating.",
+    "impl-conf(stars=4)|impl-conf(pricerange=cheap)": "All right, a cheap 4-star place.",
     "inform(count=12)": "I know 12 places like that.",
     "reqmore()": "Can I help you with anything else?",
     "repeat()": "Sorry, I didn't catch that. Could you say it another way?",
