@@ -179,10 +179,18 @@ def _stands_out(
     rare = [word for word in own if not is_common(word)]
     before = next((word for word in reversed(words[:start]) if word in FUNCTION_WORDS), "")
     if before in _INDEFINITE or words[start] in _INDEFINITE:
-        return whole and bool(own) and content > 1
+        return (
+            whole and bool(own) and (content > 1 or (bool(rare) and _is_a_branch(words, start, end, typos)))
+        )
     if content == 1:
         return bool(rare) and len(rare[0]) > (5 if end - 1 in typos else 2)
     return bool(own if whole else rare) or (whole and content > 0 and words[start] == "the")
+
+
+def _is_a_branch(words: list[str], start: int, end: int, typos: list[int]) -> bool:
+    """As in "is there a Starbucks near here": the name is the whole noun, and is spelt right."""
+    is_noun = end == len(words) or words[end] in FUNCTION_WORDS or words[end] in (PAUSE, "near", "nearby")
+    return is_noun and start > 0 and words[start - 1] in ("a", "an", "any") and start not in typos
 
 
 def _surest(senses: tuple[Sense, ...]) -> tuple[Sense, ...]:

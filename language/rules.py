@@ -180,6 +180,8 @@ class _Reading:
                 self._end_refusal(here)
         elif self.mood == "not" or priced:
             return
+        elif here.said == ["where"] and self.mood == "want" and not (here.starts_clause or here.ends_clause):
+            return  # "a pub where children are welcome"
         elif not slot or self.mood in ("ask", "check", "suggest") or listed:
             if sense.how != ABSENT or self.mood != "want":
                 self.others.append(Act("request", name))
@@ -198,6 +200,12 @@ class _Reading:
                 self._state("near", value, here)
         elif slot == "type" and "name" in (before.slot, after.slot):
             return  # "Cafe Basilico" is one name
+        elif (
+            slot == "type"
+            and slot in self.informed
+            and here.words[: here.mention.start][-2:] == ["with", "a"]
+        ):
+            return  # "a hotel with a bar" is a hotel
         elif slot == "type" and here.follows_article:
             if not (self.others or any(act.kind == "offer" for act in self.system)) and self.mood != "check":
                 self._state(slot, value, here)
