@@ -105,11 +105,18 @@ def _managing(situation: Situation, understood: Understood, last: Decision) -> t
         return HELP, "The caller asked for help."
     if situation.said("repeat") > LIKELY and not _has_content(situation):
         return last, "The caller asked to hear it again."
-    if situation.said("bye") <= LIKELY or _has_request(situation):
+    if situation.said("bye") <= LIKELY or (
+        _has_request(situation) and not _only_leaves(situation, understood)
+    ):
         return None
     if _scored("bye", understood) >= SURE or last.acts == ANYTHING_ELSE.acts:
         return GOODBYE, "The caller said goodbye."
     return ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on."
+
+
+def _only_leaves(situation: Situation, understood: Understood) -> bool:
+    """A plain goodbye, which an earlier question that was never answered must not hold up."""
+    return _scored("bye", understood) >= PLAIN and not _has_content(situation)
 
 
 def _about_the_venue(situation: Situation, understood: Understood) -> tuple[Decision, str] | None:
@@ -129,8 +136,14 @@ def _about_the_venue(situation: Situation, understood: Understood) -> tuple[Deci
 def _small_talk(situation: Situation, understood: Understood, last: Decision) -> tuple[Decision, str] | None:
     if _has_content(situation) or situation.memory.wants_another:
         return None
-    if last.question == ANYTHING_ELSE.acts and situation.venue:
-        if _scored("negate", understood) > LIKELY and not understood.warnings:
+    if last.acts and last.acts[0].kind == "canthelp" and _scored("thankyou", understood) >= PLAIN:
+        return ANYTHING_ELSE, "The caller accepts that there is no such place."
+    if last.question == ANYTHING_ELSE.acts and (situation.venue or not situation.matches.count):
+        # Something else may have been meant by an ignored act, but not by a stray one far down the list.
+        if (
+            _scored("negate", understood) > (PLAIN if understood.warnings else LIKELY)
+            and not understood.ignored
+        ):
             return GOODBYE, "The caller needs nothing else."
         if situation.said("affirm") > LIKELY:
             return WHAT_ELSE, "The caller needs something else."

@@ -34,6 +34,26 @@ def test_a_doubtful_goodbye_does_not_hang_up_and_a_sure_one_does(say):
     assert not say("inform(area=north)")["done"]
 
 
+def test_a_question_that_had_no_answer_does_not_hold_up_a_goodbye(say):
+    say("request(phone)")
+    assert not say("request(addr)|bye()")["done"]
+    assert say("bye()")["done"]
+
+
+def test_thanks_for_an_apology_leads_to_the_end_of_the_call(say):
+    say("inform(type=restaurant, food=thai, pricerange=cheap, area=east)")
+    assert say.kinds() == ["canthelp"]
+    assert say("thankyou()")["act"] == "reqmore()"
+    assert say("negate()")["done"]
+
+
+def test_a_stray_hypothesis_does_not_keep_a_caller_who_needs_nothing_else(say):
+    say("inform(name=Lemongrass)")
+    assert say("thankyou()")["act"] == "reqmore()"
+    assert not say("negate(parking=true)")["done"]
+    assert say({"negate()": 0.97, "inform(=dontcare)": 0.02})["done"]
+
+
 def test_nothing_understood_gets_a_request_to_rephrase_and_never_a_guess(say):
     say("inform(type=hotel)")
     for _ in range(6):
