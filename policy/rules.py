@@ -44,7 +44,7 @@ def decide(
 
 
 def restarts(understood: Understood) -> bool:
-    return _scored("restart", understood) > 0.6
+    return _scored("restart", understood) >= 0.6
 
 
 def _ask(policy: Policy, situation: Situation) -> tuple[Decision, str]:
