@@ -58,13 +58,13 @@ def evaluate(
     decoding = []
     if url:
         with replay.connect(url, api_key) as server:
-            slots = server.informable()
+            slots = replay.goal_slots(calls, server.ontology())
             ours = {
                 name: replay.verdicts(partial(server.track, v), calls, slots) for name, v in views.items()
             }
     else:
         guide = Guide.load(replay.town_of(logs, db), "buds-hdc", tracker, decoder)
-        slots = list(guide.town.ontology.informable)
+        slots = replay.goal_slots(calls, guide.town.ontology)
         ours = {
             name: replay.verdicts(partial(replay.track, guide, v), calls, slots) for name, v in views.items()
         }

@@ -13,6 +13,7 @@ from dialogue.guide import Guide
 from lab.corpus import INPUTS, Call, Corpus
 from lab.tracking.scoring import Verdict, judge
 from ontology.errors import BadFileError, InvalidInputError, UnavailableError
+from ontology.schema import Ontology, Slot
 from tracker.belief import BeliefReport
 
 Track = Callable[[Call], Iterable[BeliefReport]]
@@ -21,8 +22,9 @@ Track = Callable[[Call], Iterable[BeliefReport]]
 class Remote(NamedTuple):
     client: httpx.Client
 
-    def informable(self) -> list[str]:
-        return list(self._ask("GET", "/v1/ontology")["informable"])
+    def ontology(self) -> Ontology:
+        informable = self._ask("GET", "/v1/ontology")["informable"]
+        return Ontology(tuple(Slot(name, True, tuple(values)) for name, values in informable.items()))
 
     def track(self, inputs: Collection[str], call: Call) -> Iterator[BeliefReport]:
         session = self._ask("POST", "/v1/sessions")["session"]
@@ -58,6 +60,21 @@ def track(guide: Guide, inputs: Collection[str], call: Call) -> Iterator[BeliefR
 
 def verdicts(tracker: Track, calls: Sequence[Call], informable: Collection[str]) -> list[tuple[str, Verdict]]:
     return [verdict for call in calls for verdict in judge(call, list(tracker(call)), informable)]
+
+
+def goal_slots(calls: Sequence[Call], ontology: Ontology) -> list[str]:
+    """The slots to score. A town that is not the corpus's would only give a meaningless figure."""
+    slots = ontology.informable
+    goals = {
+        pair for call in calls for turn in call.turns if turn.labels for pair in turn.labels.goals.items()
+    }
+    lacking = sorted(f"{s}={value}" for s, value in goals if s not in slots or not slots[s].spelling(value))
+    if 2 * len(lacking) > len(goals):
+        raise BadFileError(
+            f"the town lacks most of the corpus's goals, such as {lacking[0]}; "
+            "load the corpus's own with `buds import --ontology`"
+        )
+    return list(slots)
 
 
 def town_of(corpus: Corpus, db: str | None) -> Town:

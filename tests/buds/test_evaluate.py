@@ -58,6 +58,12 @@ def test_replay_scores_the_same_in_process_and_through_a_server(corpus, server):
     assert (scores["cnet", "transcript"], scores["cnet", "asr"]) == (1.0, 0.5)
 
 
+def test_a_town_that_is_not_the_corpuss_is_refused(corpus):
+    (corpus / "ontology.json").write_text('{"informable": {"area": ["soho"]}, "requestable": []}')
+    with pytest.raises(BudsError, match="area=north"):
+        run("evaluate", corpus)
+
+
 def test_a_tracker_is_learned_from_stored_sessions_and_served(serve, tmp_path):
     server = serve()
     session = server.begin()
