@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple, Protocol
 
 from ontology.acts import DONTCARE, Act, Acts
 from ontology.schema import Ontology
-from policy.situation import LIKELY, LONG_LIST, Situation
+from policy.situation import LIKELY, Situation
 
 SETTLED = 0.8  # a caller who is this surely indifferent is not asked again
 FEW_VENUES = 3
@@ -78,9 +78,9 @@ def still_to_ask(situation: Situation) -> list[str]:
 
 
 def _too_soon_for_landmarks(situation: Situation) -> bool:
-    """Visitors expect that question last. On a bad line it may come sooner, if the landmarks are few."""
-    memory, landmarks = situation.memory, situation.town.ontology.by_name["near"].values
-    if situation.name or (memory.noisy and len(landmarks) <= LONG_LIST):
+    """Visitors expect that question last."""
+    memory = situation.memory
+    if situation.name:
         return False
     return any(
         s != "near" and s not in memory.asked and situation.top(s).p <= LIKELY for s in situation.splits()

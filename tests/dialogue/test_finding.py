@@ -98,3 +98,8 @@ def test_a_question_that_the_town_has_no_slot_for_is_said_to_be_unknown(say, tow
     name = town.rows[0].name
     say(f'inform(name="{name}")')
     assert say("request(hasinternet)")["text"] == f"I don't know whether {name} has internet access."
+
+
+def test_a_doubtful_opening_is_not_met_with_a_question_about_landmarks(say):
+    say({"inform(type=bar, food=french)": 0.6, "inform(type=restaurant, food=french)": 0.3})
+    assert say.pairs("request") in ([("slot", "area")], [("slot", "pricerange")])
