@@ -10,13 +10,11 @@ from dialogue.state import State
 from language.decoders import load_decoder
 from language.utterance import Decoder, Utterance
 from language.wording import Wording
-from ontology.acts import Act, Acts
+from ontology.acts import BARE, Acts
 from ontology.cache import ActCache
 from ontology.notation import to_dstc, to_notation
 from policy.systems import DEFAULT, System, load_system
 from tracker.belief import BeliefReport, report
-
-_BYE = Act("bye")
 
 
 class Guide:
@@ -59,11 +57,10 @@ class Guide:
         utterance: Utterance,
         system_acts: Acts | None = None,
         *,
-        session: str = "",
         explain: bool = False,
     ) -> tuple[State, Reply]:
         step = self.step(state, utterance, system_acts)
-        return step.state, self.reply(step, session, explain)
+        return step.state, self.reply(step, explain=explain)
 
     def reply(self, step: Step, session: str = "", explain: bool = False) -> Reply:
         reply = self._reply(session, step.state, step.understood.warnings)
@@ -91,7 +88,7 @@ class Guide:
             "text": text,
             "speech": speech,
             "venue": venue.record() if venue else None,
-            "done": _BYE in said.acts,
+            "done": BARE["bye"] in said.acts,
             "warnings": warnings,
         }
 

@@ -33,13 +33,12 @@ class Manager(NamedTuple):
         return State(0, Belief(), Memory(location=location), GREETING)
 
     def step(self, state: State, hypotheses: list[Hypothesis], source: str = "hypotheses") -> Step:
-        said = state.said
-        understood = understand(hypotheses, said.acts, self.town.ontology)
+        understood = understand(hypotheses, state.said.acts, self.town.ontology)
         if restarts(understood):
             state = State(
                 state.turn, Belief(), Memory(turns=state.turn, location=state.memory.location), GREETING
             )
-            said = GREETING
+        said = state.said
         if state.memory.location is None:
             understood = _without_here(understood)
         checks = tuple([act for act in understood.unknown if act.kind == "confirm"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from language.speech import for_speech
 from language.templates import Templates, check_wording
-from ontology.acts import DONTCARE, HERE, NOT, Acts
+from ontology.acts import DONTCARE, HERE, NOT, QUESTIONS, Acts
 from ontology.schema import Ontology
 
 Values = dict[str, list[str]]
@@ -14,7 +14,6 @@ Values = dict[str, list[str]]
 MOST_NAMES = 3
 _MOST_VALUES = {"type": 1, "near": 2}  # in one breath, when a venue is described
 _PLACES = ("area", "neighbourhood", "locality", "region", "near")
-_QUESTIONS = {"request", "expl-conf", "select", "reqmore"}
 _TAKES_AN = re.compile(r"(?!eu|uni|uk|us|one)[aeiou8]|hour", re.I)
 
 
@@ -46,7 +45,7 @@ class Wording:
             case "welcomemsg" | "bye" | "confirm-domain" | "reqmore":
                 return [self._courtesy(kind, occasion)]
             case "repeat" | "canthear":
-                return [self._fill(kind, "question" if _QUESTIONS & kinds.keys() else "")]
+                return [self._fill(kind, "question" if QUESTIONS & kinds.keys() else "")]
             case "request":
                 return [self._fill(kind, slot) for slot in values]
             case "expl-conf" | "impl-conf":

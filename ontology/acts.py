@@ -14,6 +14,7 @@ BARE_USER_ACTS = frozenset(
     {"affirm", "negate", "reqalts", "reqmore", "repeat", "restart", "help"}
     | {"hello", "ack", "thankyou", "bye", "silence", "null"}
 )
+QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})  # of the system's
 SYSTEM_ACTS = frozenset(
     {"welcomemsg", "request", "expl-conf", "impl-conf", "select", "offer", "inform"}
     | {"canthelp", "canthelp.exception", "canthelp.missing_slot_value"}

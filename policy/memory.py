@@ -5,10 +5,9 @@ from msgspec.structs import replace
 
 from db.town import Pairs, Town
 from db.venue import Venue
-from ontology.acts import BARE, HERE, Act, Acts
+from ontology.acts import BARE, HERE, QUESTIONS, Act, Acts
 from tracker.belief import Heard
 
-QUESTIONS = frozenset({"request", "expl-conf", "select", "reqmore"})
 MOST_DECLINED = 8
 NOISY = 0.1  # a call with less doubt than this is taken at its word
 
@@ -49,7 +48,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         """How often a slot is asked about. A caller who was heard clearly has chosen not to answer."""
         return 3 if self.noisy else 1
 
-    def after(self, said: Decision, heard: Heard, town: Town, confidence: float | None = None) -> "Memory":
+    def after(self, said: Decision, heard: Heard, town: Town, confidence: float) -> "Memory":
         """Take in a system turn and the caller's answer to it, whose best hypothesis had this confidence."""
         memory = self._having_offered(said.venue, said.search, town) if said.venue else self
         question, asked = said.question, self.asked
@@ -63,12 +62,11 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         declined = self.declined
         if moving_on and memory.venue and len(likely) == 1:  # "how about thai" is nothing against this one
             declined = (*declined[-MOST_DECLINED:], memory.venue)
-        doubt = 1 - (max(heard.values(), default=0.0) if confidence is None else confidence)
         return replace(
             memory,
             declined=declined,
             wants_another=bool(memory.venue and (waiting or moving_on)),
-            noise=round(self.noise + (doubt - self.noise) / min(self.turns + 1, 4), 3),
+            noise=round(self.noise + (1 - confidence - self.noise) / min(self.turns + 1, 4), 3),
             questions=(self.questions[1], question),
             asked=asked,
             turns=self.turns + 1,

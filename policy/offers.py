@@ -124,7 +124,7 @@ def _branches(situation: Situation, name: str) -> Matches:
 
 def _by_name(situation: Situation, name: str) -> Decision:
     search: Pairs = (("name", name),)
-    matches = _branches(situation, name)
+    matches = branches = _branches(situation, name)
     if not matches.count:
         return Decision((Act("canthelp", "name", name),))
     for pair in situation.wanted if matches.count > 1 else ():
@@ -139,18 +139,17 @@ def _by_name(situation: Situation, name: str) -> Decision:
         )
     seen = frozenset(memory.offered if memory.wants_another else ())
     venue = _first(situation, matches, seen) or next(iter(matches))
-    return describe(situation, venue, search, with_address=_branches(situation, name).count > 1)
+    return describe(situation, venue, search, with_address=branches.count > 1)
 
 
 def _telling_slot(situation: Situation, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the caller has not answered."""
     if situation.by_distance:
         return None
-    for slot in sorted(situation.town.ontology.constraints, key=lambda slot: slot not in ("area", "near")):
+    for slot in sorted(situation.splits(matches), key=lambda slot: slot not in ("area", "near")):
         if (
             situation.top(slot).p <= 0.5
             and situation.memory.asked.get(slot, 0) < 2
-            and slot in situation.splits(matches)
             and permitted(Action("request", slot), situation)
         ):
             return slot

@@ -7,8 +7,7 @@ import pytest
 
 from db.demo import demo_town
 from dialogue.manager import Manager
-from ontology.acts import NOT
-from policy.memory import QUESTIONS
+from ontology.acts import NOT, QUESTIONS
 from policy.systems import NAMES, load_system
 from simulation.calls import Conditions, score, simulate_calls
 from simulation.towns import generate_town
