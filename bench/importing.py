@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from db.demo import demo_town
+from db.editing import put_venue
 from db.venues import VenueStore
 
 SIZES = (10_000, 100_000)
@@ -89,7 +90,10 @@ def time_edits(database: Path) -> None:
     store = VenueStore.existing(database)
     print("  load:", cpu_seconds(store.load))
     town = store.load()
-    print("  put one venue:", cpu_seconds(lambda: store.put("yeti", {"name": "Yeti", "food": "nepalese"})))
+    print(
+        "  put one venue:",
+        cpu_seconds(lambda: put_venue(store, "yeti", {"name": "Yeti", "food": "nepalese"})),
+    )
     print("  refresh after it:", cpu_seconds(lambda: store.refresh(town)))
 
 

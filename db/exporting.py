@@ -7,8 +7,8 @@ from typing import Any
 
 import msgspec
 
-from db.importing.cleaning import LISTS
 from db.importing.ontologies import FORMAT
+from db.importing.vocabulary import LISTS
 from db.town import Town
 from ontology.schema import Ontology
 

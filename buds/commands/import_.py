@@ -49,9 +49,9 @@ def import_(
     from rich.progress import Progress
 
     from db.demo import DEMO_FILE
-    from db.importing.build import STAGES
-    from db.importing.reading import Options
-    from db.importing.saving import import_files
+    from db.importing.build import STEPS
+    from db.importing.data import Options
+    from db.importing.writing import import_files
     from language.templates import check_wording
 
     files = [DEMO_FILE] * demo + (files or [])
@@ -61,10 +61,10 @@ def import_(
     options = Options(ontology, columns, _pairs("--where", where), kind, town, attribution or (), encoding)
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("opening", total=len(STAGES))
+        task = bar.add_task("opening", total=len(STEPS))
 
-        def show(stage: str) -> None:
-            bar.update(task, completed=STAGES.index(stage), description=stage)
+        def show(step: str) -> None:
+            bar.update(task, completed=STEPS.index(step), description=step)
 
         report = import_files(db, files, options, replace, dry_run, check_wording, show)
     typer.echo("\n".join(report.lines(None if all_rows else 12)))

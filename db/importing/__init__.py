@@ -1,1 +1,1 @@
-"""From files as people save them to a town: read, clean, merge, place, and derive the ontology."""
+"""From files as people save them to a town. `build.py` lists the steps, and each has a module of its name."""

@@ -1,4 +1,4 @@
-"""Growing an ontology to cover some venues: what can be searched, its values, and the goal tree."""
+"""Step 5: growing an ontology to cover some venues: what can be searched, its values, and the goal tree."""
 
 import re
 from collections import Counter, defaultdict
@@ -6,20 +6,36 @@ from collections.abc import Collection, Iterable, Sequence
 
 from msgspec.structs import replace
 
-from db.importing.sheet import MAX_COLUMNS
-from db.importing.vocabulary import HEADINGS, LABELS, SYNONYMS, key, types_named
+from db.importing.data import MAX_COLUMNS, Options, Row, held
+from db.importing.text import key
+from db.importing.vocabulary import ASKED_IN_ORDER, HEADINGS, LABELS, PLACES, SYNONYMS, in_order, types_named
 from db.venue import Venue
 from ontology.acts import fold
 from ontology.errors import InvalidInputError
 from ontology.schema import Ontology, Slot
 
-EMPTY = Ontology((Slot("name", searchable=True),))
-
-_ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")
 _OF_SOME_TYPES = ("food", "stars", "drinks", "music")
-_PLACES = ("locality", "neighbourhood", "region")
 _FLAG = ("true", "false")
 _MOST_CHOICES = 30
+_FEW_COLUMNS = 12
+_ANY_PLACE = "place"
+
+
+def derive(
+    start: Ontology, town: dict[str, Venue], old: dict[str, Venue], rows: list[Row], options: Options
+) -> tuple[Ontology, list[Venue]]:
+    """The ontology of a town that was `old` before these rows, and its venues in that spelling."""
+    names, venues = start.by_name["name"], list(town.values())
+    if options.ontology:  # a name that it lists only as an alias has been changed
+        venues = [replace(venue, name=names.spelling(venue.name) or venue.name) for venue in venues]
+    gone = {venue.name for venue in old.values()} - {venue.name for venue in venues}
+    # The extra columns of a wide table are mostly clerical, and would make odd questions.
+    guess = all(row.sheet.origin == "venues" or len(row.sheet.header) <= _FEW_COLUMNS for row in rows)
+    ontology, venues = cover(without_names(start, gone), venues, guess)
+    if not options.ontology and "near" not in ontology.by_name and any(v.lat is not None for v in venues):
+        # "Near here" has a meaning even where there is no landmark.
+        ontology = replace(ontology, slots=in_order([*ontology.slots, Slot("near", searchable=True)]))
+    return replace(ontology, noun=_noun(ontology, venues, options.type)), venues
 
 
 def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> tuple[Ontology, list[Venue]]:
@@ -45,11 +61,6 @@ def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> t
     return replace(ontology, slots=tuple(ordered)), [_without_blanks(venue) for venue in venues]
 
 
-def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
-    """As a guide would ask."""
-    return tuple(sorted(slots, key=_place))
-
-
 def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
     if not names:
         return ontology
@@ -60,11 +71,11 @@ def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
 
 
 def _count_values(venues: Sequence[Venue]) -> dict[str, Counter[str]]:
-    held: dict[str, list[str]] = defaultdict(list, name=[venue.name for venue in venues])
+    found: dict[str, list[str]] = defaultdict(list, name=[venue.name for venue in venues])
     for venue in venues:
         for slot, value in venue.fields.items():
-            held[slot] += (value,) if isinstance(value, str) else value
-    return {slot: Counter(values) for slot, values in held.items() if values and slot != "alias"}
+            found[slot] += (value,) if isinstance(value, str) else value
+    return {slot: Counter(values) for slot, values in found.items() if values and slot != "alias"}
 
 
 def _new_slot(name: str, searchable: bool) -> Slot:
@@ -73,9 +84,9 @@ def _new_slot(name: str, searchable: bool) -> Slot:
 
 
 def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
-    if name in _ASKED_IN_ORDER or values.keys() <= set(_FLAG):
+    if name in ASKED_IN_ORDER or values.keys() <= set(_FLAG):
         return True
-    if name in _PLACES:
+    if name in PLACES:
         return len(set(map(key, values))) > 1
     choices = 1 < len(values) <= min(_MOST_CHOICES, values.total() / 2)
     wordy = all(len(value) <= 40 and value[0].isalpha() for value in values)
@@ -84,7 +95,7 @@ def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
 
 def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]]:
     """Also each spelling that must change. Among new spellings of one value, the commonest wins."""
-    loose = slot.name in ("type", "food", "area", *_PLACES)  # here accents and hyphens make no difference
+    loose = slot.name in ("type", "food", "area", *PLACES)  # here accents and hyphens make no difference
     spelt = {key(value): value for value in slot.values} if loose else {}
     known, respelt = len(spelt), {}
     for text, _ in counts.most_common():
@@ -103,7 +114,7 @@ def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]
 def _usual_aliases(slot: str, values: list[str]) -> Iterable[tuple[str, str]]:
     groups = {word: group for group in SYNONYMS.get(slot, ()) for word in group}
     yield from ((value, word) for value in values for word in groups.get(value, ()))
-    if slot in ("area", *_PLACES):  # "CBD" for "Melbourne (CBD)", unless other areas are "Melbourne" too
+    if slot in ("area", *PLACES):  # "CBD" for "Melbourne (CBD)", unless other areas are "Melbourne" too
         parts = [
             (v, part.strip()) for v in values if "(" in v for part in re.split("[()]", v) if part.strip()
         ]
@@ -133,25 +144,17 @@ def _with_types(slot: Slot, kinds: Slot, before: Ontology, venues: Sequence[Venu
     """Hang a slot from the types that have it. Any place may have an area, a price or wifi."""
     types = set(slot.types)
     if not types:
-        universal = slot.name in ("name", *_ASKED_IN_ORDER, *_PLACES) and slot.name not in _OF_SOME_TYPES
+        universal = slot.name in ("name", *ASKED_IN_ORDER, *PLACES) and slot.name not in _OF_SOME_TYPES
         if universal or slot.is_flag or not slot.searchable:
             return slot
         if slot.name in before.by_name:
             types = set(before.by_name.get("type", kinds).values)
-    for held in sorted({venue.values("type") for venue in venues if venue.fields.get(slot.name)}, key=_size):
-        if types.isdisjoint(held):
-            types.update(held)
+    having = {venue.values("type") for venue in venues if venue.fields.get(slot.name)}
+    for own in sorted(having, key=lambda own: (len(own), own)):
+        if types.isdisjoint(own):
+            types.update(own)
     listed = () if types >= set(kinds.values) else tuple(kind for kind in kinds.values if kind in types)
     return slot if set(listed) == set(slot.types) else replace(slot, types=listed)
-
-
-def _size(types: tuple[str, ...]) -> tuple[int, tuple[str, ...]]:
-    return len(types), types
-
-
-def _place(slot: Slot) -> tuple[bool, bool, int]:
-    known = _ASKED_IN_ORDER.index(slot.name) if slot.name in _ASKED_IN_ORDER else len(_ASKED_IN_ORDER)
-    return not slot.searchable, slot.name == "name", known
 
 
 def _respell(venue: Venue, respelt: dict[str, dict[str, str]]) -> Venue:
@@ -161,7 +164,7 @@ def _respell(venue: Venue, respelt: dict[str, dict[str, str]]) -> Venue:
             if slot == "name":
                 venue = replace(venue, name=values[0])
             else:
-                venue = replace(venue, fields=venue.fields | {slot: values if values[1:] else values[0]})
+                venue = replace(venue, fields=venue.fields | {slot: held(values)})
     return venue
 
 
@@ -169,3 +172,15 @@ def _without_blanks(venue: Venue) -> Venue:
     if all(venue.fields.values()) and "alias" not in venue.fields:
         return venue
     return replace(venue, fields={s: value for s, value in venue.fields.items() if value and s != "alias"})
+
+
+def _noun(ontology: Ontology, venues: list[Venue], kind: str) -> str:
+    types = ontology.by_name["type"].values if "type" in ontology.by_name else ()
+    if ontology.noun not in (_ANY_PLACE, *types):  # the operator chose it
+        return ontology.noun
+    if types:
+        return types[0] if len(types) == 1 else _ANY_PLACE
+    if kind or 2 * sum("food" in venue.fields for venue in venues) > len(venues):
+        return kind or "restaurant"
+    placed = len(ontology.slots) <= 3 or ontology.by_name.keys() & {"addr", "area", "near", "phone"}
+    return _ANY_PLACE if placed else "item"

@@ -1,20 +1,23 @@
-"""Ontology files: DSTC's, or the project's own as `buds export` writes it."""
+"""The ontology that an import starts from, and ontology files: DSTC's, or those of `buds export`."""
 
 import re
 from collections import Counter
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from db.importing.cleaning import text_of
-from db.importing.columns import PARTS, RESERVED
-from db.importing.deriving import in_order
+from db.importing.data import Options, Sheet
+from db.importing.text import text_of
+from db.importing.vocabulary import PARTS, RESERVED, in_order
+from db.town import Town
 from ontology.acts import DONTCARE, fold
 from ontology.errors import BadFileError
 from ontology.schema import Ontology, Slot
 
 FORMAT = 1
 
+_NAME = Slot("name", searchable=True)
 _NO_VALUE = ("", DONTCARE, "not available", "?")
 
 
@@ -22,6 +25,27 @@ class _Dstc(msgspec.Struct):
     informable: dict[str, list[str | int | float | bool]]
     requestable: list[str] = []
     type: Any = None  # PyDial names what its domain lists
+
+
+def starting_ontology(
+    given: Ontology | None, sheets: list[Sheet], stored: Town | None, options: Options
+) -> Ontology:
+    """The one given, else the one inside an exported town, else the stored one."""
+    before = stored.ontology if stored else Ontology((_NAME,))
+    if given:
+        filled = {slot for venue in (stored.rows if stored else ()) for slot in venue.fields}
+        if strays := filled - given.by_name.keys():
+            raise BadFileError(
+                f"the stored venues fill slots that {options.ontology} lacks ({', '.join(sorted(strays))}); "
+                "add them to it, or import the venues again with --replace to drop them"
+            )
+    else:
+        given = next((sheet.ontology for sheet in sheets if sheet.ontology), before)
+        others = (slot for slot in before.slots if slot.name not in given.by_name)
+        given = replace(given, slots=(*given.slots, *others))
+    credits = [*before.attribution, *given.attribution, *options.attribution]
+    credits += [credit for sheet in sheets for credit in sheet.attribution]
+    return replace(given, town=options.town or given.town, attribution=tuple(dict.fromkeys(credits)))
 
 
 def parse_ontology(label: str, document: Any) -> Ontology:
@@ -39,7 +63,7 @@ def parse_ontology(label: str, document: Any) -> Ontology:
     except msgspec.ValidationError as error:
         raise BadFileError(f"{label} is not an ontology: {error}") from error
     if "name" not in ontology.by_name:
-        ontology = msgspec.structs.replace(ontology, slots=(*ontology.slots, Slot("name", searchable=True)))
+        ontology = replace(ontology, slots=(*ontology.slots, _NAME))
     for slot in ontology.slots:
         if fault := _fault(slot, ontology):
             raise BadFileError(f"{label}: the slot {slot.name!r} {fault}")
@@ -47,7 +71,7 @@ def parse_ontology(label: str, document: Any) -> Ontology:
 
 
 def _from_dstc(dstc: _Dstc) -> Ontology:
-    slots = {"name": Slot("name", searchable=True)}
+    slots = {"name": _NAME}
     for name, values in dstc.informable.items():
         spelt = {fold(value): value for value in map(text_of, values) if fold(value) not in _NO_VALUE}
         slots[fold(name)] = Slot(fold(name), True, tuple(spelt.values()))

@@ -1,10 +1,11 @@
 """What an import took, merged, skipped and distrusted."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 from itertools import groupby
 from typing import Literal
 
+from db.importing.data import Row, Sheet
 from ontology.schema import Ontology
 
 Verdict = Literal["took", "merged", "skipped", "distrusted"]
@@ -18,6 +19,21 @@ class Report:
 
     def note(self, file: str, verdict: Verdict, reason: str, row: int) -> None:
         self.rows[file, verdict, reason].append(row)
+
+    def note_columns(self, sheet: Sheet, columns: Mapping[str, int]) -> None:
+        remarks = self.remarks[sheet.label]  # files are listed in the order of this step
+        if sheet.origin == "osm":  # its columns are our own
+            return
+        headed = [(field, sheet.header[columns[field]]) for field in sorted(columns, key=columns.__getitem__)]
+        named = (field if heading.lower() == field else f"{field}={heading}" for field, heading in headed)
+        remarks.append(f"columns: {', '.join(named)}")
+        if unused := [name for at, name in enumerate(sheet.header) if name and at not in columns.values()]:
+            remarks.append(f"columns left out: {', '.join(unused)}")
+
+    def note_taken(self, rows: Iterable[Row], old: Container[str], changed: Container[str]) -> None:
+        for sheet, number, venue in rows:
+            outcome = "new" if venue.id not in old else "changed" if venue.id in changed else "unchanged"
+            self.note(sheet.label, "took", outcome, number)
 
     def note_additions(self, given: Ontology, grown: Ontology) -> None:
         for name, slot in given.informable.items():

@@ -1,35 +1,25 @@
-"""The headings, types and tags that the importer knows, from vocabulary.toml."""
+"""What the importer knows of fields, headings, types and tags. The long lists are in vocabulary.toml."""
 
 import re
 import tomllib
-import unicodedata
-from functools import lru_cache
+from collections.abc import Iterable
 from importlib.resources import files
 from itertools import pairwise
+
+from db.importing.text import key, words
+from ontology.schema import Slot
+
+ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")
+PLACES = ("neighbourhood", "region", "locality")  # each can stand in for `area`, the likeliest first
+LISTS = frozenset({"type", "food", "drinks", "music", "near", "alias"})  # a cell may hold several values
+# Fields that go to make others, and are never slots.
+PARTS = frozenset({"id", "attribution", "lat", "lon", "point", "street", "streettype", "housenumber"})
+# The API and the acts give these names another meaning.
+RESERVED = frozenset({"this", "slot", "count", "method", "limit", "offset"})
 
 _KNOWN = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text("utf-8"))
 # Inside a longer phrase these mostly mean something else: a sports club, a police station.
 _VAGUE = {"club", "station", "pool", "flat", "coffee", "landmark", "sight"}
-_WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0e7f])+|[$£€]+")  # Indic and Thai vowels are not \w
-_ACCENT = re.compile("[\u0300-\u036f]")
-
-
-def words(text: str) -> list[str]:
-    """Without case, accents or punctuation."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return _WORD.findall(text.casefold().replace("ı", "i"))
-
-
-@lru_cache(maxsize=4096)
-def key(text: str) -> str:
-    """The same for "Post Code", "post_code" and "postcode"."""
-    return "".join(words(text))
-
-
-def singulars(word: str) -> tuple[str, ...]:
-    """The word, and what it might be the plural of."""
-    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)
 
 
 def _items(text: str) -> list[str]:
@@ -52,7 +42,7 @@ SYNONYMS = {
     for slot, values in _VALUES.items()
 }
 # Slot -> a file's word -> the value to store. English words stay as they are.
-STANDARD = {
+_STANDARD = {
     slot: {key(word): value for value, others in values.items() for word in _items(others.split("|")[1])}
     | {key(word): word for group in SYNONYMS[slot] for word in reversed(group)}
     for slot, values in _VALUES.items()
@@ -66,15 +56,15 @@ OSM_TYPES = {
 
 LABELS = {slot: _items(labels) for slot, labels in _KNOWN["labels"].items()}
 FLAGS = _items(_KNOWN["flags"]["slots"])
-YES_OR_NO = {word: value for value in ("true", "false") for word in _items(_KNOWN["flags"][value])}
+_YES_OR_NO = {word: value for value in ("true", "false") for word in _items(_KNOWN["flags"][value])}
 
 
 def standard(slot: str, text: str) -> str | None:
     """The usual spelling of a known value: "Museos" is "museum"."""
-    known = STANDARD[slot]
+    known = _STANDARD[slot]
     if any(text.lower() in group for group in SYNONYMS[slot]):
         return text.lower()
-    return next((known[form] for form in singulars(key(text)) if form in known), None)
+    return next((known[form] for form in _singulars(key(text)) if form in known), None)
 
 
 def types_named(text: str) -> list[str]:
@@ -83,3 +73,20 @@ def types_named(text: str) -> list[str]:
     phrases = [*map(" ".join, pairwise(found)), *found]
     named = (standard("type", phrase) for phrase in phrases)
     return list(dict.fromkeys(kind for kind in named if kind and kind not in _VAGUE))
+
+
+def yes_or_no(text: str) -> str | None:
+    return _YES_OR_NO.get(key(text))
+
+
+def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
+    """As a guide would ask."""
+    rank = {name: at for at, name in enumerate(ASKED_IN_ORDER)}
+    return tuple(
+        sorted(slots, key=lambda s: (not s.searchable, s.name == "name", rank.get(s.name, len(rank))))
+    )
+
+
+def _singulars(word: str) -> tuple[str, ...]:
+    """The word, and what it might be the plural of."""
+    return word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word)

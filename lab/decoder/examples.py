@@ -6,8 +6,8 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from db.importing.files import read_json_file
 from db.importing.ontologies import parse_ontology
+from db.importing.reading import read_ontology
 from lab.corpus import Call, Corpus, LoggedTurn
 from lab.decoder.sentences import SPARSE_TOWN, TOWN, own_sentences
 from language.tokens import bare_words
@@ -47,7 +47,7 @@ def collect(
     if not examples:
         raise BadFileError(f"{path} holds no label.json, and a decoder learns from labelled calls")
     lines = [line for file in transcripts for line in read_transcripts(file)]
-    theirs = parse_ontology(str(town), read_json_file(town)) if town else ontology
+    theirs = read_ontology(town) if town else ontology
     examples += from_transcripts(lines, theirs, random)
     return [*examples, *from_templates(sentences, random)]
 

@@ -79,7 +79,9 @@ async def put_venue(
     venue: str, record: Annotated[dict[str, Any], Body(openapi_examples=_VENUES)], worker: ThisWorker
 ) -> Json:
     """Add or replace a venue. Needs the admin token. Every worker has it within a second."""
-    stored, created = await worker.editor.run(worker.venues.put, venue, record)
+    from db import editing  # it loads the importer, which most servers never need
+
+    stored, created = await worker.editor.run(editing.put_venue, worker.venues, venue, record)
     await _catch_up(worker)
     return Json(stored.record(), 201 if created else 200)
 
@@ -87,7 +89,9 @@ async def put_venue(
 @router.delete("/venues/{venue}", status_code=204, responses=errors(404))
 async def delete_venue(venue: str, worker: ThisWorker) -> None:
     """Remove a venue, from calls under way too. Needs the admin token."""
-    await worker.editor.run(worker.venues.delete, venue)
+    from db import editing
+
+    await worker.editor.run(editing.delete_venue, worker.venues, venue)
     await _catch_up(worker)
 
 

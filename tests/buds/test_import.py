@@ -8,8 +8,9 @@ from typer.testing import CliRunner
 
 from buds.cli import app
 from db.demo import demo_town
-from db.importing.reading import Options
-from db.importing.saving import import_files
+from db.editing import put_venue
+from db.importing.data import Options
+from db.importing.writing import import_files
 from db.venues import VenueStore
 from ontology.errors import BadFileError
 
@@ -63,11 +64,11 @@ def test_one_bad_file_stops_the_whole_import():
 def test_an_edit_made_during_an_import_survives():
     buds("import", "--demo")
 
-    def interfere(stage):
-        if stage == "writing" and town().revision == 1:
-            VenueStore.existing("buds.db").put("yeti", {"name": "Yeti", "food": "nepalese"})
+    def interfere(step):
+        if step == "writing" and town().revision == 1:
+            put_venue(VenueStore.existing("buds.db"), "yeti", {"name": "Yeti", "food": "nepalese"})
 
-    import_files("buds.db", [Path("guide.csv")], Options(), on_stage=interfere)
+    import_files("buds.db", [Path("guide.csv")], Options(), on_step=interfere)
     assert {"yeti", "the-ship"} <= town().venues.keys()
     assert "nepalese" in town().ontology.by_name["food"].values
 

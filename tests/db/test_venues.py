@@ -7,6 +7,7 @@ import pytest
 
 from db.database import open_database
 from db.demo import demo_town
+from db.editing import delete_venue, put_venue
 from db.town import Town
 from db.venue import Venue
 from db.venues import VenueStore
@@ -51,7 +52,7 @@ def test_the_town_comes_back_as_it_went_in(store):
 
 def test_a_new_value_and_slot_enter_the_ontology_and_the_rest_is_reused(store):
     before = store.load()
-    venue, created = store.put("yeti", YETI | {"wifi": True, "area": "Center", "phone": None})
+    venue, created = put_venue(store, "yeti", YETI | {"wifi": True, "area": "Center", "phone": None})
     assert created
     assert venue.fields == {"type": "restaurant", "food": "nepalese", "area": "centre", "hasinternet": "true"}
     after = store.refresh(before)
@@ -63,13 +64,13 @@ def test_a_new_value_and_slot_enter_the_ontology_and_the_rest_is_reused(store):
 
 def test_a_name_goes_with_its_last_venue(store):
     for id_ in ("one", "two"):
-        store.put(id_, YETI)
-    store.delete("one")
+        put_venue(store, id_, YETI)
+    delete_venue(store, "one")
     assert "The Yeti" in store.load().ontology.by_name["name"].values
-    assert store.put("two", {"name": "Everest"}) == (Venue("two", "Everest"), False)
+    assert put_venue(store, "two", {"name": "Everest"}) == (Venue("two", "Everest"), False)
     assert "The Yeti" not in store.load().ontology.by_name["name"].values
     with pytest.raises(NotFoundError):
-        store.delete("one")
+        delete_venue(store, "one")
 
 
 def test_a_refused_edit_changes_nothing(store):
@@ -84,7 +85,7 @@ def test_a_refused_edit_changes_nothing(store):
         (YETI | {"phone": 353833000000}, "rounded"),
     ]:
         with pytest.raises(InvalidInputError, match=cause):
-            store.put("yeti", record)
+            put_venue(store, "yeti", record)
     with pytest.raises(ConflictError):
         store.store(demo_town().ontology, [], based_on=0)
     assert store.revision() == 1
@@ -95,9 +96,11 @@ def test_catching_up_agrees_with_loading_afresh(store):
     for _ in range(40):
         id_ = rng.choice([*list(town.venues)[:3], "a", "b"])
         if rng.random() < 0.4 and id_ in store.load().venues:
-            store.delete(id_)
+            delete_venue(store, id_)
         else:
-            store.put(id_, {"name": rng.choice("XYZ"), "food": rng.sample(["thai", "inca", "maya"], 2)})
+            put_venue(
+                store, id_, {"name": rng.choice("XYZ"), "food": rng.sample(["thai", "inca", "maya"], 2)}
+            )
         town = store.refresh(town) if rng.random() < 0.5 else town
     town, fresh = store.refresh(town), store.load()
     assert town.rows == fresh.rows
@@ -124,7 +127,9 @@ def test_a_replaced_town_leaves_nothing_of_the_old(store):
 def test_editors_at_once_lose_nothing(store):
     town = store.load()
     with ThreadPoolExecutor(4) as pool:
-        edits = [pool.submit(store.put, f"v{n}", {"name": f"V{n}", "food": f"food {n}"}) for n in range(16)]
+        edits = [
+            pool.submit(put_venue, store, f"v{n}", {"name": f"V{n}", "food": f"food {n}"}) for n in range(16)
+        ]
         while not all(edit.done() for edit in edits):
             town = store.refresh(town)
             assert {venue.name for venue in town.rows} == set(town.ontology.by_name["name"].values)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from db.importing.build import build
-from db.importing.reading import Options
+from db.importing.data import Options
 from db.town import Town
 
 

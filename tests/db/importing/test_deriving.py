@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from db.importing.places import MOST_NEAR, WALK, metres_apart
+from db.importing.locating import MOST_NEAR, WALK
+from db.importing.merging import metres_apart
 from ontology.errors import BadFileError
 
 GUIDE = """name,phone,stars,wifi,view,cuisine,type

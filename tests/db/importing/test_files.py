@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from db.importing.sheet import MAX_BYTES
+from db.importing.data import MAX_BYTES
 from ontology.errors import BadFileError
 
 TABLE = [

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from db.importing import osm
-from db.importing.cleaning import is_blank, text_of
+from db.importing.data import Sheet, check_size
 from db.importing.ontologies import parse_ontology
-from db.importing.sheet import Sheet, check_size
-from db.importing.tables import read_grid
-from db.importing.vocabulary import HEADINGS, key
+from db.importing.reading import osm
+from db.importing.reading.tables import read_grid
+from db.importing.text import is_blank, key, text_of
+from db.importing.vocabulary import HEADINGS
 from ontology.errors import BadFileError
 
 Record = dict[str, Any]

@@ -8,8 +8,8 @@ from typing import Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
-from db.importing.sheet import MAX_BYTES, MAX_CELLS, Sheet
-from db.importing.tables import Headings, read_grid
+from db.importing.data import MAX_BYTES, MAX_CELLS, Sheet
+from db.importing.reading.tables import Headings, read_grid
 from ontology.errors import BadFileError
 
 # Cells that are formatted but empty close themselves, and cost nothing.

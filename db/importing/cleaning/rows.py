@@ -3,15 +3,14 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from pathlib import PurePath
-from typing import Any, NamedTuple
+from typing import Any
 
-from db.importing.cleaning import DamagedError, Values, clean, text_of, yes_or_no
-from db.importing.columns import PARTS, choose_columns
-from db.importing.coordinates import Point, pair_in, point_of
+from db.importing.cleaning.cells import DamagedError, clean
+from db.importing.cleaning.coordinates import Point, pair_in, point_of
+from db.importing.data import Row, Sheet, Values, held
 from db.importing.report import Report
-from db.importing.sheet import Sheet
-from db.importing.vocabulary import key, standard, types_named
+from db.importing.text import key, text_of
+from db.importing.vocabulary import PARTS, standard, yes_or_no
 from db.venue import Venue
 from ontology.schema import Slot
 
@@ -22,15 +21,7 @@ _NUMBER_FIRST = re.compile(
 )
 
 
-class Row(NamedTuple):
-    """A venue as one row gives it. Its id may be ""; a blank cell is (), and a damaged one is left out."""
-
-    sheet: Sheet
-    number: int
-    venue: Venue
-
-
-def read_rows(
+def clean_rows(
     sheet: Sheet, columns: Mapping[str, int], slots: Mapping[str, Slot], report: Report, kind: str = ""
 ) -> Iterator[Row]:
     """`kind` is the type of those venues that state none."""
@@ -38,8 +29,11 @@ def read_rows(
         (field, at) for field, at in columns.items() if field not in ("lat", "lon", "point", "attribution")
     ]
     cleaned = {field: _clean_column(sheet, field, at, slots.get(field), report) for field, at in wanted}
-    for number, row, held in zip(sheet.numbers, sheet.rows, zip(*cleaned.values(), strict=True), strict=True):
-        fields = {field: value for field, value in zip(cleaned, held, strict=True) if value is not None}
+    source = sheet._replace(rows=[], numbers=[])  # so that the raw cells can be freed
+    for number, row, cells in zip(
+        sheet.numbers, sheet.rows, zip(*cleaned.values(), strict=True), strict=True
+    ):
+        fields = {field: value for field, value in zip(cleaned, cells, strict=True) if value is not None}
         name, id_ = fields.pop("name", ()), fields.pop("id", ())
         if not name or not isinstance(name, str):
             report.note(sheet.label, "skipped", "with no usable name", number)
@@ -55,23 +49,7 @@ def read_rows(
             point = None
             report.note(sheet.label, "distrusted", f"whose coordinates {damage}", number)
         id_ = re.sub(r"[/?#%\s]+", "-", id_)[:200] if isinstance(id_, str) else ""  # it goes in a URL
-        yield Row(sheet, number, Venue(id_, name, fields, *point or (None, None)))
-
-
-def read_record(record: Mapping[str, Any], slots: Mapping[str, Slot]) -> tuple[Venue | None, list[str]]:
-    """One record of the API, and what is wrong with it."""
-    sheet, report = Sheet("the venue", list(record), [list(record.values())], [1], "venues"), Report()
-    columns = choose_columns(sheet, {field: field for field in ("name", "lat", "lon")}, slots)
-    rows = list(read_rows(sheet, columns, slots, report))
-    return rows[0].venue if rows else None, [reason for _, _, reason in report.rows]
-
-
-def implied_type(sheet: Sheet, columns: Mapping[str, int]) -> str:
-    """The type that a sheet's name, or its heading for names, implies: "hotels.csv", "Museum name"."""
-    for hint in (sheet.header[columns["name"]], PurePath(sheet.label).name):
-        if len(found := types_named(hint)) == 1:
-            return found[0]
-    return ""
+        yield Row(source, number, Venue(id_, name, fields, *point or (None, None)))
 
 
 def _clean_column(
@@ -87,7 +65,7 @@ def _clean_column(
                 values = clean(field, cell, known)
                 if field == "type":  # the first is the one spoken
                     values = tuple(sorted(values, key=lambda value: not standard("type", value)))
-                seen[memo] = values[0] if len(values) == 1 else values
+                seen[memo] = held(values)
             column.append(seen[memo])
         except DamagedError as damage:
             column.append(None)

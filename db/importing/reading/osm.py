@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
-from db.importing.cleaning import text_of
-from db.importing.sheet import Sheet, check_size
+from db.importing.data import Sheet
+from db.importing.text import text_of
 from db.importing.vocabulary import OSM_TYPES
 
 Tags = Mapping[str, Any]
@@ -47,6 +47,15 @@ def is_osm(keys: Set[str], from_a_map: bool = False) -> bool:
     return marked and not keys.isdisjoint([*_KEYS, "highway", "shop"])
 
 
+def translated(sheet: Sheet) -> Sheet:
+    """Overpass and the tools around it also write tables. Any other sheet is given back as it is."""
+    if sheet.origin != "table" or not is_osm(set(sheet.header)):
+        return sheet
+    return read_tags(
+        sheet.label, [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows], sheet.numbers
+    )
+
+
 def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:
     """An Overpass answer, written with `out`, `out center`, `out geom` or a way's own nodes."""
     nodes = {str(element.get("id")): element for element in elements if element.get("type") == "node"}
@@ -79,7 +88,6 @@ def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) 
         row += [_YES_OR_NO.get(str(tags.get(tag))) for tag in _FLAGS.values()]
         sheet.rows.append(row)
         sheet.numbers.append(number)
-    check_size(label, len(sheet.rows), 1)
     return sheet._replace(skipped=skipped)
 
 

@@ -1,16 +1,21 @@
-"""Opening a file of venues or an ontology, whatever its format."""
+"""Step 1: from files, whatever their format, to sheets of raw cells."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import chardet
 
-from db.importing.records import read_json
-from db.importing.sheet import MAX_BYTES, Sheet
-from db.importing.tables import Headings, read_delimited
-from db.importing.workbooks import read_workbook
+from db.importing.data import MAX_BYTES, Options, Sheet, check_size
+from db.importing.ontologies import parse_ontology
+from db.importing.reading import osm
+from db.importing.reading.records import read_json
+from db.importing.reading.tables import Headings, read_delimited
+from db.importing.reading.workbooks import read_workbook
+from db.importing.text import key, text_of
 from ontology.errors import BadFileError
+from ontology.schema import Ontology
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file",
@@ -19,8 +24,22 @@ _OTHER_FORMATS = {
 }
 
 
-def read_file(path: Path, headings: Headings = frozenset(), encoding: str | None = None) -> list[Sheet]:
-    """`headings` are those that the operator mapped; they help to find the header."""
+def read_sheets(files: Sequence[Path], options: Options) -> list[list[Sheet]]:
+    """Each file's sheets."""
+    headings = {key(column) for column in options.mapped.values() if column}
+    books = [
+        [_credited(osm.translated(sheet)) for sheet in _read(path, headings, options.encoding)]
+        for path in files
+    ]
+    check_size("the import", sum(len(sheet.rows) for book in books for sheet in book), 1)
+    return books
+
+
+def read_ontology(path: Path) -> Ontology:
+    return parse_ontology(str(path), _parse_json(path, _text(path, _bytes(path), None)))
+
+
+def _read(path: Path, headings: Headings, encoding: str | None) -> list[Sheet]:
     data = _bytes(path)
     if data.startswith(b"PK\x03\x04"):
         return read_workbook(str(path), data, headings)
@@ -32,10 +51,6 @@ def read_file(path: Path, headings: Headings = frozenset(), encoding: str | None
     if suffix.endswith("json") or (start in ("{", "[") and suffix not in (".csv", ".tsv")):
         return [read_json(str(path), _parse_json(path, text))]
     return [read_delimited(str(path), text, headings)]
-
-
-def read_json_file(path: Path) -> Any:
-    return _parse_json(path, _text(path, _bytes(path), None))
 
 
 def _bytes(path: Path) -> bytes:
@@ -76,3 +91,11 @@ def _parse_json(path: Path, text: str) -> Any:
         raise BadFileError(f"{path} is nested too deeply to be a list of venues") from None
     except ValueError as error:
         raise BadFileError(f"{path} is not valid JSON: {error}") from error
+
+
+def _credited(sheet: Sheet) -> Sheet:
+    if (at := sheet.column("attribution")) is None:
+        return sheet
+    cells = dict.fromkeys(text_of(row[at]) for row in sheet.rows)
+    credits = [credit[:500] for cell in cells for credit in cell.split(" | ") if credit]
+    return sheet._replace(attribution=(*sheet.attribution, *credits[:10]))

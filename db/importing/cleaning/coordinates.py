@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from db.importing.cleaning import DamagedError, is_blank, text_of
+from db.importing.cleaning.cells import DamagedError
+from db.importing.text import is_blank, text_of
 
 Point = tuple[float, float]
 

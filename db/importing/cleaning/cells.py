@@ -1,38 +1,21 @@
 """From one cell to the values that are safe to say."""
 
-import html
 import re
-import unicodedata
 from typing import Any
 
-from db.importing.vocabulary import FLAGS, YES_OR_NO, key, standard
+from db.importing.data import MOST_VALUES, Values
+from db.importing.text import is_blank, text_of
+from db.importing.vocabulary import FLAGS, LISTS, standard, yes_or_no
 from ontology.acts import DONTCARE, HERE
 from ontology.schema import Slot
 
-Values = tuple[str, ...]
-
 LONGEST_TEXT = 10_000
 LONGEST_NAME = 250
-MOST_VALUES = 100
-LISTS = frozenset({"type", "food", "drinks", "music", "near", "alias"})
 
-_BLANKS = {"n/a", "n.a.", "null", "none", "nan", "unknown", "not available", "not known", "tbc", "s/d"}
-_BLANKS |= {"dontcare", "dont care", "don't care"}
 _TICKS = {"1": "true", "x": "true", "✓": "true", "✔": "true", "0": "false"}
 _NUMBERS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three", "four", "five"])}
 
-_ENTITY = re.compile(r"&#?\w{2,8};")
-_TAG = re.compile(r"</?(?:a|b|i|u|p|br|em|strong|span|div|font|ul|ol|li|h\d)(?:[\s/][^<>]*)?>", re.I)
-# Joiners (U+200C, U+200D) stay inside words, where Persian and Indic spelling need them.
-_INVISIBLE = re.compile(
-    "\x1b\\[[\\d;]*m|[\0-\x08\x0e-\x1f\x7f-\x9f\xad"
-    "\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
-    "|(?<![\u0600-\u0dff])[\u200c\u200d]"
-)
-# UTF-8 that was read as Latin. ftfy is too slow to ask about every cell.
-_MOJIBAKE = re.compile("[ÂÃÄÅÎÏÐÑØÙâã][^\0-\x7f]|Ã ")
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|##+)", re.I)
-_TEXT_GUARD = re.compile(r"""'([=+@-].*|[\d ]+$)|="(.*)"$""")  # keeps a spreadsheet from calculating
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
 _ROUNDED = re.compile(r"[1-9]\d{5}0{5,}|\+?\d([.,]\d+)?e\+?\d+", re.I)
 _DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d( 00:00:00)?|\d\d?/\d\d?/(19|20)\d\d")
@@ -40,36 +23,6 @@ _DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d( 00:00:00)?|\d\d?/\d\d?/(19|20)\
 
 class DamagedError(ValueError):
     """The cell holds something, but nothing that should be said."""
-
-
-def text_of(cell: Any) -> str:
-    """Any scalar as one line of visible text."""
-    if not isinstance(cell, str):
-        if cell is None or isinstance(cell, bool):
-            return "" if cell is None else str(cell).lower()
-        return str(cell).removesuffix(".0")
-    if "&" in cell:
-        for _ in range(2):  # exports often escape twice
-            cell = _ENTITY.sub(lambda entity: html.unescape(entity[0]), cell)
-    if "<" in cell:
-        cell = _TAG.sub(" ", cell)
-    if not (cell.isascii() and cell.isprintable()):
-        if _MOJIBAKE.search(cell):
-            from ftfy import fix_encoding  # 5 MB that a server seldom needs
-
-            cell = fix_encoding(cell)
-        cell = unicodedata.normalize("NFC", _INVISIBLE.sub("", cell))
-    text = " ".join(cell.split())
-    guarded = text.startswith(("'", "=")) and _TEXT_GUARD.match(text)
-    return guarded[1] or guarded[2] or "" if guarded else text
-
-
-def is_blank(text: str) -> bool:
-    return not text.strip("-–—?._` ") or text.lower() in _BLANKS
-
-
-def yes_or_no(text: str) -> str | None:
-    return YES_OR_NO.get(key(text))
 
 
 def clean(field: str, cell: Any, known: Slot | None = None) -> Values:

@@ -1,12 +1,12 @@
-"""An import into a database."""
+"""Step 6: an import into a database."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from db.database import open_database
-from db.importing.build import STAGES, build
-from db.importing.reading import Options
+from db.importing.build import build
+from db.importing.data import Options
 from db.importing.report import Report
 from db.venues import VenueStore, is_missing
 from ontology.errors import ConflictError
@@ -22,7 +22,7 @@ def import_files(
     replace: bool = False,
     dry_run: bool = False,
     check: Callable[[Ontology], None] = lambda ontology: None,
-    on_stage: Callable[[str], object] = lambda stage: None,
+    on_step: Callable[[str], object] = lambda step: None,
 ) -> Report:
     """The town is built before the database is locked, so callers wait only while it is written.
 
@@ -33,11 +33,11 @@ def import_files(
         if not (replace or (files and is_missing(database))):
             store = VenueStore.existing(database)
             stored = store.load() if store.revision() or not files else None
-        built = build(files, options, stored, on_stage)
+        built = build(files, options, stored, on_step)
         check(built.ontology)
         if dry_run or (stored and not built.changed and built.ontology == stored.ontology):
             return built.report
-        on_stage(STAGES[-1])
+        on_step("writing")
         based_on = None if replace else stored.revision if stored else 0
         with suppress(ConflictError):
             VenueStore(open_database(database)).store(built.ontology, built.changed, based_on)

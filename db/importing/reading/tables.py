@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence, Set
 from itertools import chain, islice
 from typing import Any
 
-from db.importing.cleaning import text_of
-from db.importing.sheet import MAX_COLUMNS, Sheet, check_size
-from db.importing.vocabulary import HEADINGS, key, words
+from db.importing.data import MAX_COLUMNS, Sheet, check_size
+from db.importing.text import key, text_of, words
+from db.importing.vocabulary import HEADINGS
 from ontology.errors import BadFileError
 
-Headings = Set[str]
+Headings = Set[str]  # those that the operator mapped, which help to find the header
 Grid = Iterable[tuple[int, Sequence[Any]]]
 
 _TOP_ROWS = 30

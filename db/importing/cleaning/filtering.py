@@ -1,21 +1,19 @@
 """Keeping only some of a sheet's rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from db.importing.cleaning import text_of
+from db.importing.data import Sheet
 from db.importing.report import Report
-from db.importing.sheet import Sheet
-from db.importing.vocabulary import key
+from db.importing.text import key, text_of
 
 LATEST = "latest"
 
 
 def column_named(name: str, sheet: Sheet, columns: Mapping[str, int]) -> int | None:
     """By its heading, or else by the field that it holds."""
-    keys = [key(heading) for heading in sheet.header]
-    return keys.index(key(name)) if key(name) in keys else columns.get(name)
+    return columns.get(name) if (at := sheet.column(name)) is None else at
 
 
 def keep_rows(
@@ -28,24 +26,15 @@ def keep_rows(
     tests = {
         at: wanted for name, wanted in where.items() if (at := column_named(name, sheet, columns)) is not None
     }
-    if (
-        "year" in columns
-        and sheet.origin == "table"
-        and _repeats_yearly(sheet, columns["name"], columns["year"])
-    ):
-        tests.setdefault(columns["year"], [LATEST])
+    year = columns.get("year") if sheet.origin == "table" else None
+    if year is not None and _repeats_yearly(sheet, columns["name"], year):
+        tests.setdefault(year, [LATEST])
     for at, wanted in tests.items():
-        latest = (
-            max((text_of(row[at]) for row in sheet.rows), key=_in_time, default="")
-            if LATEST in wanted
-            else ""
-        )
-        values = [latest if value == LATEST else value for value in wanted]
+        values = [_latest(sheet, at) if value == LATEST else value for value in wanted]
         reason = f"whose {sheet.header[at]} is not {' or '.join(values)}"
-        fits = _matcher(set(map(key, values)))
-        kept = sheet._replace(rows=[], numbers=[])
+        keys, kept = set(map(key, values)), sheet._replace(rows=[], numbers=[])
         for number, row in zip(sheet.numbers, sheet.rows, strict=True):
-            if fits(row[at]):
+            if _holds(row[at], keys):
                 kept.rows.append(row)
                 kept.numbers.append(number)
             else:
@@ -54,17 +43,16 @@ def keep_rows(
     return sheet
 
 
-def _matcher(wanted: set[str]) -> Callable[[Any], bool]:
-    def fits(cell: Any) -> bool:
-        items = cell if isinstance(cell, list) else [cell, *text_of(cell).replace(";", ",").split(",")]
-        return any(key(text_of(item)) in wanted for item in items)
-
-    return fits
+def _holds(cell: Any, keys: set[str]) -> bool:
+    items = cell if isinstance(cell, list) else [cell, *text_of(cell).replace(";", ",").split(",")]
+    return any(key(text_of(item)) in keys for item in items)
 
 
-def _in_time(text: str) -> tuple[bool, str]:
-    """Orders years and ISO dates, and puts anything else first."""
-    return text[:4].isdigit(), text
+def _latest(sheet: Sheet, at: int) -> str:
+    """Years and ISO dates sort as text, and outrank anything else."""
+    return max(
+        (text_of(row[at]) for row in sheet.rows), key=lambda text: (text[:4].isdigit(), text), default=""
+    )
 
 
 def _repeats_yearly(sheet: Sheet, name: int, year: int) -> bool:

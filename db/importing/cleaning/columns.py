@@ -5,18 +5,13 @@ from collections.abc import Callable, Container, Mapping
 from itertools import islice
 from typing import Any
 
-from db.importing.cleaning import LISTS, is_blank, text_of, yes_or_no
-from db.importing.coordinates import pair_in
-from db.importing.sheet import Sheet
-from db.importing.vocabulary import FLAGS, HEADINGS, key, standard, words
+from db.importing.cleaning.coordinates import pair_in
+from db.importing.data import Sheet
+from db.importing.text import is_blank, key, text_of, words
+from db.importing.vocabulary import FLAGS, HEADINGS, LISTS, PARTS, RESERVED, standard, yes_or_no
 from ontology.errors import BadFileError
 from ontology.schema import Slot
 
-# Fields that go to make others, and are never slots.
-PARTS = frozenset({"id", "attribution", "lat", "lon", "point", "street", "streettype", "housenumber"})
-
-# The API and the acts give these names another meaning.
-RESERVED = frozenset({"this", "slot", "count", "method", "limit", "offset"})
 _CLERICAL = re.compile(
     r"\b(id|ids|fid|gid|objectid|globalid|ref|code|codigo|codi|cod|x|y|utm|etrs89|easting|northing|coordenada"
     r"|geo|geom|geometry|shape|updated|modified|created|timestamp|fax|image|photo|wikidata|unnamed)\b"

@@ -1,8 +1,11 @@
-"""What every reader gives, and how much it will read."""
+"""What the steps hand on, and how large it may be: the operator's options, raw sheets, and clean rows."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from db.importing.text import key
+from db.venue import Venue
 from ontology.errors import BadFileError
 from ontology.schema import Ontology
 
@@ -10,6 +13,19 @@ MAX_BYTES = 128 * 2**20  # of a file, and of a workbook once unpacked
 MAX_ROWS = 500_000
 MAX_COLUMNS = 200
 MAX_CELLS = 10_000_000
+MOST_VALUES = 100  # in one field
+
+Values = tuple[str, ...]
+
+
+class Options(NamedTuple):
+    ontology: Path | None = None
+    mapped: Mapping[str, str] = {}  # field -> column; "" leaves the field out
+    where: Mapping[str, Sequence[str]] = {}
+    type: str = ""
+    town: str = ""
+    attribution: Sequence[str] = ()
+    encoding: str | None = None
 
 
 class Sheet(NamedTuple):
@@ -23,6 +39,22 @@ class Sheet(NamedTuple):
     attribution: tuple[str, ...] = ()
     ontology: Ontology | None = None  # an exported town carries its own
     skipped: Sequence[tuple[int, str]] = ()  # the rows that the reader left out, and why
+
+    def column(self, heading: str) -> int | None:
+        return next((at for at, own in enumerate(self.header) if key(own) == key(heading)), None)
+
+
+class Row(NamedTuple):
+    """A venue as one row gives it. Its id may be ""; a blank cell is (), and a damaged one is left out."""
+
+    sheet: Sheet  # less its cells
+    number: int
+    venue: Venue
+
+
+def held(values: Values) -> str | Values:
+    """As a venue holds them: a lone value is bare."""
+    return values[0] if len(values) == 1 else values
 
 
 def check_size(label: str, rows: int, columns: int) -> None:
