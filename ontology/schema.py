@@ -71,6 +71,15 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         return {slot.name: types.difference(slot.types) for slot in children}
 
     @cached_property
+    def lacking_slots(self) -> dict[str, tuple[str, ...]]:
+        """For each type, the goals that are N/A under it."""
+        children = self.excluded_types
+        return {
+            kind: tuple(slot for slot in children if kind in children[slot])
+            for kind in frozenset().union(*children.values())
+        }
+
+    @cached_property
     def checked_acts(self) -> set[Act]:
         """Acts already found to be well spelt, so that each is checked once. The values bound its size."""
         return set()

@@ -1,10 +1,10 @@
 """Belief propagation along learned dependencies between goals, which close loops through the N-best list."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from tracker.belief import BLANK, Goal
 from tracker.parameters import Dependency
-from tracker.sweep import Posterior
 
 MOST_SWEEPS = 8
 SETTLED = 0.01
@@ -14,26 +14,30 @@ class Messages(NamedTuple):
     lift: Goal  # to the child: how much the parent favours each newly named value
     tilt: Goal  # to the parent: how well each of its values explains what the child took
 
+    def tilted(self, goal: Goal) -> Goal:
+        return {value: p * self.tilt.get(value, 1.0) for value, p in goal.items()}
+
 
 SILENT = Messages({}, {})
 
 
-def send(links: list[Dependency], posterior: Posterior, last: list[Messages]) -> list[Messages]:
+def send(
+    links: list[Dependency], goals: dict[str, Goal], fresh: Callable[[str], Goal], last: list[Messages]
+) -> list[Messages]:
     return [
-        _send(link, posterior.goals.get(link.parent, BLANK), posterior.fresh(link.child), messages)
+        _send(link, goals.get(link.parent, BLANK), fresh(link.child), messages)
         for link, messages in zip(links, last, strict=True)
     ]
 
 
-def received(slot: str, links: list[Dependency], sent: list[Messages]) -> Messages:
-    lift: Goal = {}
-    tilt: Goal = {}
-    for link, messages in zip(links, sent, strict=True):
-        if link.child == slot:
-            lift = messages.lift
-        elif link.parent == slot:
-            tilt = {value: p * tilt.get(value, 1.0) for value, p in messages.tilt.items()}
-    return Messages(lift, tilt)
+def received(links: list[Dependency], sent: list[Messages]) -> dict[str, Messages]:
+    """By slot. A goal has one parent at most, and multiplies what its children say."""
+    inbox: dict[str, Messages] = {}
+    for link, (lift, tilt) in zip(links, sent, strict=True):
+        inbox[link.child] = inbox.get(link.child, SILENT)._replace(lift=lift)
+        parent = inbox.get(link.parent, SILENT)
+        inbox[link.parent] = parent._replace(tilt=parent.tilted(tilt))
+    return inbox
 
 
 def settled(before: list[Messages], after: list[Messages]) -> bool:

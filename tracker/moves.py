@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from ontology.acts import DONTCARE, NOT, Act, Acts, slot_in_question
 from ontology.cache import ActCache
@@ -19,9 +20,10 @@ AFRESH = 0.12  # the likelihood of a new request, which changes several goals at
 STRAY = 0.02  # the likelihood of naming a slot that is N/A, as in "a bar with french food"
 
 
-class Prompt(NamedTuple):
+class Prompt(Struct, frozen=True, gc=False):
     context: Context
     voiced: tuple[str, ...] = ()  # the values that the system said for this slot
+    agreeing: tuple[str, ...] = ()  # the goals that they do not contradict
 
 
 class Prompts(Struct, frozen=True):
@@ -31,7 +33,7 @@ class Prompts(Struct, frozen=True):
     binding: bool  # whether a yes or a no could be about a value
 
 
-class Move(NamedTuple):
+class Move(Struct, frozen=True, cache_hash=True, gc=False):
     """A slot's user act. "clear" and "imply" are what the rest of the goal tree does to it."""
 
     kind: Literal["quiet", "lost", "mention", "afresh", "yes", "no", "deny", "check", "clear", "imply"]
@@ -48,6 +50,7 @@ class Reading(Struct, frozen=True, gc=False):
     moves: dict[str, Move]
     method: str  # the method that it switches to, if any
     share: float
+    named: tuple[tuple[str, str], ...] = ()  # the slot and value pairs in its moves
 
 
 _ANSWERS = ("affirm", "negate", "deny")
@@ -77,13 +80,15 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
             voiced = earlier.voiced if earlier and earlier.context == _CONTEXTS[kind] else ()
             if value and name == slot.name:
                 voiced = (*voiced, slot.spelling(value) or OTHER)
-            by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced)
+            agreeing = dict.fromkeys((*voiced, DONTCARE) if kind == "inform" else voiced)
+            by_slot[slot.name] = Prompt(_CONTEXTS[kind], voiced, tuple(agreeing))
     kinds = {act.kind for act in system}
     elsewhere: Context = next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open")
     focus = by_slot.get(slot_in_question(system), Prompt(elsewhere)).context
     binding = any(
-        context in ("confirmed", "implied") or (context == "asked" and ontology.informable[name].is_flag)
-        for name, (context, _) in by_slot.items()
+        prompt.context in ("confirmed", "implied")
+        or (prompt.context == "asked" and ontology.informable[name].is_flag)
+        for name, prompt in by_slot.items()
     )
     return Prompts(by_slot, Prompt(elsewhere), focus, binding)
 
@@ -96,8 +101,10 @@ class Reader:
         self._plain = ActCache(partial(self._read, prompts={}))
 
     def read(self, acts: Acts, prompts: Prompts) -> list[Reading]:
-        if prompts.binding and ("name" in prompts.by_slot or any(act.kind in _ANSWERS for act in acts)):
-            return self._read(acts, prompts.by_slot)
+        if prompts.binding:
+            for kind, _, _ in acts:
+                if kind in _ANSWERS or "name" in prompts.by_slot:
+                    return self._read(acts, prompts.by_slot)
         return self._plain[acts]
 
     def _read(self, acts: Acts, prompts: dict[str, Prompt]) -> list[Reading]:
@@ -116,12 +123,16 @@ class Reader:
         ][:MOST_READINGS]
         share = (MEANT if kinds & {"help", "silence"} else 1.0) / len(options)
         shares = [share * STRAY if self._fit(moves) else share for moves in options]
-        return [Reading(acts, moves, method, p) for moves, p in zip(options, shares, strict=True)]
+        return [
+            Reading(acts, moves, method, p, tuple((s, v) for s, move in moves.items() for v in move.values))
+            for moves, p in zip(options, shares, strict=True)
+        ]
 
     def _comments(self, acts: Acts, prompts: dict[str, Prompt]) -> dict[str, Move]:
         moves = {slot: Move("check", values) for slot, values in _values_by_slot(acts, "confirm").items()}
+        confirmed = dict(_voiced_in(prompts, "confirmed"))
         for slot, values in _values_by_slot(acts, "deny").items():
-            moves[slot] = Move("no" if prompts.get(slot) == Prompt("confirmed", values) else "deny", values)
+            moves[slot] = Move("no" if confirmed.get(slot) == values else "deny", values)
         return {slot: move for slot, move in moves.items() if slot in self._ontology.informable}
 
     def _answers(
@@ -166,7 +177,7 @@ def afresh(reading: Reading) -> Reading:
         s: Move("afresh", move.values) if move.kind == "mention" else move
         for s, move in reading.moves.items()
     }
-    return Reading(reading.acts, moves, reading.method, reading.share * AFRESH)
+    return replace(reading, moves=moves, share=reading.share * AFRESH)
 
 
 def _values_by_slot(acts: Acts, kind: str) -> dict[str, tuple[str, ...]]:

@@ -7,7 +7,7 @@ make longer loops, and those are swept until their messages settle.
 
 from functools import partial
 
-from msgspec.structs import astuple
+from msgspec.structs import replace
 
 from ontology.acts import Acts
 from ontology.cache import ActCache
@@ -16,8 +16,9 @@ from ontology.schema import Ontology
 from tracker import dependencies, history
 from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Goal, Heard
 from tracker.dependencies import SILENT
-from tracker.goal import GoalNode, ungrouped
-from tracker.moves import CLEAR, LOST, Prompts, Reader, Reading, afresh, read_prompts
+from tracker.goal import Factors
+from tracker.grouping import ungrouped
+from tracker.moves import LOST, Prompts, Reader, Reading, afresh, read_prompts
 from tracker.parameters import Parameters, Trust
 from tracker.priors import Prior
 from tracker.sweep import Posterior, sweep
@@ -48,26 +49,19 @@ class BudsTracker:
     def infer(
         self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: str
     ) -> Posterior:
-        trust, habits = self._trust(source), self.parameters.habits
+        parameters, trust = self.parameters, self._trust(source)
         readings = self._observe(hypotheses, old, prompts, trust)
         goals = self._ungrouped(old, prompts, readings)
-        links = [
-            link for link in self.parameters.dependencies if link.child in goals and link.parent in goals
-        ]
+        factors = Factors(prompts, parameters.habits, trust, self.priors, {})
+        posterior = sweep(goals, readings, self.ontology, factors)
+        links = [link for link in parameters.dependencies if link.child in goals and link.parent in goals]
         messages = [SILENT] * len(links)
-
-        def make_node(slot: str, goal: Goal) -> GoalNode:
-            prompt = prompts.by_slot.get(slot, prompts.elsewhere)
-            lift, tilt = dependencies.received(slot, links, messages) if links else SILENT
-            return GoalNode(goal, prompt, habits[prompt.context], trust, self.priors[slot], lift, tilt)
-
-        for _ in range(dependencies.MOST_SWEEPS):
-            posterior = sweep(goals, readings, self.ontology.excluded_types, make_node)
-            if not links:
-                break
-            last, messages = messages, dependencies.send(links, posterior, messages)
+        for _ in range(dependencies.MOST_SWEEPS - 1) if links else ():
+            last, messages = messages, dependencies.send(links, posterior.goals, posterior.fresh, messages)
             if dependencies.settled(last, messages):
                 break
+            factors = replace(factors, messages=dependencies.received(links, messages))
+            posterior = sweep(goals, readings, self.ontology, factors)
         return posterior
 
     def _trust(self, source: str) -> Trust:
@@ -84,7 +78,7 @@ class BudsTracker:
             if not acts:
                 null += score
                 continue
-            score = max(score, 1e-30) ** trust.power
+            score = (score or 1e-30) ** trust.power
             total += score
             for act in acts:
                 score *= trust.gains.get(act.kind, 1.0)
@@ -101,18 +95,20 @@ class BudsTracker:
 
     def _ungrouped(self, old: dict[str, Goal], prompts: Prompts, readings: Readings) -> dict[str, Goal]:
         """The goals that may be stated after this turn, with the values named taken out of the group."""
-        goals = {slot: goal for slot, goal in old.items() if slot in self.priors}
+        priors = self.priors
+        goals = {slot: goal for slot, goal in old.items() if slot in priors}
         for reading, _ in readings:
-            for slot, move in reading.moves.items():
-                if move is not CLEAR:
-                    goals[slot] = ungrouped(goals.get(slot, BLANK), move.values, self.priors[slot])
+            for slot, value in reading.named:
+                goals[slot] = ungrouped(goals.get(slot, BLANK), value, priors[slot])
         for slot, prompt in prompts.by_slot.items():
-            if slot in goals:
-                goals[slot] = ungrouped(goals[slot], prompt.voiced, self.priors[slot])
-        for _, parent, lift in map(astuple, self.parameters.dependencies):
-            if OTHER in goals.get(parent, BLANK):
-                values = filter(None, map(self.ontology.informable[parent].spelling, lift))
-                goals[parent] = ungrouped(goals[parent], values, self.priors[parent])
+            if slot in goals or slot in readings[-1][0].moves:
+                goals.setdefault(slot, BLANK)
+                for value in prompt.voiced:
+                    goals[slot] = ungrouped(goals[slot], value, priors[slot])
+        for link in self.parameters.dependencies:
+            if OTHER in goals.get(parent := link.parent, BLANK):
+                for value in filter(None, map(self.ontology.informable[parent].spelling, link.lift)):
+                    goals[parent] = ungrouped(goals[parent], value, priors[parent])
         return goals
 
 

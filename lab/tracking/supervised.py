@@ -13,7 +13,7 @@ from lab.tracking.calls import Exchanges
 from lab.tracking.tape import Number, Tape, log
 from ontology.schema import Ontology
 from tracker.belief import UNSTATED, Belief, applicability
-from tracker.goal import ungrouped
+from tracker.grouping import ungrouped
 from tracker.network import BudsTracker
 from tracker.parameters import Habits, Hearing, Moves, Parameters, Source, Trust
 
@@ -73,7 +73,7 @@ def _truths(belief: Belief, labels: Labels, tracker: BudsTracker) -> Iterator[Nu
     for slot, goal in belief.goals.items():
         applies = applicability(belief, slot, ontology)
         if value := ontology.informable[slot].spelling(labels.goals.get(slot, "")):
-            yield applies * ungrouped(goal, [value], tracker.priors[slot])[value]
+            yield applies * ungrouped(goal, value, tracker.priors[slot])[value]
         else:
             yield 1 - applies * (1 - goal.get(UNSTATED, 0.0))
     yield belief.method.get(labels.method, 0.0)

@@ -183,9 +183,9 @@ def _scored_moves(
         for slot in tracker.ontology.constraints:
             kinds: dict[str, float] = defaultdict(float)
             for acts, score in tempered:
-                kind, values = tracker.reader.read(acts, prompts)[0].moves.get(slot, QUIET)
-                named = DONTCARE if values == (DONTCARE,) else "mention"
-                kinds[named if kind == "mention" else "quiet"] += score / total
+                move = tracker.reader.read(acts, prompts)[0].moves.get(slot, QUIET)
+                named = DONTCARE if move.values == (DONTCARE,) else "mention"
+                kinds[named if move.kind == "mention" else "quiet"] += score / total
                 for act in acts:
                     if act.kind in ("affirm", "negate"):
                         kinds[act.kind] += score / total
