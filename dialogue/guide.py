@@ -78,8 +78,7 @@ class Guide:
         said = state.said
         forms = _forms(self._wording, said.acts, said.occasion) if said.occasion else self._forms[said.acts]
         notation, text, speech = forms
-        failed = said.acts[0].kind == "canthelp" if said.acts else False
-        venue = self.town.venues.get(said.venue or (None if failed else state.memory.venue) or "")
+        venue = self.town.venues.get(said.venue or (None if said.is_apology else state.memory.venue) or "")
         return {
             "session": session,
             "turn": state.turn,

@@ -2,23 +2,25 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.state import State
-from ontology.acts import HERE, Act, Acts
+from ontology.acts import NEAR_HERE, Act, Acts
 from ontology.hypotheses import Hypothesis, Understood, understand
+from policy.manners import restarts
 from policy.memory import Decision, Memory
-from policy.rules import decide, restarts
+from policy.rules import decide
 from policy.situation import LIKELY, Situation
 from policy.systems import System
 from tracker.belief import Belief, Heard
 
 GREETING = Decision((Act("welcomemsg"),))
-NEAR_HERE = Act("inform", "near", HERE)
+_NEARBY = Act("inform", *NEAR_HERE)
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True, gc=False):
     state: State  # its `said` is the system's answer
     understood: Understood
     situation: Situation
@@ -41,14 +43,13 @@ class Manager(NamedTuple):
         said = state.said
         if state.memory.location is None:
             understood = _without_here(understood)
-        checks = tuple([act for act in understood.unknown if act.kind == "confirm"])
         belief, heard = self._track(state, understood, source)
+        checks = understood.unknown and tuple([act for act in understood.unknown if act.kind == "confirm"])
         if checks and (said.venue or state.memory.venue):
             # "Does it serve klingon food?" has an answer, though no venue does.
             understood = Understood([Hypothesis(checks, 1.0)], (), understood.warnings)
             heard = heard | dict.fromkeys(checks, 1.0)
-        confidence = understood.hypotheses[0].score if understood.hypotheses else 0.0
-        memory = state.memory.after(said, heard, self.town, confidence)
+        memory = state.memory.after(said, heard, self.town, understood.confidence)
         situation = Situation(self.town, belief, heard, memory)
         decision, why = decide(self.system.policy, situation, understood, said)
         return Step(State(state.turn + 1, belief, memory, decision), understood, situation, why)
@@ -82,13 +83,13 @@ class Manager(NamedTuple):
 
 def _without_here(understood: Understood) -> Understood:
     """With no location, "near here" is a value that the town lacks: as a goal, it would block every offer."""
-    chance = sum([score for acts, score in understood.hypotheses if NEAR_HERE in acts])
-    if not chance:
+    if not (chance := understood.score(_NEARBY)):
         return understood
-    return understood._replace(
+    return replace(
+        understood,
         hypotheses=[
-            Hypothesis(tuple([act for act in acts if act != NEAR_HERE]), score)
+            Hypothesis(tuple([act for act in acts if act != _NEARBY]), score)
             for acts, score in understood.hypotheses
         ],
-        unknown=(*understood.unknown, NEAR_HERE) if chance > LIKELY else understood.unknown,
+        unknown=(*understood.unknown, _NEARBY) if chance > LIKELY else understood.unknown,
     )

@@ -36,6 +36,7 @@ class Act(NamedTuple):
 Acts = tuple[Act, ...]
 
 BARE = {kind: Act(kind) for kind in BARE_USER_ACTS}
+NEAR_HERE = ("near", HERE)
 
 
 def fold(text: str) -> str:

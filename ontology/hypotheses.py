@@ -1,12 +1,17 @@
 """N-best lists: scores made into probabilities, and acts checked against an ontology."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from ontology.acts import BARE_USER_ACTS, DONTCARE, THIS, VALUED_USER_ACTS, Act, Acts, fold, slot_in_question
 from ontology.notation import to_notation
 from ontology.schema import Ontology
+
+_SCORE = attrgetter("score")
 
 
 class Hypothesis(NamedTuple):
@@ -16,11 +21,27 @@ class Hypothesis(NamedTuple):
     score: float
 
 
-class Understood(NamedTuple):
+class Understood(Struct, frozen=True, gc=False):
     hypotheses: list[Hypothesis]  # best first; only slots and values of the ontology, in its spelling
-    unknown: Acts  # values that the ontology lacks, when they are the likely reading
-    warnings: list[str]
+    unknown: Acts = ()  # values that the ontology lacks, when they are the likely reading
+    warnings: list[str] = []
     ignored: Acts = ()  # acts that mean nothing here, when they are the likely reading
+
+    @property
+    def confidence(self) -> float:
+        return self.hypotheses[0].score if self.hypotheses else 0.0
+
+    def score(self, act: Act) -> float:
+        """The front-end's own confidence in an act, which learned trust has not inflated."""
+        return sum([score for acts, score in self.hypotheses if act in acts])
+
+
+class _Strays(Struct, gc=False):
+    """Acts that the ontology cannot take, with their summed scores."""
+
+    unknown: dict[Act, float]  # only the value is at fault
+    ignored: dict[Act, float]
+    reasons: dict[Act, str]  # for ignoring each
 
 
 def capped(scores: Sequence[float]) -> list[float]:
@@ -41,37 +62,38 @@ def from_ranks(length: int) -> list[float]:
 
 def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontology) -> Understood:
     """Spell acts as the ontology does, settle `this`, drop what means nothing here and merge duplicates."""
-    merged: dict[Acts, float] = {}
-    unknown: dict[Act, float] = {}
-    ignored: dict[Act, float] = {}
-    reasons: dict[Act, str] = {}
+    merged: dict[Acts, Hypothesis] = {}
+    strays = _Strays({}, {}, {})
     checked = ontology.checked_acts
-    for acts, score in hypotheses:
-        kept = []
-        for act in acts:
-            if act in checked:
-                kept.append(act)
-                continue
-            if act.slot == THIS and (asked := slot_in_question(system)):
-                act = Act(act.kind, asked, act.value)
-            if isinstance(known := _check(act, ontology), Act):
-                kept.append(known)
-            elif known:
-                ignored[act], reasons[act] = ignored.get(act, 0.0) + score, known
-            else:
-                act = act._replace(value=fold(act.value))
-                unknown[act] = unknown.get(act, 0.0) + score
-        key = tuple(kept) if len(kept) < 2 else tuple(sorted(set(kept)))
+    for hypothesis in hypotheses:
+        acts, score = hypothesis
+        if len(acts) > 1 or not checked.issuperset(acts):
+            acts = tuple(sorted(set(_meant(hypothesis, system, ontology, strays))))
+            hypothesis = Hypothesis(acts, score)
         if score > 0:
-            merged[key] = merged.get(key, 0.0) + score
-    ranked = [Hypothesis(acts, merged[acts]) for acts in sorted(merged, key=merged.__getitem__, reverse=True)]
-    if not (unknown or ignored):
-        return Understood(ranked, (), [])
-    warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in reasons.items()]
-    warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in unknown]
-    return Understood(
-        ranked, _likely(unknown, ranked), warnings, tuple(a for a, p in ignored.items() if p > 0.5)
-    )
+            merged[acts] = Hypothesis(acts, merged[acts].score + score) if acts in merged else hypothesis
+    ranked = sorted(merged.values(), key=_SCORE, reverse=True)
+    if not (strays.unknown or strays.ignored):
+        return Understood(ranked)
+    warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in strays.reasons.items()]
+    warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in strays.unknown]
+    ignored = tuple(act for act, p in strays.ignored.items() if p > 0.5)
+    return Understood(ranked, _likely(strays.unknown, ranked), warnings, ignored)
+
+
+def _meant(hypothesis: Hypothesis, system: Acts, ontology: Ontology, strays: _Strays) -> Iterator[Act]:
+    """The acts that mean something here. The others are added to the strays."""
+    for act in hypothesis.acts:
+        if act.slot == THIS and (asked := slot_in_question(system)):
+            act = Act(act.kind, asked, act.value)
+        if isinstance(known := act if act in ontology.checked_acts else _check(act, ontology), Act):
+            yield known
+        elif known:
+            strays.ignored[act] = strays.ignored.get(act, 0.0) + hypothesis.score
+            strays.reasons[act] = known
+        else:
+            act = act._replace(value=fold(act.value))
+            strays.unknown[act] = strays.unknown.get(act, 0.0) + hypothesis.score
 
 
 def _check(act: Act, ontology: Ontology) -> Act | str:

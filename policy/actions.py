@@ -74,7 +74,7 @@ def still_to_ask(situation: Situation) -> list[str]:
     covered.update([slot for slot, times in asked.items() if times >= tries], dict(situation.refused))
     if len(covered) >= ENOUGH_SLOTS and (situation.wanted or len(asked) > ENOUGH_SLOTS):
         return []
-    return [s for s in situation.splits() if s not in covered and permitted(Action("request", s), situation)]
+    return [s for s in situation.splits if s not in covered and permitted(Action("request", s), situation)]
 
 
 def _too_soon_for_landmarks(situation: Situation) -> bool:
@@ -83,7 +83,7 @@ def _too_soon_for_landmarks(situation: Situation) -> bool:
     if situation.name:
         return False
     return any(
-        s != "near" and s not in memory.asked and situation.top(s).p <= LIKELY for s in situation.splits()
+        s != "near" and s not in memory.asked and situation.top(s).p <= LIKELY for s in situation.splits
     )
 
 

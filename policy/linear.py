@@ -1,6 +1,8 @@
 """Policies that score each action by θ · φ, and the file that holds θ."""
 
 from collections.abc import Callable
+from itertools import repeat
+from operator import mul
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
@@ -19,9 +21,11 @@ SUMMARIES: dict[SummaryName, Summary] = {
     "table": table.options,
 }
 
+_ZEROS = repeat(0.0)
+
 
 def dot(weights: Features, features: Features) -> float:
-    return sum([weights.get(name, 0.0) * value for name, value in features.items()])
+    return sum(map(mul, map(weights.get, features, _ZEROS), features.values()))
 
 
 class LinearPolicy:

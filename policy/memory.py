@@ -24,6 +24,10 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     def question(self) -> Acts:
         return tuple([act for act in self.acts if act.kind in QUESTIONS])
 
+    @property
+    def is_apology(self) -> bool:
+        return bool(self.acts) and self.acts[0].kind == "canthelp"
+
 
 class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     venue: str | None = None  # the id of the venue under discussion
@@ -48,6 +52,10 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         """How often a slot is asked about. A caller who was heard clearly has chosen not to answer."""
         return 3 if self.noisy else 1
 
+    def has_asked_twice(self, decision: Decision) -> bool:
+        before, last = self.questions
+        return bool(last) and before == last == decision.question
+
     def after(self, said: Decision, heard: Heard, town: Town, confidence: float) -> "Memory":
         """Take in a system turn and the caller's answer to it, whose best hypothesis had this confidence."""
         memory = self._having_offered(said.venue, said.search, town) if said.venue else self
@@ -55,7 +63,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         if question and (slot := question[0].slot):
             asked = {**asked, slot: asked.get(slot, 0) + 1}
         # Once the caller has been told that there is no other, the last venue is the topic again.
-        waiting = memory.wants_another and not any(act.kind == "canthelp" for act in said.acts[:1])
+        waiting = memory.wants_another and not said.is_apology
         missed = bool(said.acts) and said.acts[0].kind in ("repeat", "canthear")
         likely = [act for act, p in heard.items() if p > 0.5]
         moving_on = _turns_down(said, likely)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from db.town import Matches, Pairs
 from db.venue import Venue
-from ontology.acts import DONTCARE, HERE, NOT, Act
+from ontology.acts import DONTCARE, HERE, NEAR_HERE, NOT, Act
 from policy.actions import Action, permitted
 from policy.facts import answer, describe, questions
 from policy.memory import Decision
@@ -21,8 +21,6 @@ def offer(situation: Situation) -> Decision:
     if name := _name_sought(situation):
         return _by_name(situation, name)
     wanted, memory = situation.wanted, situation.memory
-    if ("near", HERE) in wanted and not memory.location:
-        return Decision((Act("canthelp", "near", HERE),))
     if situation.venue and not memory.wants_another and situation.browsing:
         if better := _better_fit(situation, situation.venue):
             return describe(situation, better, wanted)
@@ -62,9 +60,12 @@ def _hunches(situation: Situation) -> Iterator[Pairs]:
     """Combinations of unaccepted values, in order of how well a venue that had them would fit."""
     options: list[list[tuple[float, Pairs]]] = []
     accepted = dict(situation.wanted)
-    for slot, values in situation.goals.items():
-        named = [(p, value) for p, value in values if p > WORTH_MATCHING and value not in (DONTCARE, HERE)]
-        if named and slot not in accepted:
+    for slot, top in situation.tops.items():
+        if top.p <= WORTH_MATCHING or slot in accepted:
+            continue
+        if named := [
+            (p, v) for p, v in situation.ranked(slot) if p > WORTH_MATCHING and v not in (DONTCARE, HERE)
+        ]:
             free = 1.0 - sum([p for p, _ in named])
             options.append([*((free + p, ((slot, value),)) for p, value in named), (max(free, 1e-6), ())])
     start = (0,) * len(options)
@@ -81,7 +82,7 @@ def _hunches(situation: Situation) -> Iterator[Pairs]:
 
 def _first(situation: Situation, matches: Matches, seen: frozenset[str]) -> Venue | None:
     location = situation.memory.location
-    if location and ("near", HERE) in situation.wanted:
+    if location and situation.by_distance:
         nearest = matches.nearest(*location, limit=len(seen) + 1)
         if venue := next((venue for venue in nearest if venue.id not in seen), None):
             return venue
@@ -96,7 +97,7 @@ def _nothing(situation: Situation, wanted: Pairs, spent: list[Venue]) -> Decisio
     pairs = [*wanted, *((slot + NOT, value) for slot, value in refused)]
 
     def promise(pair: tuple[str, str]) -> tuple[bool, bool, bool, int]:
-        others = tuple(other for other in wanted if other not in (pair, ("near", HERE)))
+        others = tuple(other for other in wanted if other not in (pair, NEAR_HERE))
         freed = town.search(
             others, tuple(r for r in refused if (r[0] + NOT, r[1]) != pair), True
         ).count - len(spent)
@@ -114,17 +115,13 @@ def _name_sought(situation: Situation) -> str | None:
     memory = situation.memory
     name = dict(memory.search).get("name")
     if name and memory.wants_another and not situation.wanted:
-        return situation.name or (name if _branches(situation, name).count > len(memory.offered) else None)
+        return situation.name or (name if situation.called(name).count > len(memory.offered) else None)
     return situation.name
-
-
-def _branches(situation: Situation, name: str) -> Matches:
-    return situation.town.search((("name", name),))
 
 
 def _by_name(situation: Situation, name: str) -> Decision:
     search: Pairs = (("name", name),)
-    matches = branches = _branches(situation, name)
+    matches = branches = situation.called(name)
     if not matches.count:
         return Decision((Act("canthelp", "name", name),))
     for pair in situation.wanted if matches.count > 1 else ():
@@ -146,7 +143,7 @@ def _telling_slot(situation: Situation, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the caller has not answered."""
     if situation.by_distance:
         return None
-    for slot in sorted(situation.splits(matches), key=lambda slot: slot not in ("area", "near")):
+    for slot in sorted(situation.splits_of(matches), key=lambda slot: slot not in ("area", "near")):
         if (
             situation.top(slot).p <= 0.5
             and situation.memory.asked.get(slot, 0) < 2

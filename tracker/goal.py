@@ -39,8 +39,7 @@ class Factors(Struct, gc=False):
 
         Only the few exceptions then need any arithmetic.
         """
-        by_slot = self.prompts.by_slot
-        prompt = by_slot[slot] if slot in by_slot else self.prompts.elsewhere
+        prompt = self.prompts.by_slot.get(slot, self.prompts.elsewhere)
         habits, hearing = self.habits[prompt.context], self.trust.hearing[prompt.context]
         usual, kept = habits.held, goal.copy()
         if prompt.agreeing:

@@ -72,9 +72,11 @@ def _cases(
 ) -> tuple[list[Case], list[GoalNode]]:
     """A goal that was N/A starts again from unstated. Cases share the nodes in which they agree."""
     cases: list[Case] = []
-    nodes, kept, blank = [], {}, {}
+    kept: Case = {}
+    blank: Case = {}
+    nodes = []
     for absent, types in parts.items():
-        cases.append(case := {})
+        case = {}
         for slot in goals:
             if slot == "type":
                 nodes.append(node := factors.node(slot, types))
@@ -85,6 +87,7 @@ def _cases(
             else:
                 node = kept[slot] = kept.get(slot) or factors.node(slot, goals[slot])
             case[slot] = node
+        cases.append(case)
     return cases, [*nodes, *kept.values(), *blank.values()]
 
 
@@ -93,8 +96,7 @@ def _weigh(
 ) -> None:
     """Add this case's part of the posterior to each reading, node and outcome.
 
-    A reading leaves most goals quiet, so it is weighed against all of them being quiet. A child's goal is held
-    given that it applies, so it hears only from the types that have it.
+    A reading leaves most goals quiet, so it is weighed against all of them being quiet.
     """
     all_quiet, in_case = 1.0, 0.0
     for node in case.values():
@@ -116,12 +118,17 @@ def _weigh(
                     outcome.weight += weight * _share_outside(children[slot], types)
                 else:
                     outcome.weight += weight
+    _credit_nodes(case, in_case, children)
+
+
+def _credit_nodes(case: Case, weight: float, children: Excluded) -> None:
+    """A child's goal is held given that it applies, so it hears only from the types that have it."""
     for node in case.values():
-        node.weight += in_case
+        node.weight += weight
     if children:
         for value, p in case["type"].posterior(1.0).items():
-            for slot, excluded in children.items():
-                if value in excluded:
+            for slot in children:
+                if value in children[slot]:
                     case[slot].weight -= p
 
 

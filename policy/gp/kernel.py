@@ -76,7 +76,7 @@ def _whole_goal(situation: Situation, slot: str) -> list[float]:
     """The goal's distribution, with its values in order of probability. What is missing from 1 is N/A."""
     belief = situation.belief
     goal, applies = belief.goals.get(slot, BLANK), applicability(belief, slot, situation.town.ontology)
-    ranked = [p for p, value in situation.goals.get(slot, ()) if value != DONTCARE]
+    ranked = [p for p, value in situation.ranked(slot) if value != DONTCARE]
     listed = [*ranked, *[0.0] * RANKS][:RANKS]
     listed += applies * goal.get(DONTCARE, 0.0), applies * goal.get(UNSTATED, 0.0)
     refused = max(belief.refused.get(slot, {}).values(), default=0.0)

@@ -72,7 +72,7 @@ def _requests(situation: Situation) -> Iterator[tuple[Action, Features]]:
         return
     asked, goals = situation.memory.asked, situation.belief.goals
     sureness, implied = min([(situation.tops[slot].p, slot) for slot, _ in situation.wanted], default=(1, ""))
-    for rank, (slot, (spread, filled)) in enumerate(situation.splits().items()):
+    for rank, (slot, (spread, filled)) in enumerate(situation.splits.items()):
         top, times = situation.top(slot), asked.get(slot, 0)
         if top.p > LIKELY or times >= situation.memory.tries:
             continue

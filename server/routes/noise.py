@@ -16,7 +16,7 @@ from ontology.errors import NotFoundError
 from ontology.hypotheses import Hypothesis, understand
 from ontology.notation import DstcAct, to_dstc
 from ontology.schema import Ontology
-from policy.rules import RESTART
+from policy.manners import RESTART
 from server.calls import TheseCalls
 from server.schemas import Partial, errors, examples
 from server.wire import Json, encode
