@@ -15,6 +15,7 @@ MAX_COLUMNS = 200
 MAX_CELLS = 10_000_000
 MOST_VALUES = 100  # in one field
 
+Point = tuple[float, float]  # latitude and longitude
 Values = tuple[str, ...]
 
 
@@ -39,6 +40,7 @@ class Sheet(NamedTuple):
     attribution: tuple[str, ...] = ()
     ontology: Ontology | None = None  # an exported town carries its own
     skipped: Sequence[tuple[int, str]] = ()  # the rows that the reader left out, and why
+    left_out: Sequence[str] = ()  # other parts of the file that hold something, and were not read
 
     def column(self, heading: str) -> int | None:
         return next((at for at, own in enumerate(self.header) if key(own) == key(heading)), None)
@@ -62,3 +64,9 @@ def check_size(label: str, rows: int, columns: int) -> None:
     for size, limit, what in sizes:
         if size > limit:
             raise BadFileError(f"{label} has more than {limit:,} {what}, the limit; split it or trim it")
+
+
+def middle(corners: Sequence[Point]) -> Point:
+    """An outline counts as the middle of its bounding box."""
+    lats, lons = zip(*corners, strict=True)
+    return (min(lats) + max(lats)) / 2, (min(lons) + max(lons)) / 2

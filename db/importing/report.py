@@ -22,6 +22,7 @@ class Report:
 
     def note_columns(self, sheet: Sheet, columns: Mapping[str, int]) -> None:
         remarks = self.remarks[sheet.label]  # files are listed in the order of this step
+        remarks += [f"left out: {part}" for part in sheet.left_out]
         if sheet.origin == "osm":  # its columns are our own
             return
         headed = [(field, sheet.header[columns[field]]) for field in sorted(columns, key=columns.__getitem__)]

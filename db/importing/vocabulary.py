@@ -13,7 +13,8 @@ ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "musi
 PLACES = ("neighbourhood", "region", "locality")  # each can stand in for `area`, the likeliest first
 LISTS = frozenset({"type", "food", "drinks", "music", "near", "alias"})  # a cell may hold several values
 # Fields that go to make others, and are never slots.
-PARTS = frozenset({"id", "attribution", "lat", "lon", "point", "street", "streettype", "housenumber"})
+ADDRESS_PARTS = frozenset({"street", "streettype", "housenumber"})
+PARTS = ADDRESS_PARTS | {"id", "attribution", "lat", "lon", "point"}
 # The API and the acts give these names another meaning.
 RESERVED = frozenset({"this", "slot", "count", "method", "limit", "offset"})
 

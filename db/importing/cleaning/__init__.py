@@ -12,7 +12,7 @@ from db.importing.cleaning.filtering import column_named, keep_rows
 from db.importing.cleaning.rows import clean_rows
 from db.importing.data import Options, Row, Sheet
 from db.importing.report import Report
-from db.importing.vocabulary import PARTS, PLACES, types_named
+from db.importing.vocabulary import ADDRESS_PARTS, PARTS, PLACES, types_named
 from ontology.errors import BadFileError
 from ontology.schema import Ontology, Slot
 
@@ -32,7 +32,7 @@ def clean_sheets(books: list[list[Sheet]], options: Options, ontology: Ontology,
             report.note(sheet.label, "skipped", reason, number)
         kept = keep_rows(sheet, columns, options.where, report)
         if options.ontology:  # it alone says which slots there are
-            usable = {*slots, *PARTS, "alias"} - (set() if "addr" in slots else {"street"})
+            usable = {*slots, *PARTS, "alias"} - (set() if "addr" in slots else ADDRESS_PARTS)
             columns = {field: at for field, at in columns.items() if field in usable}
         report.note_columns(sheet, columns)
         kind = (

@@ -8,7 +8,16 @@ from typing import Any
 from db.importing.cleaning.coordinates import pair_in
 from db.importing.data import Sheet
 from db.importing.text import is_blank, key, text_of, words
-from db.importing.vocabulary import FLAGS, HEADINGS, LISTS, PARTS, RESERVED, standard, yes_or_no
+from db.importing.vocabulary import (
+    ADDRESS_PARTS,
+    FLAGS,
+    HEADINGS,
+    LISTS,
+    PARTS,
+    RESERVED,
+    standard,
+    yes_or_no,
+)
 from ontology.errors import BadFileError
 from ontology.schema import Slot
 
@@ -52,6 +61,8 @@ def choose_columns(sheet: Sheet, mapped: Mapping[str, str], slots: Mapping[str, 
     for by_word in (False, True) if sheet.origin == "table" else (False,):
         chosen |= _by_heading(sheet, free, chosen.keys(), by_word)
         free = [at for at in free if at not in chosen.values()]
+    if "street" not in chosen:  # they would have nothing to join, and the report should say so
+        chosen = {field: at for field, at in chosen.items() if field not in ADDRESS_PARTS}
     if "name" not in chosen:
         chosen["name"] = _name_by_type(sheet, free)
     for at in free:
@@ -114,7 +125,7 @@ def _borne_out(field: str, cells: list[Any], by_word: bool) -> str:
     if field == "price" and mostly(lambda text: standard("pricerange", text) not in (None, "free")):
         return "pricerange"
     if field in ("lat", "lon"):  # not metres on some national grid, nor a "Long description"
-        return field if mostly(re.compile(r"\W?\d{1,3}(?!\d)").match) else ""
+        return field if mostly(re.compile(r"[NSEW]?\W?\d{1,3}(?!\d)").match) else ""
     if field in FLAGS:
         return field if mostly(lambda text: yes_or_no(text) or len(text) == 1) else ""
     if field in LISTS and mostly(yes_or_no):  # "Food: yes"

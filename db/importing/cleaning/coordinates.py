@@ -4,18 +4,27 @@ import re
 from typing import Any
 
 from db.importing.cleaning.cells import DamagedError
+from db.importing.data import Point, middle
 from db.importing.text import is_blank, text_of
 
-Point = tuple[float, float]
-
-_NUMBER = r"[-+]?\d{1,3}(?:[.,]\d+)"
-_PAIR = re.compile(rf"(?<![\d.])({_NUMBER})(?:\s*[,;]\s*|\s+)({_NUMBER})[\s)\]]*$")
-_DEGREES = re.compile(r"""(-?[\d.]+) ?[°º]? ?(?:([\d.]+) ?['′’] ?)?(?:([\d.]+) ?(?:["″”]|'') ?)?([NSEW])?""")
+_WIDE = str.maketrans("．－−–", ".---")
+_DEGREES = re.compile(
+    r"""[-+(]*(?:[NSEW] ?)?([\d.]+) ?[°º]? ?(?:([\d.]+) ?['′’] ?)?(?:([\d.]+) ?(?:["″”]|'') ?)?[-)NSEW]?"""
+)
+_ANGLE = r"""\d{1,3}(?:[.,]\d+|(?=[°º]))(?: ?[°º])?(?: ?[\d.]{1,20} ?(?:['′’"″”]|'')){0,2}"""
+_LAT, _LON = (rf"[{sides}] ?{_ANGLE}|[-+]?{_ANGLE}(?: ?[{sides}]|-)?" for sides in ("NS", "EW"))
+_APART = "(?: ?[,;] ?| )"
+_PAIR = re.compile(
+    rf"(?<![\w.])({_LAT}){_APART}({_LON})(?:{_APART}-?[\d.]+)?[ )\]]*$"
+)  # perhaps with a height
+_SHAPE = re.compile(r'(SRID=\d+;)?(MULTI)?(POINT|LINESTRING|POLYGON)[ ZM]*\(|\{.*"coordinates"', re.I)
+_NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?"
+_VERTEX = re.compile(rf"[(\[,] ?({_NUMBER})(?:, ?| )({_NUMBER})")
 
 
 def point_of(lat: Any, lon: Any) -> Point | None:
     try:
-        north, east = _degrees(lat), _degrees(lon)
+        north, east = _degrees(lat, "EW"), _degrees(lon, "NS")
     except (ValueError, TypeError, OverflowError):
         if is_blank(text_of(lat)) and is_blank(text_of(lon)):
             return None
@@ -28,23 +37,26 @@ def point_of(lat: Any, lon: Any) -> Point | None:
 
 
 def pair_in(cell: Any) -> tuple[Any, Any] | None:
-    """The two halves of "lat, lon", [lat, lon] or WKT's "POINT (lon lat)"."""
+    """The halves of "lat, lon" or [lat, lon], or the middle of a WKT or GeoJSON shape (lon first)."""
     if isinstance(cell, list):
         return (cell[0], cell[1]) if len(cell) == 2 else None
-    text = text_of(cell)
-    if not (pair := _PAIR.search(text)):
-        return None
-    return (pair[2], pair[1]) if "POINT" in text.upper() else (pair[1], pair[2])
+    text = text_of(cell).translate(_WIDE)
+    if _SHAPE.match(text):
+        corners = [(float(lat), float(lon)) for lon, lat in _VERTEX.findall(text)]
+        return middle(corners) if corners else None
+    return (pair[1], pair[2]) if (pair := _PAIR.search(text)) else None
 
 
-def _degrees(cell: Any) -> float:
-    if isinstance(cell, int | float) and not isinstance(cell, bool):
-        return float(cell)
-    text = text_of(cell).replace(",", ".").replace("．", ".").replace("－", "-").replace("−", "-")
-    try:
-        return float(text)
-    except ValueError:
-        if not (parts := _DEGREES.fullmatch(text)):
-            raise
-    size = abs(float(parts[1])) + float(parts[2] or 0) / 60 + float(parts[3] or 0) / 3600
-    return -size if text[0] == "-" or parts[4] in ("S", "W") else size
+def _degrees(cell: Any, wrong_sides: str) -> float:
+    """A spreadsheet may write -1.5 as "(1.5)" or "1.5-"."""
+    if not isinstance(cell, bool):
+        try:
+            return float(cell)
+        except ValueError:
+            pass
+    text = text_of(cell).translate(_WIDE).replace(",", ".")
+    parts = len(text) < 50 and _DEGREES.fullmatch(text)
+    if not parts or text.startswith("(") != text.endswith(")") or set(wrong_sides) & set(text):
+        raise ValueError(text)
+    size = float(parts[1]) + float(parts[2] or 0) / 60 + float(parts[3] or 0) / 3600
+    return -size if set("-(SW") & set(text) else size

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from db.importing.cleaning.cells import DamagedError, clean
-from db.importing.cleaning.coordinates import Point, pair_in, point_of
-from db.importing.data import Row, Sheet, Values, held
+from db.importing.cleaning.coordinates import pair_in, point_of
+from db.importing.data import Point, Row, Sheet, Values, held
 from db.importing.report import Report
 from db.importing.text import key, text_of
 from db.importing.vocabulary import PARTS, standard, yes_or_no
@@ -38,7 +38,8 @@ def clean_rows(
         if not name or not isinstance(name, str):
             report.note(sheet.label, "skipped", "with no usable name", number)
             continue
-        _join_address(fields)
+        if "street" in columns:
+            _join_address(fields)
         if fields.get("area") and fields["area"] == fields.get("neighbourhood"):
             fields["neighbourhood"] = ()  # a caller who says it means the whole area
         if kind and not fields.get("type"):
@@ -98,8 +99,6 @@ def _without_lost_zeros(
 
 
 def _join_address(fields: dict[str, str | Values]) -> None:
-    if fields.keys().isdisjoint(("streettype", "street", "housenumber")):
-        return
     kind, street, number = (
         str(fields.pop(part, "") or "") for part in ("streettype", "street", "housenumber")
     )
@@ -114,5 +113,7 @@ def _join_address(fields: dict[str, str | Values]) -> None:
 def _point(row: Any, columns: Mapping[str, int]) -> Point | None:
     lat, lon = (row[columns[half]] if half in columns else None for half in ("lat", "lon"))
     if not (lat and lon) and "point" in columns:
-        lat, lon = pair_in(row[columns["point"]]) or (lat, lon)
+        cell = row[columns["point"]]
+        # A cell that is no pair stands as the latitude, so that it is reported unless it is blank.
+        lat, lon = pair_in(cell) or ((lat, lon) if text_of(lat) or text_of(lon) else (cell or None, None))
     return None if lat is None and lon is None else point_of(lat, lon)

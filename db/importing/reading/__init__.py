@@ -49,7 +49,7 @@ def _read(path: Path, headings: Headings, encoding: str | None) -> list[Sheet]:
         raise BadFileError(f"{path} is XML or HTML; save it as CSV, xlsx or JSON (in Overpass, [out:json])")
     suffix = path.suffix.lower()
     if suffix.endswith("json") or (start in ("{", "[") and suffix not in (".csv", ".tsv")):
-        return [read_json(str(path), _parse_json(path, text))]
+        return read_json(str(path), _parse_json(path, text))
     return [read_delimited(str(path), text, headings)]
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence, Set
 from typing import Any
 
-from db.importing.data import Sheet
+from db.importing.data import Point, Sheet, middle
 from db.importing.text import text_of
 from db.importing.vocabulary import OSM_TYPES
 
@@ -51,9 +51,10 @@ def translated(sheet: Sheet) -> Sheet:
     """Overpass and the tools around it also write tables. Any other sheet is given back as it is."""
     if sheet.origin != "table" or not is_osm(set(sheet.header)):
         return sheet
-    return read_tags(
+    tagged = read_tags(
         sheet.label, [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows], sheet.numbers
     )
+    return tagged._replace(skipped=[*sheet.skipped, *tagged.skipped], left_out=sheet.left_out)
 
 
 def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:
@@ -91,19 +92,14 @@ def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) 
     return sheet._replace(skipped=skipped)
 
 
-def corner(lat: Any, lon: Any) -> tuple[float, float] | None:
+def corner(lat: Any, lon: Any) -> Point | None:
     try:
         return float(lat), float(lon)
     except (TypeError, ValueError, OverflowError):
         return None
 
 
-def middle(corners: Sequence[tuple[float, float]]) -> tuple[float, float]:
-    lats, lons = zip(*corners, strict=True)
-    return (min(lats) + max(lats)) / 2, (min(lons) + max(lons)) / 2
-
-
-def _corners(element: Tags, nodes: Mapping[str, Tags]) -> list[tuple[float, float]]:
+def _corners(element: Tags, nodes: Mapping[str, Tags]) -> list[Point]:
     def listed(name: str) -> list[Any]:
         return element[name] if isinstance(element.get(name), list) else []
 

@@ -49,6 +49,8 @@ def read_grid(label: str, grid: Grid, headings: Headings) -> Sheet:
     check_size(label, 0, width)
     sheet = Sheet(label, [text_of(cell) for cell in heading_row[:width]], [], [])
     skipped = []
+    unheaded = {column for column, cell in enumerate(heading_row) if not text_of(cell)}
+    unread: set[int] = set()
     notes = [row for _, row in top[:at]]
     for number, row in chain(top[at + 1 :], filled):
         if row == heading_row:
@@ -61,12 +63,15 @@ def read_grid(label: str, grid: Grid, headings: Headings) -> Sheet:
         else:
             sheet.rows.append(row if len(row) == width else [*row[:width], *[""] * (width - len(row))])
             sheet.numbers.append(number)
+            if unheaded:
+                unread.update(at for at, cell in enumerate(row) if at in unheaded and text_of(cell))
         if number % 1000 == 0:
             check_size(label, len(sheet.rows) + len(skipped), width)
     check_size(label, len(sheet.rows), width)
     lines = (", ".join(filter(None, map(text_of, row))) for row in notes)
     credits = [line[:500] for line in lines if _CREDIT.search(line)]
-    return sheet._replace(skipped=skipped, attribution=tuple(credits[:5]))
+    left_out = [f"column {at + 1}, which has no heading" for at in sorted(unread)[:MAX_COLUMNS]]
+    return sheet._replace(skipped=skipped, left_out=left_out, attribution=tuple(credits[:5]))
 
 
 def _grid(label: str, text: str, separator: str) -> Grid:

@@ -37,6 +37,18 @@ def test_a_map_can_leave_a_field_out_but_not_name_a_missing_column(load):
         ("Location", "POINT (-1.5 52.5)", {"lat": 52.5, "lon": -1.5}),
         ("Location", "9 Wharf Road", {"addr": "9 Wharf Road"}),
         ("Lat,Lon", "52°30'N,1°30'W", {"lat": 52.5, "lon": -1.5}),
+        ("Lat,Lon", "52.5,(1.5)", {"lat": 52.5, "lon": -1.5}),
+        ("Lat,Lon", "52.5,1.5-", {"lat": 52.5, "lon": -1.5}),
+        ("Lat,Lon", "N 52.5,W1.5", {"lat": 52.5, "lon": -1.5}),
+        ("Location", '"−52.5, −1.5"', {"lat": -52.5, "lon": -1.5}),
+        ("Location", '"52.5, 1.5-"', {"lat": 52.5, "lon": -1.5}),
+        ("Location", '"(52.5, -1.5, 80.0)"', {"lat": 52.5, "lon": -1.5}),
+        ("Location", '"52,5; -1,5"', {"lat": 52.5, "lon": -1.5}),
+        ("Location", '"S 52.5, W 1.5"', {"lat": -52.5, "lon": -1.5}),
+        ("Location", "52°30′00″N 1°30′00″W", {"lat": 52.5, "lon": -1.5}),
+        ("Geometry", "POINT Z (-1.5 52.5 80.0)", {"lat": 52.5, "lon": -1.5}),
+        ("Geometry", '"POLYGON ((-1 52, -2.0 53.0, -1.0 52.0))"', {"lat": 52.5, "lon": -1.5}),
+        ("Geometry", '"{""coordinates"": [-1.5, 52.5]}"', {"lat": 52.5, "lon": -1.5}),
         ("X,Y", "-1.5,52.5", {"lat": 52.5, "lon": -1.5}),
         ("Price", "££", {"pricerange": "moderate"}),
         ("Price", "5 pounds", {"price": "5 pounds"}),
@@ -79,6 +91,9 @@ def test_grid_references_and_clerical_columns_are_left_out(load):
         ("address", "#REF!", "spreadsheet error"),
         ("address", "Stra\ufffde 4", "wrong encoding"),
         ("comment", "x" * 10_001, "longer than"),
+        ("lat,lon", "1.5W,52.5N", "not a latitude"),
+        ("lat,lon", "(52.5,1.5)", "not a latitude"),
+        ("geometry", "POINT (440254.5 4474494.5)", "out of range"),
         ("lat,lon", "0,0", "out of range"),
         ("lat,lon", "144.9,-37.8", "out of range"),
     ],
@@ -88,6 +103,15 @@ def test_damaged_values_are_reported_and_never_stored(load, heading, cell, reaso
     imported = load(f"name,{heading}\nA,{cell}\n")
     assert imported.records == [{"id": "a", "name": "A"}]
     assert any(reason in line and line.endswith("row 2") for line in imported.report.splitlines())
+
+
+def test_a_point_that_cannot_be_read_is_reported_and_a_blank_one_is_not(load):
+    report = load("name,location\nA,52.5 -1.5\nB,52.5 by 1.5\nC,\nD,N/A\n").report
+    assert "distrusted 1 whose coordinates are not a latitude and a longitude: row 3" in report
+
+
+def test_a_house_number_with_no_street_is_reported_as_left_out(load):
+    assert "columns left out: House number" in load("name,Address,House number\nA,Mill Lane,4\n").report
 
 
 def test_a_phone_that_lost_its_first_zero_is_distrusted(load):

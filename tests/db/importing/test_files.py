@@ -149,6 +149,34 @@ def test_nested_json_is_flattened(load):
     )
 
 
+def test_a_group_fills_a_field_that_is_blank(load):
+    assert (
+        load([{"name": "A", "phone": None, "contact": {"phone": "123 456"}}]).named["A"]["phone"] == "123 456"
+    )
+
+
+def test_each_list_of_venues_in_a_json_file_is_read_and_any_other_is_reported(load):
+    lists = {"bars": [{"name": "A"}, {"name": "B"}], "hotels": [{"name": "C"}], "editors": [{"name": "D"}]}
+    imported = load(lists)
+    assert {name: venue["type"] for name, venue in imported.named.items()} == {
+        "A": "bar",
+        "B": "bar",
+        "C": "hotel",
+    }
+    assert "left out: the list editors" in imported.report
+
+
+def test_a_column_with_no_heading_is_reported_if_it_holds_anything(load):
+    lines = load("name,,area,,\nA,thai,north,,cheap\n").report.splitlines()
+    assert [line for line in lines if "left out" in line] == [
+        f"  left out: column {number}, which has no heading" for number in (2, 5)
+    ]
+
+
+def test_a_broken_row_in_a_table_of_osm_tags_is_reported(load):
+    assert "more cells than the header" in load("@id,amenity,name\n1,cafe,A\n2,cafe,B, the old\n").report
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(load):
     report = load("Title\n\nname,area\nA,north\n\n,south\nB,east,oops\nA,north\n").report
     assert "took 1 new: row 4" in report
@@ -170,6 +198,7 @@ def test_a_credit_above_the_header_is_kept(load):
         ('[{"name": "A"},]', "a.json", "not valid JSON.*line 1"),
         ("[" * 100_000, "a.json", "nested too deeply"),
         ('{"informable": {}}', "a.json", "--ontology"),
+        ('{"format": 1, "slots": [{"name": "food"}]}', "a.json", "--ontology"),
         ('{"elements": [], "remark": "runtime error: timed out"}', "a.json", "incomplete Overpass answer"),
         ("<osm></osm>", "a.osm", "XML"),
         (b"\xd0\xcf\x11\xe0", "a.xls", "old or encrypted Excel"),
