@@ -1,8 +1,6 @@
 """Steps 1 to 5, in memory: files and the stored town in, the new town and a report out."""
 
-import gc
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,19 +26,6 @@ class Import(NamedTuple):
     report: Report
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """An import makes millions of objects and no cycles, so collecting would only slow it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-@_collector_paused()
 def build(
     files: Sequence[Path],
     options: Options,

@@ -1,7 +1,8 @@
 """Step 6: an import into a database."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from db.database import open_database
@@ -15,6 +16,19 @@ from ontology.schema import Ontology
 ATTEMPTS = 5
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """An import makes millions of objects and no cycles, so collecting would only slow it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def import_files(
     database: str | Path,
     files: Sequence[Path],

@@ -17,6 +17,7 @@ _NUMBERS = {word: str(n) for n, word in enumerate(["zero", "one", "two", "three"
 
 _SPREADSHEET_ERROR = re.compile(r"#(REF!|N/A|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|##+)", re.I)
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,])+")
+_BETWEEN_PHONES = re.compile(r"\s*[;|]\s*|(?<=\d{3})(?:,| /| or) (?=[+(]?(?:[ ().-]?\d){7})")
 _ROUNDED = re.compile(r"[1-9]\d{5}0{5,}|\+?\d([.,]\d+)?e\+?\d+", re.I)
 _DATE = re.compile(r"(19|20)\d\d-[01]\d-[0-3]\d( 00:00:00)?|\d\d?/\d\d?/(19|20)\d\d")
 
@@ -52,7 +53,7 @@ def _checked(cell: Any) -> str:
 
 def _split(field: str, text: str) -> list[str]:
     if field == "phone":
-        return re.split(r"\s*[;|]\s*|(?<=\d{3})(?:,| /| or) (?=[+(]?(?:[ ().-]?\d){7})", text)
+        return _BETWEEN_PHONES.split(text)
     if field not in LISTS:
         return [text]
     if ";" in text or "|" in text or field == "alias":
@@ -86,10 +87,10 @@ def _flag(text: str) -> str:
 def _phone(text: str) -> str:
     if _ROUNDED.fullmatch(text):
         raise DamagedError("was rounded by a spreadsheet")
-    digits = re.sub(r"\D", "", text)
+    digits = "".join(filter(str.isdecimal, text))
     if len(digits) < 3 or not digits.strip("0") or text[0] == "-" or _DATE.fullmatch(text):
         raise DamagedError("is not a phone number")
-    return re.sub(r"^(\d+)\.0$", r"\1", text)
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 
 def _stars(text: str) -> str:

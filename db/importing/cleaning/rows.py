@@ -87,12 +87,13 @@ def _without_lost_zeros(
     sheet: Sheet, phones: list[str | Values | None], report: Report
 ) -> list[str | Values | None]:
     """Where numbers start with 0, one that is bare digits and one digit short was saved as a number."""
-    lengths = Counter(len(key(phone)) for phone in phones if isinstance(phone, str) and phone[0] == "0")
-    if 2 * lengths.total() <= sum(map(bool, phones)):
+    bare = {at: len(p) for at, p in enumerate(phones) if isinstance(p, str) and p.isdigit() and p[0] != "0"}
+    with_zero = [phone for phone in phones if isinstance(phone, str) and phone[0] == "0"]
+    if not bare or 2 * len(with_zero) <= sum(map(bool, phones)):
         return phones
-    for at, phone in enumerate(phones):
-        bare = phone if isinstance(phone, str) and phone.isdigit() and phone[0] != "0" else ""
-        if bare and lengths[len(bare) + 1] > lengths[len(bare)]:
+    lengths = Counter(len(key(phone)) for phone in with_zero)
+    for at, length in bare.items():
+        if lengths[length + 1] > lengths[length]:
             phones[at] = None
             report.note(sheet.label, "distrusted", "whose phone has lost its first 0", sheet.numbers[at])
     return phones

@@ -1,7 +1,7 @@
 """OpenStreetMap's tags. Only places to eat, drink, stay and visit are taken."""
 
 import re
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Any
 
 from db.importing.data import Point, Sheet, middle
@@ -31,6 +31,8 @@ _FIELDS = {
     "hours": ("opening_hours",),
     "comment": ("description:en", "description"),
 }
+# Backwards, so that the first of a field's tags is the last to be set.
+_FIELD_OF = {tag: field for field, tags in _FIELDS.items() for tag in reversed(tags)}
 _FLAGS = {"hasinternet": "internet_access", "wheelchair": "wheelchair", "outdoorseating": "outdoor_seating"}
 _FLAGS |= {"takeaway": "takeaway", "dogsallowed": "dog"}
 # "limited" is neither, so it stays unknown.
@@ -51,29 +53,23 @@ def translated(sheet: Sheet) -> Sheet:
     """Overpass and the tools around it also write tables. Any other sheet is given back as it is."""
     if sheet.origin != "table" or not is_osm(set(sheet.header)):
         return sheet
-    tagged = read_tags(
-        sheet.label, [dict(zip(sheet.header, row, strict=True)) for row in sheet.rows], sheet.numbers
-    )
+    records = (dict(zip(sheet.header, row, strict=True)) for row in sheet.rows)
+    tagged = read_tags(sheet.label, zip(sheet.numbers, records, strict=True))
     return tagged._replace(skipped=[*sheet.skipped, *tagged.skipped], left_out=sheet.left_out)
 
 
 def read_elements(label: str, elements: Sequence[Tags]) -> Sheet:
     """An Overpass answer, written with `out`, `out center`, `out geom` or a way's own nodes."""
     nodes = {str(element.get("id")): element for element in elements if element.get("type") == "node"}
-    records = []
-    for element in elements:
-        record = dict(element["tags"]) if isinstance(element.get("tags"), dict) else {}
-        if record and (corners := _corners(element, nodes)):
-            record["lat"], record["lon"] = middle(corners)
-        records.append(record | {"@id": f"{element.get('type')}/{text_of(element.get('id'))}"})
-    return read_tags(label, records)
+    return read_tags(label, enumerate((_tags(element, nodes) for element in elements), 1))
 
 
-def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) -> Sheet:
+def read_tags(label: str, records: Iterable[tuple[int, Tags]]) -> Sheet:
+    """Each record comes with its row number."""
     header = ["id", "type", "food", "alias", "price", *_FIELDS, *_FLAGS]
     sheet = Sheet(label, header, [], [], "osm", (CREDIT,))
     skipped = []
-    for number, record in zip(numbers or range(1, len(records) + 1), records, strict=True):
+    for number, record in records:
         tags = {
             tag: value
             for tag, value in record.items()
@@ -85,7 +81,7 @@ def read_tags(label: str, records: Sequence[Tags], numbers: Sequence[int] = ()) 
         id_ = f"{tags['@type']}/{tags.get('@id')}" if "@type" in tags else tags.get("@id")
         price = tags.get("charge") or ("free" if tags.get("fee") == "no" else None)
         row = [id_, types, _foods(tags), _listed(tags, *_OTHER_NAMES), price]
-        row += [next((tags[tag] for tag in choices if tag in tags), None) for choices in _FIELDS.values()]
+        row += map({field: tags[tag] for tag, field in _FIELD_OF.items() if tag in tags}.get, _FIELDS)
         row += [_YES_OR_NO.get(str(tags.get(tag))) for tag in _FLAGS.values()]
         sheet.rows.append(row)
         sheet.numbers.append(number)
@@ -97,6 +93,14 @@ def corner(lat: Any, lon: Any) -> Point | None:
         return float(lat), float(lon)
     except (TypeError, ValueError, OverflowError):
         return None
+
+
+def _tags(element: Tags, nodes: Mapping[str, Tags]) -> Tags:
+    tags = dict(element["tags"]) if isinstance(element.get("tags"), dict) else {}
+    if tags and (corners := _corners(element, nodes)):
+        tags["lat"], tags["lon"] = middle(corners)
+    tags["@id"] = f"{element.get('type')}/{text_of(element.get('id'))}"
+    return tags
 
 
 def _corners(element: Tags, nodes: Mapping[str, Tags]) -> list[Point]:

@@ -67,7 +67,7 @@ def _read_list(label: str, items: list[Any], top: Record) -> Sheet:
     else:
         records = [_feature(record) if _is_feature(record) else record for record in records]
         tagged = osm.is_osm({name for record in records for name in record}, "features" in top)
-        sheet = osm.read_tags(label, records) if tagged else _sheet(label, records)
+        sheet = osm.read_tags(label, enumerate(records, 1)) if tagged else _sheet(label, records)
     if items is top.get("venues"):
         ontology = parse_ontology(label, top["ontology"]) if "ontology" in top else None
         sheet = sheet._replace(origin="venues", ontology=ontology)
