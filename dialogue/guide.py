@@ -10,7 +10,7 @@ from dialogue.state import State
 from language.decoders import load_decoder
 from language.utterance import Decoder, Utterance
 from language.wording import Wording
-from ontology.acts import BARE, Acts
+from ontology.acts import Acts
 from ontology.cache import ActCache
 from ontology.notation import to_dstc, to_notation
 from policy.systems import DEFAULT, System, load_system
@@ -87,7 +87,7 @@ class Guide:
             "text": text,
             "speech": speech,
             "venue": venue.record() if venue else None,
-            "done": BARE["bye"] in said.acts,
+            "done": said.is_goodbye,
             "warnings": warnings,
         }
 

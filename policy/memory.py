@@ -28,6 +28,10 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_apology(self) -> bool:
         return bool(self.acts) and self.acts[0].kind == "canthelp"
 
+    @property
+    def is_goodbye(self) -> bool:
+        return BARE["bye"] in self.acts
+
 
 class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     venue: str | None = None  # the id of the venue under discussion

@@ -33,7 +33,7 @@ _MET_BY_ALL = frozenset({UNSTATED, OTHER, DONTCARE, HERE})
 
 
 class Situation:
-    """`browsing`: the caller still means the venue under discussion. `afresh`: nothing has yet been offered for
+    """`browsing`: the caller still means the venue under discussion. `afresh`: nothing is yet on offer for
     the kind of venue that they describe. `by_distance`: they want somewhere near, and we know where they are.
     """
 

@@ -10,9 +10,10 @@ import re
 import secrets
 import time
 from collections import OrderedDict
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from fastapi import Depends
+from msgspec import Struct
 from starlette.requests import HTTPConnection
 
 from db.sessions import Entry, Exchange, Session, StoredTurn
@@ -31,17 +32,17 @@ MAX_SESSION_BYTES = 16 * 2**20
 REMEMBERED = 4096
 PARTIAL = b'{"partial":true}'
 
-_ID = re.compile(r"[0-9a-f]{35}")
+_ID = re.compile(r"[0-9a-f]{43}")
 
 
-class _Input(NamedTuple):
+class _Input(Struct, frozen=True, gc=False):
     body: bytes
     turn: Turn
     utterance: Utterance
     system_acts: Acts | None
 
 
-class _Latest(NamedTuple):
+class _Latest(Struct, frozen=True, gc=False):
     state: State
     at: float
     size: int
@@ -96,11 +97,15 @@ class Calls:
         finally:
             self._pending -= 1
 
+    def forget(self, session: str) -> None:
+        """Free what is remembered of a call. It can still go on, from the database."""
+        self._lines.pop(session, None)
+
     async def last_turn(self, session: str) -> StoredTurn:
         """From the database, since another worker may have answered since this one did."""
         row = await self.worker.database.run(self.worker.sessions.turn, _checked(session))
         if row is None or self._expired(row.at):
-            self._lines.pop(session, None)
+            self.forget(session)
             raise _no_session()
         return row
 
@@ -111,7 +116,7 @@ class Calls:
 
     async def erase(self, session: str) -> None:
         """An expired session can be erased too, for its transcript is still there."""
-        self._lines.pop(session, None)
+        self.forget(session)
         if not await self.worker.database.run(self.worker.sessions.erase, _checked(session)):
             raise _no_session()
 
@@ -128,6 +133,8 @@ class Calls:
         if not await self.worker.journal.append(Entry(row)):
             return None
         line.latest = _Latest(state, row.at, row.size)
+        if state.said.is_goodbye:
+            self.forget(session)
         seconds = time.monotonic() - arrived
         TURNS.inc()
         TURN_SECONDS.observe(seconds)
@@ -202,8 +209,8 @@ def _row(session: str, state: State, before: int, body: bytes, heard: bytes, rep
 
 
 def _new_id() -> str:
-    """128 random bits. The clock before them keeps calls under way on the same few pages of the index."""
-    return f"{int(time.time()) % 4096:03x}{secrets.token_hex(16)}"
+    """128 random bits. The clock before them keeps calls under way on the last page of each index."""
+    return f"{time.time_ns() // 1_000_000:011x}{secrets.token_hex(16)}"
 
 
 def _checked(session: str) -> str:

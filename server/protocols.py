@@ -47,6 +47,10 @@ class Http(HttpToolsProtocol):
         self._arriving = False
         super().on_message_complete()
 
+    def handle_websocket_upgrade(self) -> None:
+        super().handle_websocket_upgrade()
+        del self.parser  # it refers back to us, and cycles wait for the collector
+
     def pause_writing(self) -> None:
         super().pause_writing()
         self._start_timer()
@@ -72,6 +76,10 @@ class WebSocket(WebSocketsSansIOProtocol):
     def data_received(self, data: bytes) -> None:
         self._backlog += data
         self._parse_some()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        super().connection_lost(exc)
+        self.conn.parser.close()  # another cycle
 
     async def receive(self) -> ASGIReceiveEvent:
         if self._backlog and self.queue.empty():

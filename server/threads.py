@@ -8,16 +8,11 @@ from typing import TypeVar, TypeVarTuple
 
 from sqlalchemy.exc import DBAPIError
 
-from db.sessions import Entry, SessionStore
 from ontology.errors import UnavailableError
 from server.logs import log
-from server.metrics import COMMITS
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
-
-LARGEST_GROUP = 128
-LINGER_SECONDS = 0.004
 
 
 def overloaded() -> UnavailableError:
@@ -55,47 +50,3 @@ class Threads:
             self._quiet_until = now + 5
             log(logging.WARNING, "database unavailable", cause=cause)
         return UnavailableError("the database is unavailable; send the same request again in a moment")
-
-
-class Journal:
-    """Group commit: the turns that arrive during one commit share the next."""
-
-    def __init__(self, store: SessionStore, timeout: float) -> None:
-        self._store = store
-        self._thread = Threads(1, 1, timeout)
-        self._waiting: list[tuple[Entry, asyncio.Future[bool]]] = []
-        self._writer: asyncio.Task[None] | None = None
-
-    def append(self, entry: Entry) -> asyncio.Future[bool]:
-        """True once the turn is durable; False if another worker took its number or erased its session."""
-        stored: asyncio.Future[bool] = asyncio.get_running_loop().create_future()
-        self._waiting.append((entry, stored))
-        self._writer = self._writer or asyncio.create_task(self._write())
-        return stored
-
-    def close(self) -> None:
-        self._thread.close()
-
-    async def _write(self) -> None:
-        while self._waiting:
-            group, self._waiting = self._waiting[:LARGEST_GROUP], self._waiting[LARGEST_GROUP:]
-            await self._commit(group)
-            # A commit costs as much as several turns, so while callers overlap, let a group gather.
-            if len(group) > 1 and len(self._waiting) < LARGEST_GROUP:
-                await asyncio.sleep(LINGER_SECONDS)
-        self._writer = None
-
-    async def _commit(self, group: list[tuple[Entry, asyncio.Future[bool]]]) -> None:
-        try:
-            outcomes = await self._thread.run(self._store.append, [entry for entry, _ in group])
-        except Exception as error:
-            # Those who queued behind a failed commit would only wait as long again.
-            group, self._waiting = group + self._waiting, []
-            for _, stored in group:
-                if not stored.done():
-                    stored.set_exception(error)
-        else:
-            COMMITS.inc()
-            for (_, stored), outcome in zip(group, outcomes, strict=True):
-                if not stored.done():
-                    stored.set_result(outcome)

@@ -17,9 +17,10 @@ from db.venues import VenueStore, is_missing
 from dialogue.guide import Guide
 from ontology.errors import BadFileError, UnavailableError
 from server.garbage import Collector
+from server.journal import Journal
 from server.logs import log
 from server.settings import Settings
-from server.threads import Arguments, Journal, Result, Threads
+from server.threads import Arguments, Result, Threads
 
 DEFAULT_DB = "buds.db"
 TOWN_POLL_SECONDS = 0.25

@@ -81,14 +81,16 @@ def _cases(
             if slot == "type":
                 nodes.append(node := factors.node(slot, types))
             elif slot in absent:
-                node = blank[slot] = blank.get(slot) or factors.node(
-                    slot, dict.fromkeys(goals[slot], 0.0) | BLANK
-                )
+                node = blank[slot] = blank.get(slot) or factors.node(slot, _reset(goals[slot]))
             else:
                 node = kept[slot] = kept.get(slot) or factors.node(slot, goals[slot])
             case[slot] = node
         cases.append(case)
     return cases, [*nodes, *kept.values(), *blank.values()]
+
+
+def _reset(goal: Goal) -> Goal:
+    return dict.fromkeys(goal, 0.0) | BLANK
 
 
 def _weigh(

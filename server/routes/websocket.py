@@ -27,6 +27,7 @@ async def converse(calls: Calls, access: Access, scope: Scope, receive: Receive,
         await send({"type": "websocket.accept", "subprotocol": bearer_protocol(scope)})
         if session := await _open(calls, caller, session, send):
             await _answer_turns(calls, access, caller, session, receive, send)
+            calls.forget(session)
 
 
 async def _open(calls: Calls, caller: Caller, session: str | None, send: Send) -> str | None:

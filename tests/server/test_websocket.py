@@ -47,7 +47,7 @@ def test_resuming_gives_the_last_reply_and_no_second_greeting(server):
     assert (reply["turn"], list(reply["belief"]["goals"]["food"])) == (2, ["thai"])
 
 
-@pytest.mark.parametrize("session", ["0" * 35, "%00%ff", ""])
+@pytest.mark.parametrize("session", ["0" * 43, "%00%ff", ""])
 def test_an_unknown_session_is_told_apart_from_a_dropped_connection(server, session):
     with server.socket(session) as socket:
         assert json.loads(socket.recv())["error"]["code"] == "not_found"
