@@ -8,12 +8,21 @@ from ontology.acts import Acts
 
 def for_speech(text: str, acts: Acts) -> str:
     spoken = {
-        value: _SPEAKERS[slot](value) for kind, slot, value in acts if kind == "inform" and slot in _SPEAKERS
+        value: _SPEAKERS[slot](value)
+        for kind, slot, value in acts
+        if kind == "inform" and slot in _SPEAKERS and value
     }
-    if spoken:
-        written = "|".join(map(re.escape, sorted(spoken, key=len, reverse=True)))
-        text = re.sub(rf"(?<!\w)(?:{written})(?!\w)", lambda found: spoken[found[0]], text)
+    for written in sorted(spoken, key=len, reverse=True):
+        text = _replace_whole(text, written, spoken[written])
     return text.replace(" & ", " and ")
+
+
+def _replace_whole(text: str, old: str, new: str) -> str:
+    """Not inside a longer word. Compiling a pattern for each phone number would cost as much as the turn."""
+    done, *parts = text.split(old)
+    for part in parts:
+        done += (old if done[-1:].isalnum() or part[:1].isalnum() else new) + part
+    return done
 
 
 def _phone(number: str) -> str:

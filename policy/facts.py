@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from db.town import Pairs
+from db.index import Pairs
 from db.venue import Venue
 from ontology.acts import HERE, Act
 from policy.memory import Decision, rules_out

@@ -1,6 +1,6 @@
 """Policies that score each action by θ · φ, and the file that holds θ."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import repeat
 from operator import mul
 from typing import Annotated, Literal
@@ -25,7 +25,8 @@ _ZEROS = repeat(0.0)
 
 
 def dot(weights: Features, features: Features) -> float:
-    return sum(map(mul, map(weights.get, features, _ZEROS), features.values()))
+    products: Iterator[float] = map(mul, map(weights.get, features, _ZEROS), features.values())
+    return sum(products)
 
 
 class LinearPolicy:

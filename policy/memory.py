@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from db.town import Pairs, Town
+from db.index import Pairs
+from db.town import Town
 from db.venue import Venue
 from ontology.acts import BARE, HERE, QUESTIONS, Act, Acts
 from tracker.belief import Heard

@@ -4,7 +4,7 @@ import heapq
 from collections.abc import Iterator
 from itertools import islice
 
-from db.town import Matches, Pairs
+from db.index import Matches, Pairs
 from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, NEAR_HERE, NOT, Act
 from policy.actions import Action, permitted

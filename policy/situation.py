@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from db.town import Matches, Pairs, Town
+from db.index import Matches, Pairs
+from db.town import Town
 from db.venue import Venue
 from ontology.acts import BARE, DONTCARE, HERE, NEAR_HERE, Act
 from ontology.schema import Ontology

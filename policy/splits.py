@@ -3,7 +3,7 @@
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from db.town import Matches
+from db.index import Matches
 
 WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is worth a question
 

@@ -6,7 +6,8 @@ from itertools import islice
 
 from msgspec.structs import replace
 
-from db.town import Pairs, Town
+from db.index import Pairs
+from db.town import Town
 from db.venue import Venue
 from dialogue.guide import Guide
 from language.utterance import Utterance

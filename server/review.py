@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 import msgspec
 from typing_extensions import TypedDict
 
+from db.index import Pairs
 from db.sessions import StoredTurn
-from db.town import Pairs
 from dialogue.state import State
 from dialogue.turn import Turn
 from language.templates import Templates

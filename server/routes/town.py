@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Query, Request
 
-from db.town import Pairs
+from db.index import Pairs
 from ontology.acts import DONTCARE
 from ontology.errors import InvalidInputError, NotFoundError, UnavailableError
 from ontology.schema import Ontology

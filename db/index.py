@@ -1,0 +1,129 @@
+"""Counting and listing the venues that meet some constraints, with bit sets. The first row is the top bit."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from functools import cached_property, lru_cache, partial
+from itertools import chain, islice
+from types import MappingProxyType
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from db.venue import Venue
+from ontology.acts import fold
+
+Pairs = tuple[tuple[str, str], ...]
+
+SAMPLE_SIZE = 200
+
+
+class Postings(NamedTuple):
+    """One slot's index: row `rows[i]` has the value whose code is `codes[i]`."""
+
+    code_of: Mapping[str, int] = MappingProxyType({})  # by folded value
+    rows: NDArray[np.intp] = np.empty(0, np.intp)
+    codes: NDArray[np.intp] = np.empty(0, np.intp)
+
+    def keeping(self, kept: NDArray[np.bool_]) -> "Postings":
+        """Without the other rows, and with the gaps closed."""
+        stays = kept[self.rows]
+        return Postings(self.code_of, (np.cumsum(kept) - 1)[self.rows[stays]], self.codes[stays])
+
+    def adding(self, slot: str, venues: list[Venue], first_row: int) -> "Postings":
+        held = [venue.values(slot) for venue in venues]
+        values = list(chain.from_iterable(held))
+        code_of = dict(self.code_of)
+        spelt = {value: code_of.setdefault(fold(value), len(code_of)) for value in set(values)}
+        rows = np.repeat(np.arange(len(held)) + first_row, np.fromiter(map(len, held), np.intp))
+        codes = np.fromiter(map(spelt.__getitem__, values), np.intp)
+        return Postings(code_of, np.append(self.rows, rows), np.append(self.codes, codes))
+
+
+class Index:
+    """Only values that are searched for get a bit set, in a bounded cache, because a bit set for each of
+    100,000 names would take hundreds of megabytes.
+    """
+
+    def __init__(self, rows: list[Venue], postings: Mapping[str, Postings]) -> None:
+        self.rows = rows
+        self.postings = postings
+        self._everything = (1 << len(rows)) - 1
+        self._filled = {slot: _bit_set(len(rows), index.rows) for slot, index in postings.items()}
+        self._having = lru_cache(maxsize=2048)(partial(_having, len(rows), postings))
+
+    def search(self, wanted: Pairs = (), refused: Pairs = (), unknown_fits: bool = False) -> "Matches":
+        """Venues with every wanted value and no refused one. Slots must be searchable.
+
+        With `unknown_fits`, a venue whose field is missing is kept too: it might match.
+        """
+        everything = bits = self._everything
+        for pairs, keep in ((wanted, True), (refused, False)):
+            for slot, value in pairs:
+                having = self._having(slot, value)
+                fitting = having if keep else self._filled[slot] ^ having
+                if unknown_fits:
+                    fitting |= everything ^ self._filled[slot]
+                bits = fitting if bits is everything else bits & fitting
+        return Matches(self, bits)
+
+    @cached_property
+    def coordinates(self) -> NDArray[np.float64]:
+        """(rows, 2) latitudes and longitudes, NaN where they are not known."""
+        return np.array([(venue.lat, venue.lon) for venue in self.rows], dtype=float).reshape(-1, 2)
+
+
+class Matches:
+    """The venues that a search found, in the town's order."""
+
+    def __init__(self, index: Index, bits: int) -> None:
+        self._index = index
+        self._bits = bits
+        self._splits: dict[str, Counter[str]] = {}
+        self.count = bits.bit_count()
+
+    def __iter__(self) -> Iterator[Venue]:
+        rest = self._bits
+        while rest:
+            yield self._index.rows[-rest.bit_length()]
+            rest ^= 1 << rest.bit_length() - 1
+
+    def page(self, offset: int, limit: int) -> list[Venue]:
+        return [self._index.rows[row] for row in self._rows()[offset : offset + limit].tolist()]
+
+    @cached_property
+    def sample(self) -> list[Venue]:
+        """All of them, or an even spread of about `SAMPLE_SIZE`."""
+        if self.count <= 8:
+            return list(self)
+        return [self._index.rows[row] for row in self._rows()[:: -(-self.count // SAMPLE_SIZE)].tolist()]
+
+    def split(self, slot: str) -> Counter[str]:
+        """How many of the sample have each value of a slot; "" counts those that have none."""
+        if slot not in self._splits:
+            self._splits[slot] = Counter([v for venue in self.sample for v in venue.values(slot) or ("",)])
+        return self._splits[slot]
+
+    def nearest(self, lat: float, lon: float, limit: int) -> list[Venue]:
+        """The closest venues, among those that have coordinates."""
+        rows = self._rows()
+        north, east = (self._index.coordinates[rows] - (lat, lon)).T
+        squares = north**2 + (((east + 180) % 360 - 180) * np.cos(np.radians(lat))) ** 2
+        order = (at for at in np.argsort(squares) if not np.isnan(squares[at]))
+        return [self._index.rows[rows[at]] for at in islice(order, limit)]
+
+    def _rows(self) -> NDArray[np.intp]:
+        size = len(self._index.rows)
+        packed = np.frombuffer((self._bits << -size % 8).to_bytes((size + 7) // 8), np.uint8)
+        return np.flatnonzero(np.unpackbits(packed).view(bool))
+
+
+def _having(size: int, postings: Mapping[str, Postings], slot: str, value: str) -> int:
+    code_of, rows, codes = postings[slot]
+    return _bit_set(size, rows[codes == code_of.get(fold(value), -1)])
+
+
+def _bit_set(size: int, rows: NDArray[np.intp]) -> int:
+    flags = np.zeros(size, dtype=bool)
+    flags[rows] = True
+    return int.from_bytes(np.packbits(flags).tobytes()) >> -size % 8
