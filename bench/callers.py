@@ -1,4 +1,4 @@
-"""Callers light enough to keep a server busy from one core, and the dialogues that they speak."""
+"""Callers light enough to keep a server busy from one core."""
 
 import asyncio
 import json
@@ -10,41 +10,9 @@ from typing import Any
 
 from websockets.asyncio.client import connect
 
-from db.town import Town
+from bench.workloads import Dialogue
 
-Dialogue = list[str]  # Turns, as JSON
 Ask = Callable[[str], Awaitable[dict[str, Any]]]
-
-
-def dialogues(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
-    """Eight turns each, about a random venue, with four wrong hypotheses beside the right one."""
-    rng = random.Random(seed)
-    slots = [town.ontology.informable[name] for name in town.ontology.constraints]
-    noise = [f'inform({slot.name}="{value}")' for slot in slots for value in slot.values[:40]]
-    noise += ["affirm()", "negate()", "request(phone)", "reqalts()", "null()"] * 4
-
-    def turn(number: int, act: str) -> str:
-        best = rng.uniform(0.45, 0.85)
-        scores = [best, *((1 - best) * share for share in (0.45, 0.25, 0.15, 0.05))]
-        listed = zip([act, *rng.sample(noise, 4)], scores, strict=True)
-        return json.dumps(
-            {"turn": number, "hypotheses": [{"act": a, "score": round(p, 4)} for a, p in listed]}
-        )
-
-    def dialogue() -> Dialogue:
-        venue = rng.choice(town.rows)
-        facts = [f'inform({slot.name}="{value}")' for slot in slots for value in venue.values(slot.name)[:1]]
-        acts = [
-            *(facts * 3 or noise)[:3],
-            "affirm()",
-            "reqalts()",
-            "request(phone)",
-            "request(addr)",
-            "bye()",
-        ]
-        return [turn(number, act) for number, act in enumerate(acts, 1)]
-
-    return [dialogue() for _ in range(count)]
 
 
 class RefusedError(Exception):

@@ -9,8 +9,9 @@ from pathlib import Path
 
 import uvloop
 
-from bench.callers import dialogues, speak
+from bench.callers import speak
 from bench.services import Postgres, Server, postgres_programs, seeded
+from bench.workloads import dialogues
 from db.database import open_database
 from db.demo import demo_town
 

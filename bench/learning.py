@@ -10,8 +10,9 @@ from typing import Any
 
 import uvloop
 
-from bench.callers import dialogues, p99_ms, speak
+from bench.callers import p99_ms, speak
 from bench.services import Server, wait_until
+from bench.workloads import dialogues
 from db.demo import demo_town
 from db.town import Town
 from ontology.hypotheses import Hypothesis

@@ -2,58 +2,25 @@
 
 import gc
 import json
-import random
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
-from bench.callers import TRANSPORTS, Dialogue, dialogues
+from bench.callers import TRANSPORTS
 from bench.importing import write_csv
 from bench.services import BUDS, Postgres, Server, Service, postgres_programs, seeded
 from bench.turns import cpu_per_turn, floor
+from bench.workloads import Dialogue, Workload, dialogues, in_words, simulated
 from buds import Conversation, open_guide
-from db.town import Town
 from policy.systems import DEFAULT, NAMES
 
 ROUNDS = 3
 DIALOGUES = 192
 SIZES = (300, 10_000, 100_000)
-MISHEARD = ["a", "the", "uh", "in", "cheap", "north", "thai", "near", "food", "phone", "any", "part", "bar"]
-
-Workload = Callable[[Town, int, int], list[Dialogue]]
-
-
-def in_words(field: str) -> Workload:
-    """The same eight turns as sentences: typed, or as a recogniser's 10-best list or confusion network."""
-
-    def said(sentence: str, rng: random.Random) -> object:
-        words = sentence.split()
-        if field == "text":
-            return sentence
-        if field == "asr":
-            slips = [[rng.choice(MISHEARD) if rng.random() < 0.2 else w for w in words] for _ in range(9)]
-            return [{"text": " ".join(path)} for path in (words, *slips)]
-        return [[{"word": word} for word in (right, *rng.sample(MISHEARD, 4))] for right in words]
-
-    def workload(town: Town, count: int, seed: int) -> list[Dialogue]:
-        rng = random.Random(seed)
-
-        def script() -> list[str]:
-            venue = rng.choice(town.rows)
-            kind, area, price = ("".join(venue.values(slot)[:1]) for slot in ("type", "area", "pricerange"))
-            return [
-                *(f"i am looking for a {kind}", f"somewhere in the {area} please", f"it should be {price}"),
-                *("yes", "is there anything else", f"what is the phone number of {venue.name}"),
-                *("and the address", "thank you goodbye"),
-            ]
-
-        return [[json.dumps({field: said(sentence, rng)}) for sentence in script()] for _ in range(count)]
-
-    return workload
 
 
 def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: Workload = dialogues) -> None:
@@ -99,6 +66,7 @@ def main() -> None:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         bare, bundled = stack.enter_context(floor(folder)), seeded(folder / "buds.db")
         measure("5 hypotheses, `default`, SQLite, bundled town", bare, bundled)
+        measure("input: the simulated user's lists", bare, bundled, workload=simulated)
         for field in ("text", "asr", "confusion_network"):
             measure(f"input: `{field}`", bare, bundled, workload=in_words(field))
         for policy in NAMES:

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import uvloop
 
-from bench.callers import TRANSPORTS, Dialogue, dialogues, over_websocket, p99_ms, speak
+from bench.callers import TRANSPORTS, over_websocket, p99_ms, speak
 from bench.services import Postgres, Server, Service, free_port, seeded
+from bench.workloads import Dialogue, dialogues
 from db.demo import demo_town
 
 CALLERS = 64

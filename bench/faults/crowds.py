@@ -8,9 +8,10 @@ from pathlib import Path
 
 import uvloop
 
-from bench.callers import dialogues, http_connection, over_websocket, p99_ms, speak
+from bench.callers import http_connection, over_websocket, p99_ms, speak
 from bench.faults.ledger import assert_clean_log
 from bench.services import Server, wait_until
+from bench.workloads import dialogues
 from db.demo import demo_town
 
 MOST_P99_MS = 50

@@ -11,10 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from bench.callers import dialogues
 from bench.faults.crowds import open_socket
 from bench.faults.ledger import assert_clean_log
 from bench.services import Server
+from bench.workloads import dialogues
 from db.demo import demo_town
 from dialogue.guide import Guide
 from dialogue.state import State

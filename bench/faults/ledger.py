@@ -10,8 +10,9 @@ from typing import Any, Self
 import uvloop
 from websockets.exceptions import WebSocketException
 
-from bench.callers import TRANSPORTS, Dialogue, RefusedError, dialogues
+from bench.callers import TRANSPORTS, RefusedError
 from bench.services import Postgres, Service, postgres_programs, wait_until
+from bench.workloads import Dialogue, dialogues
 from db.database import open_database
 from db.demo import demo_town
 from db.sessions import SessionStore
