@@ -3,6 +3,7 @@
 import lzma
 import tarfile
 from collections.abc import Collection, Iterator
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
@@ -67,7 +68,11 @@ class Corpus:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path)
         self._files = dict(_files(self.path))
-        self._folders = {name.parent.name: name.parent for name in self._files if name.name == "log.json"}
+        self._folders: dict[str, list[PurePosixPath]] = {}  # by their last part, which is seldom shared
+        for log in sorted(
+            (name for name in self._files if name.name == "log.json"), key=lambda n: (n.parent.name, n)
+        ):
+            self._folders.setdefault(log.parent.name, []).append(log.parent)
         if not self._folders:
             raise BadFileError(f"{path} holds no log.json: expected a corpus in the DSTC layout")
         self.splits = {name.stem: name for name in sorted(self._files) if name.suffix == ".flist"}
@@ -79,10 +84,7 @@ class Corpus:
 
     def calls(self, split: str | None = None) -> Iterator[Call]:
         """All calls, or those of one split: "dev" finds dstc2_dev.flist."""
-        for name in sorted(self._folders) if split is None else self._listed(split):
-            if name not in self._folders:
-                raise BadFileError(f"{self.path}: the split {split} lists {name}, which has no log.json")
-            folder = self._folders[name]
+        for folder in chain(*self._folders.values()) if split is None else self._listed(split):
             label = self._json(folder / "label.json") if folder / "label.json" in self._files else None
             try:
                 yield _call(self._json(folder / "log.json"), label)
@@ -92,13 +94,21 @@ class Corpus:
                     f"{self.path}: {folder} is not a call in the DSTC format: {cause}"
                 ) from None
 
-    def _listed(self, split: str) -> list[str]:
+    def _listed(self, split: str) -> Iterator[PurePosixPath]:
         found = [name for name in self.splits if split.lower() in (name.lower(), name.lower().split("_")[-1])]
         if len(found) != 1:
             known = ", ".join(self.splits) or "none, since it has no .flist file"
             raise InvalidInputError(f"{self.path} has no single split {split!r}; its splits are {known}")
         lines = self._text(self.splits[found[0]]).replace("\\", "/").splitlines()
-        return [PurePosixPath(line.strip()).name for line in lines if line.strip()]
+        for call in (PurePosixPath(line.strip()) for line in lines if line.strip()):
+            folders = self._folders.get(call.name, [])
+            if len(folders) > 1:
+                folders = [folder for folder in folders if folder.parts[-len(call.parts) :] == call.parts]
+            if len(folders) != 1:
+                raise BadFileError(
+                    f"{self.path}: the split {split} lists {call}, which has no log.json, or several"
+                )
+            yield folders[0]
 
     def _text(self, name: PurePosixPath) -> str:
         content = self._files[name]
