@@ -1,10 +1,8 @@
 """What stored calls tell the operator: what callers said, what the town lacks, what was not understood."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
-import msgspec
 from typing_extensions import TypedDict
 
 from db.index import Pairs
@@ -22,9 +20,7 @@ from server.wire import read
 MOST_LISTED = 20
 LONGEST = 200  # characters
 # A reply that is worth reviewing holds one of these.
-TROUBLE = ['"act":"canthelp', '"act":"repeat', '"ignored request(']
-
-_SLOT_LACKED = re.compile(r"ignored request\((\w+)\)")
+TROUBLE = ['"act":"canthelp', '"act":"repeat']
 
 
 class Tally(TypedDict):
@@ -54,7 +50,7 @@ def troubles(turns: Iterable[StoredTurn], ontology: Ontology) -> Troubles:
     describe, label = describer(ontology), Templates(ontology).label
     found: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
     for turn in turns:
-        for kind, text in _troubles_in(turn, describe, label):
+        for kind, text in _troubles_in(turn, ontology, describe, label):
             found[kind][text[:LONGEST]][turn.session] = turn.at
     return {
         "lacking": _commonest(found["lacking"]),
@@ -64,19 +60,16 @@ def troubles(turns: Iterable[StoredTurn], ontology: Ontology) -> Troubles:
 
 
 def _troubles_in(
-    turn: StoredTurn, describe: Callable[[Pairs], str], label: Callable[[str], str]
+    turn: StoredTurn, ontology: Ontology, describe: Callable[[Pairs], str], label: Callable[[str], str]
 ) -> Iterator[tuple[str, str]]:
     acts = State.decode(turn.state).said.acts
     kinds = {act.kind for act in acts}
     unmet = sorted((slot, value) for kind, slot, value in acts if kind == "canthelp")
     if unmet and unmet != [("near", HERE)] and "canthelp.exception" not in kinds:
         yield "lacking", describe(tuple(unmet))
-    warnings = msgspec.json.decode(turn.reply)["warnings"]
-    lacked = [asked[1] for warning in warnings if (asked := _SLOT_LACKED.match(warning))]
-    yield from (("missing", f"All venues: {label(slot)}") for slot in lacked)
     for kind, slot, name in acts:
-        if kind == "canthelp.missing_slot_value" and slot not in lacked:
-            yield "missing", f"{name}: {label(slot)}"
+        if kind == "canthelp.missing_slot_value":
+            yield "missing", f"{name if slot in ontology.by_name else 'All venues'}: {label(slot)}"
     if "repeat" in kinds and not any(Act("repeat") in best.acts for best in turn.exchange.hypotheses[:1]):
         yield "not_understood", what_was_said(turn.input).lower()
 
