@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import Annotated
 
 import typer
 
@@ -33,6 +34,23 @@ app = _group(
     *(module.app for module in (serve, chat, import_, export, simulate, evaluate)),
 )
 app.add_typer(_group("Learn a model file.", policy.app, tracker.app, decoder.app), name="train")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"buds {version('buds-server')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -5,8 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from db.demo import demo_town
-from db.venues import VenueStore
+from db.venues import open_town
 from dialogue.guide import Guide
 from dialogue.reply import Reply
 from dialogue.turn import Turn
@@ -18,8 +17,7 @@ def open_guide(
     db: str | None = None, policy: str | None = None, tracker: Path | None = None, decoder: str = "cnet"
 ) -> Guide:
     """A guide to the town in a database, or else to the bundled one. Any number of calls can share it."""
-    town = VenueStore.existing(db).load() if db else demo_town()
-    return Guide.load(town, policy or DEFAULT, tracker, decoder)
+    return Guide.load(open_town(db), policy or DEFAULT, tracker, decoder)
 
 
 class Conversation:

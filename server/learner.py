@@ -17,13 +17,12 @@ from db.database import open_database
 from db.policies import PolicyStore, Progress
 from db.sessions import SessionStore
 from db.venues import VenueStore
-from ontology.errors import BadFileError
 from ontology.model_files import decode_model, encode_model
-from ontology.schema import Ontology
 from policy.gp.model import GpModel
-from policy.systems import AnyModel, decode_policy, encode_policy, load_system, suits
+from policy.systems import AnyModel, encode_policy, suits
 from server.logs import log, log_config
 from server.settings import Settings
+from server.stored_policy import stored_policy
 from simulation.apprentice import Apprentice, starting_from, trial
 
 FORMAT = 1
@@ -42,22 +41,6 @@ class _Lesson(NamedTuple):
     file: bytes
     reward: float
     to_match: float  # the live policy's reward in the same trial
-
-
-def stored_policy(
-    store: PolicyStore, number: int, origin: str | AnyModel, ontology: Ontology
-) -> str | AnyModel:
-    """The origin stands in for a policy that was made before the town was given other slots."""
-    if not number:
-        return origin
-    stored = store.read(number)
-    try:
-        policy = stored if isinstance(stored, str) else decode_policy(stored)
-        load_system(policy, ontology)
-    except BadFileError as error:
-        log(logging.WARNING, "stored policy passed over", policy=number, cause=str(error))
-        return origin
-    return policy
 
 
 class Learner:

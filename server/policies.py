@@ -18,8 +18,8 @@ from dialogue.guide import Guide
 from ontology.errors import UnavailableError
 from policy.gp.model import Curious
 from policy.systems import DEFAULT, NAMES, AnyModel, encode_policy, load_policy, load_system
-from server.learner import keep_learning, stored_policy
 from server.logs import log
+from server.stored_policy import stored_policy
 from server.worker import DEFAULT_DB, Worker
 
 POLL_SECONDS = 0.5
@@ -77,6 +77,8 @@ class Policies:
         if self._leaving or not await self.worker.database.run(self.store.claim, self._holder, now, until):
             self._end_learner()
         elif not (self._learner and self._learner.is_alive()):
+            from server.learner import keep_learning  # with the simulator, which serving does not need
+
             arguments = (settings.db or DEFAULT_DB, settings, self.origin, self._key)
             process = multiprocessing.get_context("spawn").Process(
                 target=keep_learning, args=arguments, daemon=True

@@ -7,13 +7,13 @@ from pathlib import Path
 from db.sessions import StoredCall
 from db.town import Town
 from dialogue.manager import Manager
-from ontology.errors import BadFileError
 from policy.gp.model import GpModel
 from policy.gp.sarsa import GpSarsa
 from policy.handcrafted import HAND_CRAFTED
 from policy.learning import Model
 from policy.systems import AnyModel, load_policy, load_system
 from simulation.calls import Conditions, Score, score, simulate_call
+from simulation.goals import require_venues
 from simulation.replay import episode_of
 
 TRIAL = (Conditions(0.0), Conditions(0.2, "uninformative"), Conditions(0.4))
@@ -43,8 +43,7 @@ def starting_from(policy: str | AnyModel, town: Town) -> GpModel:
 
 def trial(policy: str | Model, town: Town, dialogues: int, tracker: Path | None = None) -> Score:
     """Every policy meets the same callers, so a run of policies that are each no worse cannot drift down."""
-    if not town.rows:
-        raise BadFileError("the town has no venues to ask for; add some with `buds import`")
+    require_venues(town)
     manager = Manager(town, load_system(policy, town.ontology, tracker))
     return score(
         [simulate_call(manager, TRIAL[n % len(TRIAL)], f"trial {n}").outcome for n in range(dialogues)]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from db.town import Town
 from db.venue import Venue
+from ontology.errors import BadFileError
 
 BY_NAME = 0.1
 ALTERED = 0.2  # the share of goals with one value drawn blindly; most of those have no match
@@ -24,6 +25,11 @@ class Goal(NamedTuple):
 
     def has_match(self, town: Town) -> bool:
         return any(venue.name not in self.rejected for venue in town.search(tuple(self.constraints.items())))
+
+
+def require_venues(town: Town) -> None:
+    if not town.rows:
+        raise BadFileError("the town has no venues to ask for; add some with `buds import`")
 
 
 def sample_goal(town: Town, rng: Random, particular: bool = False) -> Goal:

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buds.commands.evaluate import Decoder
-from buds.commands.simulate import Database, Tracker
+from buds.commands.options import Decoder, Policy, Town, Tracker
 from ontology.errors import BudsError
 
 if TYPE_CHECKING:
@@ -20,8 +19,8 @@ BAR = 20
 
 @app.command("chat")
 def chat(
-    db: Database = None,
-    policy: Annotated[str | None, typer.Option(help="A system's name, or a policy file.")] = None,
+    db: Town = None,
+    policy: Policy = None,
     tracker: Tracker = None,
     decoder: Decoder = "cnet",
     explain: Annotated[bool, typer.Option(help="Show the belief after every turn.")] = False,

@@ -6,22 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from buds.commands.simulate import Json, Tracker, check_outputs
+from buds.commands.options import Decoder, Inputs, Json, Split, Tracker, check_outputs
 from ontology.errors import BadFileError
 
 app = typer.Typer()
-
-Split = Annotated[
-    str | None, typer.Option(help="One of the corpus's .flist files, such as dev. [default: all calls]")
-]
-CorpusDatabase = Annotated[str | None, typer.Option(help="The town. [default: the corpus's own ontology]")]
-Decoder = Annotated[str, typer.Option(help="cnet, grammar or a decoder file.")]
-Inputs = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--input", help="slu, asr or cnet, several joined by +, or all. May be repeated. [default: slu]"
-    ),
-]
 
 
 @app.command("evaluate")
@@ -29,7 +17,7 @@ def evaluate(
     corpus: Annotated[Path, typer.Argument(help="A folder or tar archive in the DSTC layout.")],
     split: Split = None,
     inputs: Inputs = None,
-    db: CorpusDatabase = None,
+    db: Annotated[str | None, typer.Option(help="The town. [default: the corpus's own ontology]")] = None,
     tracker: Tracker = None,
     decoder: Decoder = "cnet",
     url: Annotated[

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from buds.commands.import_ import Database
+from buds.commands.options import DEFAULT_DB, Database
 from ontology.errors import BadFileError
 
 app = typer.Typer()
@@ -17,7 +17,7 @@ def export(
     file: Annotated[
         Path | None, typer.Argument(help="A .json file for the whole town, or a .csv file for its venues.")
     ] = None,
-    db: Database = "buds.db",
+    db: Database = DEFAULT_DB,
     ontology: Annotated[
         Path | None, typer.Option(help="Write the ontology to this file, to edit it.")
     ] = None,

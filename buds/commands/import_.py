@@ -5,11 +5,10 @@ from typing import Annotated
 
 import typer
 
+from buds.commands.options import DEFAULT_DB, Database
 from ontology.errors import InvalidInputError
 
 app = typer.Typer()
-
-Database = Annotated[str, typer.Option("--db", envvar="BUDS_DB", help="A SQLite file or a PostgreSQL URL.")]
 
 
 @app.command("import")
@@ -17,7 +16,7 @@ def import_(
     files: Annotated[
         list[Path] | None, typer.Argument(help="CSV, TSV, xlsx, JSON, GeoJSON or Overpass files.")
     ] = None,
-    db: Database = "buds.db",
+    db: Database = DEFAULT_DB,
     ontology: Annotated[
         Path | None, typer.Option(help="A DSTC ontology, or one from `buds export`. Derived if not given.")
     ] = None,

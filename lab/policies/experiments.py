@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from lab.policies.recipes import RECIPES
 from lab.policies.training import Training
 from lab.policies.workers import World, pool, trials
-from policy.systems import load_policy, load_system, save_policy, suits
+from policy.systems import load_policy, save_policy, suits
 from simulation.calls import Score, score
 
 
@@ -51,7 +51,7 @@ def compare(
                 course = Training(RECIPES[system], world, seed)
                 train(course, min(training, RECIPES[system].dialogues), jobs, title=system)
                 save_policy(Path(policies[system]), course.learner.model())
-            load_system(policies[system], ontology, world.tracker)
+            world.manager(policies[system])  # refuses a bad file before any worker starts
         results = []
         with _progress() as progress, pool(jobs, dialogues * len(systems) * len(errors)) as parallel:
             for system, error in progress.track(list(product(systems, errors)), description="points"):
@@ -68,6 +68,15 @@ def train(
         task = progress.add_task(title, total=dialogues, completed=training.done)
         for latest in training.run(dialogues, jobs, checkpoint):
             progress.update(task, completed=training.done, description=f"{title}: reward {latest.reward:.1f}")
+
+
+def table(results: Sequence[Result]) -> str:
+    width = max(len("system"), *(len(result.system) for result in results))
+    rows = [
+        f"{system:{width}}  {error:5.2f}  {reward:6.2f} ± {stderr:4.2f}  {success:7.1%}  {turns:5.2f}"
+        for system, error, (reward, stderr, success, turns) in results
+    ]
+    return "\n".join([f"{'system':{width}}  error         reward  success  turns", *rows])
 
 
 def _measure(

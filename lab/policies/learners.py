@@ -10,15 +10,13 @@ import typer
 from joblib import Parallel, delayed
 
 from db.demo import demo_town
-from dialogue.manager import Manager
 from lab.policies.plots import chart
 from lab.policies.recipes import RECIPES
 from lab.policies.training import Training
-from lab.policies.workers import World
+from lab.policies.workers import World, outcomes
 from policy.gp.process import Array
 from policy.learning import Model
-from policy.systems import load_system
-from simulation.calls import Conditions, simulate_calls
+from simulation.calls import Conditions, score
 
 ERROR = 0.4
 _FEW = (25, 50, 100, 200, 400, 1000, 3000)
@@ -39,10 +37,7 @@ Stops = Mapping[str, Sequence[int]]
 
 
 def reward(policy: str | Model, world: World, dialogues: int, seed: int) -> float:
-    """With no exploration, on callers that no training has met."""
-    manager = Manager(world.town, load_system(policy, world.town.ontology))
-    calls = simulate_calls(manager, world.conditions, range(dialogues), seed)
-    return statistics.fmean(call.outcome.reward for call in calls)
+    return score(outcomes(policy, world, range(dialogues), seed)).reward
 
 
 def curve(system: str, stops: Sequence[int], world: World, dialogues: int, seed: int) -> list[float]:

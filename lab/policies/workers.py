@@ -11,9 +11,10 @@ from joblib import Parallel, delayed
 
 from db.town import Town
 from dialogue.manager import Manager
-from policy.learning import Explorer, Tracking
+from policy.learning import Explorer, Model, Tracking
 from policy.systems import System, load_system, make_tracker
 from simulation.calls import Conditions, Outcome, simulate_call, simulate_calls
+from simulation.goals import require_venues
 from simulation.judge import SUCCESS_REWARD
 from simulation.towns import generate_town
 
@@ -30,11 +31,15 @@ class World(NamedTuple):
 
     @classmethod
     def of(cls, town: Town, conditions: Conditions, tracker: Path | None = None) -> "World":
+        require_venues(town)
         return cls(pickle.dumps(town), conditions, tracker)
 
     @property
     def town(self) -> Town:
         return _unpack(self.source)
+
+    def manager(self, policy: str | Model) -> Manager:
+        return Manager(self.town, load_system(policy, self.town.ontology, self.tracker))
 
 
 def pool(jobs: int, dialogues: int) -> Parallel:
@@ -47,8 +52,8 @@ def chunks(numbers: range, size: int = CHUNK) -> list[range]:
 
 
 def trials(policy: str, world: World, dialogues: int, seed: int, parallel: Parallel) -> Iterator[Outcome]:
-    for outcomes in parallel(delayed(_try)(policy, world, part, seed) for part in chunks(range(dialogues))):
-        yield from outcomes
+    for found in parallel(delayed(outcomes)(policy, world, part, seed) for part in chunks(range(dialogues))):
+        yield from found
 
 
 def explore(
@@ -65,10 +70,9 @@ def explore(
     return results
 
 
-def _try(policy: str, world: World, numbers: range, seed: int) -> list[Outcome]:
-    town = world.town
-    manager = Manager(town, load_system(policy, town.ontology, world.tracker))
-    return [call.outcome for call in simulate_calls(manager, world.conditions, numbers, seed)]
+def outcomes(policy: str | Model, world: World, numbers: range, seed: int) -> list[Outcome]:
+    """With no exploration, on callers that no training has met."""
+    return [call.outcome for call in simulate_calls(world.manager(policy), world.conditions, numbers, seed)]
 
 
 @lru_cache(maxsize=2)

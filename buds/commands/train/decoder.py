@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from buds.commands.simulate import check_outputs
+from buds.commands.options import check_outputs
 
 app = typer.Typer()
 

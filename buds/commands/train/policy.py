@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from buds.commands import simulate as shared
+from buds.commands import options
 from ontology.errors import InvalidInputError
 
 app = typer.Typer()
@@ -17,18 +17,18 @@ def train_policy(
     system: Annotated[
         str, typer.Option(help="What to learn: buds-nac, buds-gp, mdp or default.")
     ] = "buds-nac",
-    db: shared.Database = None,
-    tracker: shared.Tracker = None,
-    error: shared.Error = 0.4,
+    db: options.Town = None,
+    tracker: options.Tracker = None,
+    error: options.Error = 0.4,
     dialogues: Annotated[
         int | None, typer.Option(min=1, help="Training dialogues. [default: as for the shipped policy]")
     ] = None,
     trial: Annotated[int, typer.Option(min=1, help="Dialogues that then test the result.")] = 1000,
-    user: shared.Users = "mixed",
-    confidence: shared.Confidence = "bayes",
-    size: shared.Size = 3,
-    seed: shared.Seed = 0,
-    jobs: shared.Jobs = 0,
+    user: options.Users = "mixed",
+    confidence: options.Confidence = "bayes",
+    size: options.Size = 3,
+    seed: options.Seed = 0,
+    jobs: options.Jobs = 0,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the last checkpoint.")] = False,
     plot: Annotated[Path | None, typer.Option(help="Draw the learning curve in this file.")] = None,
     sessions: Annotated[
@@ -42,13 +42,13 @@ def train_policy(
     ] = False,
 ) -> None:
     """Learn a policy by talking to the simulated user, or from the calls that people have rated."""
-    shared.check_outputs(out, plot)
+    options.check_outputs(out, plot)
     if sessions:
         if resume or plot or dialogues:
             raise InvalidInputError(
                 "--sessions: reads every rated call; leave out --resume, --plot and --dialogues"
             )
-        _from_sessions(out, db or "buds.db", start, anonymous, tracker, trial)
+        _from_sessions(out, options.served_database(db), start, anonymous, tracker, trial)
         return
     if start or anonymous:
         raise InvalidInputError("--start and --anonymous are for learning from stored calls; add --sessions")
@@ -59,7 +59,7 @@ def train_policy(
     from policy.systems import save_policy
 
     recipe = find_recipe(system)
-    world = shared.make_world(db, tracker, error, user, confidence, size)
+    world = options.make_world(db, tracker, error, user, confidence, size)
     training = Training(recipe, world, seed)
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     if resume:
@@ -68,7 +68,7 @@ def train_policy(
     save_policy(out, training.learner.model())
     results = [experiments.simulate(policy, world, trial, seed, jobs) for policy in (str(out), "buds-hdc")]
     typer.echo(f"Wrote {out} after {training.done:,} dialogues. On {trial:,} new ones:")
-    typer.echo(shared.table(results))
+    typer.echo(experiments.table(results))
     if plot:
         from lab.policies.plots import plot_learning
 

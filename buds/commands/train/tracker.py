@@ -6,8 +6,16 @@ from typing import Annotated
 
 import typer
 
-from buds.commands.evaluate import Decoder, Inputs, Split
-from buds.commands.simulate import Error, Seed, check_outputs, make_world
+from buds.commands.options import (
+    Decoder,
+    Error,
+    Inputs,
+    Seed,
+    Split,
+    check_outputs,
+    make_world,
+    served_database,
+)
 from ontology.errors import InvalidInputError
 
 app = typer.Typer()
@@ -20,7 +28,7 @@ def tracker(
         Path | None, typer.Argument(help="Calls in the DSTC layout. [default: stored sessions]")
     ] = None,
     db: Annotated[
-        str | None, typer.Option(help="The town, and its stored sessions. [default: buds.db]")
+        str | None, typer.Option(help="The town, and its stored sessions. [default: BUDS_DB, or buds.db]")
     ] = None,
     anonymous: Annotated[bool, typer.Option(help="Also learn from callers who had no API key.")] = False,
     simulate: Annotated[int, typer.Option(min=0, help="Learn from this many simulated calls instead.")] = 0,
@@ -43,14 +51,12 @@ def tracker(
     from db.database import open_database
     from db.sessions import SessionStore
     from db.venues import VenueStore
-    from dialogue.manager import Manager
     from lab.corpus import Corpus
     from lab.decoder.training import held_out
     from lab.tracking import calls as read
     from lab.tracking.replay import read_inputs, town_of
     from lab.tracking.training import describe, train
     from language.decoders import load_decoder
-    from policy.systems import load_system
     from tracker.hand_set import HAND_SET
     from tracker.parameters import load_parameters
 
@@ -65,13 +71,14 @@ def tracker(
         decoder_for = held_out(Path(decoder), ontology) if folds else lambda caller: reader
         heard = [list(read.from_corpus(logged, view, decoder_for, ontology)) for view in views]
     elif simulate:
-        world = make_world(db, None, error, "mixed", "bayes", 3)
+        world = make_world(db, start, error)
         ontology = world.town.ontology
-        manager = Manager(world.town, load_system("buds-hdc", ontology, start))
+        manager = world.manager("buds-hdc")
         heard = [list(read.from_simulation(manager, world.conditions, simulate, seed))]
     else:
-        ontology = VenueStore.existing(db or "buds.db").load().ontology
-        heard = [list(read.from_sessions(SessionStore(open_database(db or "buds.db")), ontology, anonymous))]
+        db = served_database(db)
+        ontology = VenueStore.existing(db).load().ontology
+        heard = [list(read.from_sessions(SessionStore(open_database(db)), ontology, anonymous))]
         if not heard[0] and not anonymous:
             raise InvalidInputError(
                 "no stored call came with the API key; add --anonymous to learn from the rest"
