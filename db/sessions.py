@@ -23,7 +23,7 @@ from sqlalchemy.exc import IntegrityError
 
 from db.tables import sessions, turns
 from ontology.acts import Acts
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, Source
 
 PAGE = 200
 
@@ -37,7 +37,7 @@ class Exchange(NamedTuple):
 
     system: Acts = ()  # what the caller was answering
     hypotheses: list[Hypothesis] = []  # noqa: RUF012 - as understood, best first
-    source: str = "hypotheses"  # or "words", if our decoder made them
+    source: Source = "hypotheses"
     unknown: Acts = ()  # values that the caller probably said, and the town lacks
 
 

@@ -72,7 +72,7 @@ class Guide:
         return reply
 
     def belief(self, state: State) -> BeliefReport:
-        return report(state.belief, self.town.ontology, getattr(self.system.tracker, "priors", None))
+        return report(state.belief, self.town.ontology, self.system.tracker.priors)
 
     def _reply(self, session: str, state: State, warnings: list[str]) -> Reply:
         said = state.said

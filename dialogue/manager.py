@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from db.town import Town
 from dialogue.state import State
 from ontology.acts import NEAR_HERE, Act, Acts
-from ontology.hypotheses import Hypothesis, Understood, understand
+from ontology.hypotheses import Hypothesis, Source, Understood, understand
 from policy.manners import restarts
 from policy.memory import Decision, Memory
 from policy.rules import decide
@@ -34,7 +34,7 @@ class Manager(NamedTuple):
     def start(self, location: tuple[float, float] | None = None) -> State:
         return State(0, Belief(), Memory(location=location), GREETING)
 
-    def step(self, state: State, hypotheses: list[Hypothesis], source: str = "hypotheses") -> Step:
+    def step(self, state: State, hypotheses: list[Hypothesis], source: Source = "hypotheses") -> Step:
         understood = understand(hypotheses, state.said.acts, self.town.ontology)
         if restarts(understood):
             state = State(
@@ -67,7 +67,7 @@ class Manager(NamedTuple):
         memory = state.memory if venue else replace(state.memory, venue=None)
         return replace(state, memory=memory, said=Decision(acts, venue, search))
 
-    def _track(self, state: State, understood: Understood, source: str) -> tuple[Belief, Heard]:
+    def _track(self, state: State, understood: Understood, source: Source) -> tuple[Belief, Heard]:
         """A value that the town lacks leaves the earlier goal standing."""
         before = state.belief
         belief, heard = self.system.tracker.update(before, state.said.acts, understood.hypotheses, source)

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from ontology.acts import BARE_USER_ACTS, DONTCARE, THIS, VALUED_USER_ACTS, Act, Acts, fold, slot_in_question
 from ontology.notation import to_notation
 from ontology.schema import Ontology
+
+Source = Literal["hypotheses", "words"]  # of a list: the front-end's own, or our decoder's
 
 _SCORE = attrgetter("score")
 

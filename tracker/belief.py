@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from typing_extensions import TypedDict
 
 from ontology.acts import Act, Acts
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, Source
 from ontology.schema import METHODS, Ontology
 from tracker.priors import Prior
 
@@ -36,10 +36,12 @@ class Belief(Struct, frozen=True, omit_defaults=True, gc=False):
 
 
 class Tracker(Protocol):
+    priors: dict[str, Prior]
+
     def update(
-        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: Source = "hypotheses"
     ) -> tuple[Belief, Heard]:
-        """The belief once `system` is answered. `source` is "hypotheses", or "words" for our decoder."""
+        """The belief once `system` is answered."""
 
     def with_ontology(self, ontology: Ontology) -> "Tracker":
         """The same tracker for an edited town."""

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ontology.acts import Acts
 from ontology.cache import ActCache
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, Source
 from ontology.schema import Ontology
 from tracker import dependencies, history
 from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Goal, Heard
@@ -20,7 +20,7 @@ from tracker.goal import Factors
 from tracker.grouping import ungrouped
 from tracker.moves import LOST, Prompts, Reader, Reading, afresh, read_prompts
 from tracker.parameters import Parameters, Trust
-from tracker.priors import Prior
+from tracker.priors import priors_of
 from tracker.sweep import Posterior, sweep
 
 Readings = list[tuple[Reading, float]]
@@ -32,24 +32,23 @@ class BudsTracker:
         self.parameters = parameters
         self.prompts = ActCache(partial(read_prompts, ontology=ontology))
         self.reader = Reader(ontology)
-        self.priors = {
-            name: Prior(slot, parameters.priors.get(name)) for name, slot in ontology.informable.items()
-        }
+        self.priors = priors_of(ontology, parameters.priors)
 
     def with_ontology(self, ontology: Ontology) -> "BudsTracker":
         return BudsTracker(ontology, self.parameters)
 
     def update(
-        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: Source = "hypotheses"
     ) -> tuple[Belief, Heard]:
         prompts = self.prompts[system]
         posterior = self.infer(belief.goals, prompts, hypotheses, source)
-        return history.after(belief, system, prompts, posterior, self._trust(source).gains)
+        return history.after(belief, system, prompts, posterior, self.parameters.trust[source].gains)
 
     def infer(
-        self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: str
+        self, old: dict[str, Goal], prompts: Prompts, hypotheses: list[Hypothesis], source: Source
     ) -> Posterior:
-        parameters, trust = self.parameters, self._trust(source)
+        parameters = self.parameters
+        trust = parameters.trust[source]
         readings = self._observe(hypotheses, old, prompts, trust)
         goals = self._ungrouped(old, prompts, readings)
         factors = Factors(prompts, parameters.habits, trust, self.priors, {})
@@ -63,9 +62,6 @@ class BudsTracker:
             factors = replace(factors, messages=dependencies.received(links, messages))
             posterior = sweep(goals, readings, self.ontology, factors)
         return posterior
-
-    def _trust(self, source: str) -> Trust:
-        return self.parameters.trust["words" if source == "words" else "hypotheses"]
 
     def _observe(
         self, hypotheses: list[Hypothesis], old: dict[str, Goal], prompts: Prompts, trust: Trust

@@ -5,6 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
+from ontology.hypotheses import Source
 from ontology.model_files import load_model, save_model
 
 FORMAT = 1
@@ -30,7 +31,6 @@ Context = Literal[
     "open",  # anything else
 ]
 CONTEXTS: tuple[Context, ...] = get_args(Context)
-Source = Literal["hypotheses", "words"]
 SOURCES: tuple[Source, ...] = get_args(Source)
 
 

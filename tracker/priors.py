@@ -1,9 +1,9 @@
 """What a goal is likely to be before anything is heard, and how the group of unnamed values is shared out."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 
 from ontology.acts import DONTCARE
-from ontology.schema import Slot
+from ontology.schema import Ontology, Slot
 
 INDIFFERENCE = 0.25
 VARIETY = 100  # callers ask for few values, however many the ontology lists
@@ -21,7 +21,6 @@ class Prior(dict[str, float]):
         super().__init__({value: p / total for value, p in listed.items()})
         self._each = left / total / max(unlisted, 1)
         self._values = slot.values
-        self.slot = slot.name
 
     def __missing__(self, value: str) -> float:
         return self._each
@@ -38,3 +37,7 @@ class Prior(dict[str, float]):
         group = self.unnamed(named) or 1.0
         values = (DONTCARE, *self._values) if self._each >= least * group else self
         return ((v, self[v] / group) for v in values if v not in named and self[v] >= least * group)
+
+
+def priors_of(ontology: Ontology, popularity: Mapping[str, dict[str, float]] = {}) -> dict[str, Prior]:
+    return {name: Prior(slot, popularity.get(name)) for name, slot in ontology.informable.items()}

@@ -1,11 +1,12 @@
 """The paper's baselines, which hear only the most likely user act."""
 
 from ontology.acts import DONTCARE, Acts
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, Source
 from ontology.schema import Ontology
 from tracker.belief import OTHER, Belief, Goal, Heard, Tracker
 from tracker.history import refused_after, requested_after
 from tracker.moves import Move, Reader, read_prompts
+from tracker.priors import priors_of
 
 # A slot's state, written as a belief so that everything downstream can read it. An unknown slot is left out.
 KNOWN = 0.75
@@ -17,12 +18,13 @@ class MostLikelyAct:
 
     def __init__(self, tracker: Tracker) -> None:
         self._tracker = tracker
+        self.priors = tracker.priors
 
     def with_ontology(self, ontology: Ontology) -> "MostLikelyAct":
         return MostLikelyAct(self._tracker.with_ontology(ontology))
 
     def update(
-        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: Source = "hypotheses"
     ) -> tuple[Belief, Heard]:
         top = [Hypothesis(acts, 1.0) for acts, _ in hypotheses[:1]]
         return self._tracker.update(belief, system, top, source)
@@ -34,12 +36,13 @@ class SlotTracker:
     def __init__(self, ontology: Ontology) -> None:
         self._ontology = ontology
         self._reader = Reader(ontology)
+        self.priors = priors_of(ontology)
 
     def with_ontology(self, ontology: Ontology) -> "SlotTracker":
         return SlotTracker(ontology)
 
     def update(
-        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: str = "hypotheses"
+        self, belief: Belief, system: Acts, hypotheses: list[Hypothesis], source: Source = "hypotheses"
     ) -> tuple[Belief, Heard]:
         acts = hypotheses[0].acts if hypotheses else ()
         prompts = read_prompts(system, self._ontology)

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 
 from lab.tracking.tape import Number, log
 from ontology.acts import DONTCARE, Act, Acts
-from ontology.hypotheses import Hypothesis
+from ontology.hypotheses import Hypothesis, Source
 from ontology.notation import read_system
 from ontology.schema import Ontology, Slot
 from tracker.belief import UNSTATED, Belief, Goal
 from tracker.network import BudsTracker
-from tracker.parameters import Parameters, Source
+from tracker.parameters import Parameters
 
 _ONTOLOGY = Ontology((Slot("x", True, tuple("abcde")), Slot("y", True, tuple("fg")), Slot("name", True)))
 _PROMPTS = {

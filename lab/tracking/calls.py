@@ -8,10 +8,9 @@ from dialogue.manager import Manager
 from lab.corpus import Call, Labels
 from language.utterance import Decoder
 from ontology.acts import Acts
-from ontology.hypotheses import Hypothesis, understand
+from ontology.hypotheses import Hypothesis, Source, understand
 from ontology.schema import Ontology
 from simulation.calls import Conditions, simulate_calls
-from tracker.parameters import Source
 
 
 class Exchange(NamedTuple):
@@ -43,7 +42,7 @@ def from_sessions(store: SessionStore, ontology: Ontology, anonymous: bool = Fal
     for session, turns in store.calls():
         if len(turns) > 1 and (anonymous or not session.anonymous):
             yield [
-                Exchange(system, understand(heard, system, ontology).hypotheses, _source(source))
+                Exchange(system, understand(heard, system, ontology).hypotheses, source)
                 for system, heard, source, _ in (turn.exchange for turn in turns[1:])
             ]
 
@@ -62,7 +61,3 @@ def from_simulation(
 
 def without_labels(calls: Iterable[Exchanges]) -> list[Exchanges]:
     return [[exchange._replace(labels=None) for exchange in call] for call in calls]
-
-
-def _source(name: str) -> Source:
-    return "words" if name == "words" else "hypotheses"

@@ -11,11 +11,12 @@ from lab.corpus import Labels
 from lab.tracking.assurances import shortfall
 from lab.tracking.calls import Exchanges
 from lab.tracking.tape import Number, Tape, log
+from ontology.hypotheses import Source
 from ontology.schema import Ontology
 from tracker.belief import UNSTATED, Belief, applicability
 from tracker.grouping import ungrouped
 from tracker.network import BudsTracker
-from tracker.parameters import Habits, Hearing, Moves, Parameters, Source, Trust
+from tracker.parameters import Habits, Hearing, Moves, Parameters, Trust
 
 EPOCHS = 5
 BATCH = 32

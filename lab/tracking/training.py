@@ -9,8 +9,9 @@ from lab.tracking import supervised, unlabelled
 from lab.tracking.calls import Exchanges
 from lab.tracking.structure import MOST_VALUES, Wants, learn_wants
 from ontology.errors import InvalidInputError
+from ontology.hypotheses import Source
 from ontology.schema import Ontology
-from tracker.parameters import Parameters, Source
+from tracker.parameters import Parameters
 
 
 class Trained(NamedTuple):

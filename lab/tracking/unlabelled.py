@@ -11,11 +11,12 @@ from lab.tracking.calls import Exchanges
 from lab.tracking.dirichlet import Dirichlets
 from lab.tracking.tape import Number, Tape, log
 from ontology.acts import DONTCARE
+from ontology.hypotheses import Source
 from ontology.schema import Ontology
 from tracker.belief import BLANK
 from tracker.moves import QUIET
 from tracker.network import BudsTracker
-from tracker.parameters import CONTEXTS, Context, Habits, Hearing, Moves, Parameters, Source, Trust
+from tracker.parameters import CONTEXTS, Context, Habits, Hearing, Moves, Parameters, Trust
 from tracker.priors import INDIFFERENCE
 
 STRENGTH = 10.0  # the starting habits count as this many turns
