@@ -35,9 +35,8 @@ def clean_sheets(books: list[list[Sheet]], options: Options, ontology: Ontology,
             usable = {*slots, *PARTS, "alias"} - (set() if "addr" in slots else ADDRESS_PARTS)
             columns = {field: at for field, at in columns.items() if field in usable}
         report.note_columns(sheet, columns)
-        kind = (
-            "" if options.ontology and "type" not in slots else _default_type(sheet, columns, options, report)
-        )
+        typed = "type" in slots or not options.ontology
+        kind = _default_type(sheet, columns, options, report) if typed else ""
         rows += clean_rows(kept, columns, slots, report, kind)
     if books and not rows:
         raise BadFileError("\n".join(["no venue was found, so nothing was imported", *report.lines(5)]))

@@ -14,9 +14,10 @@ _DEGREES = re.compile(
 _ANGLE = r"""\d{1,3}(?:[.,]\d+|(?=[°º]))(?: ?[°º])?(?: ?[\d.]{1,20} ?(?:['′’"″”]|'')){0,2}"""
 _LAT, _LON = (rf"[{sides}] ?{_ANGLE}|[-+]?{_ANGLE}(?: ?[{sides}]|-)?" for sides in ("NS", "EW"))
 _APART = "(?: ?[,;] ?| )"
+# A pair ends its cell, perhaps after an address. If it also starts the cell, a height may follow.
 _PAIR = re.compile(
-    rf"(?<![\w.])({_LAT}){_APART}({_LON})(?:{_APART}-?[\d.]+)?[ )\]]*$"
-)  # perhaps with a height
+    rf"(?:(^(?:geo:|[(\[])?)|(?<![\w.]))({_LAT}){_APART}({_LON})(?(1)(?:{_APART}-?[\d.]+)?)[ )\]]*$"
+)
 _SHAPE = re.compile(r'(SRID=\d+;)?(MULTI)?(POINT|LINESTRING|POLYGON)[ ZM]*\(|\{.*"coordinates"', re.I)
 _NUMBER = r"-?\d+(?:\.\d+)?(?:[eE]-?\d+)?"
 _VERTEX = re.compile(rf"[(\[,] ?({_NUMBER})(?:, ?| )({_NUMBER})")
@@ -44,7 +45,7 @@ def pair_in(cell: Any) -> tuple[Any, Any] | None:
     if _SHAPE.match(text):
         corners = [(float(lat), float(lon)) for lon, lat in _VERTEX.findall(text)]
         return middle(corners) if corners else None
-    return (pair[1], pair[2]) if (pair := _PAIR.search(text)) else None
+    return (pair[2], pair[3]) if (pair := _PAIR.search(text)) else None
 
 
 def _degrees(cell: Any, wrong_sides: str) -> float:

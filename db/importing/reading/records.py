@@ -24,7 +24,7 @@ def read_json(label: str, document: Any) -> list[Sheet]:
     top = document if isinstance(document, dict) else {}
     if "error" in str(top.get("remark", "")):
         raise BadFileError(f"{label} is an incomplete Overpass answer ({top['remark']}); fetch it again")
-    if {"slots", "informable"} & top.keys() and "venues" not in top:
+    if ("informable" in top or isinstance(top.get("slots"), list)) and "venues" not in top:
         raise BadFileError(f"{label} looks like an ontology, which goes after --ontology")
     lists = dict(_lists(document, ()))
     if not lists:

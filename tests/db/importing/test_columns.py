@@ -43,6 +43,7 @@ def test_a_map_can_leave_a_field_out_but_not_name_a_missing_column(load):
         ("Location", '"−52.5, −1.5"', {"lat": -52.5, "lon": -1.5}),
         ("Location", '"52.5, 1.5-"', {"lat": 52.5, "lon": -1.5}),
         ("Location", '"(52.5, -1.5, 80.0)"', {"lat": 52.5, "lon": -1.5}),
+        ("Location", '"Km 12.5, 52.5, -1.5"', {"lat": 52.5, "lon": -1.5}),
         ("Location", '"52,5; -1,5"', {"lat": 52.5, "lon": -1.5}),
         ("Location", '"S 52.5, W 1.5"', {"lat": -52.5, "lon": -1.5}),
         ("Location", "52°30′00″N 1°30′00″W", {"lat": 52.5, "lon": -1.5}),
