@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from msgspec import Struct
 
 from ontology.acts import Acts
-from ontology.hypotheses import Hypothesis, from_logs
+from ontology.hypotheses import Hypothesis, Source, from_logs
 from ontology.schema import Ontology
 
 MAX_ITEMS = 100
@@ -36,6 +36,10 @@ class Utterance(Struct, frozen=True):
     @property
     def has_words(self) -> bool:
         return self.text is not None or self.transcripts is not None or self.network is not None
+
+    @property
+    def source(self) -> Source:
+        return "words" if self.has_words else "hypotheses"
 
 
 class Decoder(Protocol):

@@ -148,8 +148,8 @@ class Calls:
         step = guide.step(latest.state, given.utterance, given.system_acts)
         reply = encode(guide.reply(step, session, given.turn.explain))
         said = latest.state.said.acts if given.system_acts is None else given.system_acts
-        source = "words" if given.utterance.has_words else "hypotheses"
-        heard = encode(Exchange(said, step.understood.hypotheses, source, step.understood.unknown))
+        understood = step.understood
+        heard = encode(Exchange(said, understood.hypotheses, given.utterance.source, understood.unknown))
         row = _row(session, step.state, latest.size, given.body, heard, reply)
         if row.size > MAX_SESSION_BYTES:
             raise TooLargeError("session: this turn would take it over the limit of 16 MiB; start a new one")

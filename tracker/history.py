@@ -3,6 +3,7 @@
 from ontology.acts import Acts
 from tracker.belief import Belief, Heard
 from tracker.moves import QUIET, Prompts, Reading
+from tracker.observation import Readings
 from tracker.sweep import Posterior
 
 FORGOTTEN = 0.001
@@ -60,7 +61,7 @@ def _weighed(p: float, gain: float) -> float:
 
 
 def refused_after(
-    refused: dict[str, dict[str, float]], prompts: Prompts, readings: list[tuple[Reading, float]]
+    refused: dict[str, dict[str, float]], prompts: Prompts, readings: Readings
 ) -> dict[str, dict[str, float]]:
     """A refusal stands until the caller asks for that value."""
     denied: dict[tuple[str, str], float] = {}

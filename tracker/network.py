@@ -14,16 +14,15 @@ from ontology.cache import ActCache
 from ontology.hypotheses import Hypothesis, Source
 from ontology.schema import Ontology
 from tracker import dependencies, history
-from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Goal, Heard
+from tracker.belief import BLANK, OTHER, Belief, Goal, Heard
 from tracker.dependencies import SILENT
 from tracker.goal import Factors
 from tracker.grouping import ungrouped
-from tracker.moves import LOST, Prompts, Reader, Reading, afresh, read_prompts
-from tracker.parameters import Parameters, Trust
+from tracker.moves import Prompts, Reader, read_prompts
+from tracker.observation import Readings, observe
+from tracker.parameters import Parameters
 from tracker.priors import priors_of
 from tracker.sweep import Posterior, sweep
-
-Readings = list[tuple[Reading, float]]
 
 
 class BudsTracker:
@@ -49,7 +48,7 @@ class BudsTracker:
     ) -> Posterior:
         parameters = self.parameters
         trust = parameters.trust[source]
-        readings = self._observe(hypotheses, old, prompts, trust)
+        readings = observe(self.reader, hypotheses, old, prompts, trust)
         goals = self._ungrouped(old, prompts, readings)
         factors = Factors(prompts, parameters.habits, trust, self.priors, {})
         posterior = sweep(goals, readings, self.ontology, factors)
@@ -63,32 +62,6 @@ class BudsTracker:
             posterior = sweep(goals, readings, self.ontology, factors)
         return posterior
 
-    def _observe(
-        self, hypotheses: list[Hypothesis], old: dict[str, Goal], prompts: Prompts, trust: Trust
-    ) -> Readings:
-        """The observation factor, P(o | u), for every reading of the list and for "none of these"."""
-        rest, null, total = 1.0, trust.doubt, 0.0
-        weighed = []
-        for acts, score in hypotheses:
-            rest -= score
-            if not acts:
-                null += score
-                continue
-            score = (score or 1e-30) ** trust.power
-            total += score
-            for act in acts:
-                score *= trust.gains.get(act.kind, 1.0)
-            for reading in self.reader.read(acts, prompts):
-                weighed.append((reading, score * reading.share))
-                if len(acts) > 1 and old and _changes(acts, old) > 1:
-                    weighed.append((anew := afresh(reading), score * anew.share))
-        rest, null = rest**trust.power if rest > 0 else 0.0, null**trust.power
-        total += rest + null
-        lost = {slot: LOST for slot, prompt in prompts.by_slot.items() if trust.hearing[prompt.context].lost}
-        unheard = rest * trust.hearing[prompts.focus].rest + null * trust.gains.get("null", 1.0)
-        weighed.append((Reading((), lost, "", 1.0), unheard))
-        return [(reading, score / total) for reading, score in weighed]
-
     def _ungrouped(self, old: dict[str, Goal], prompts: Prompts, readings: Readings) -> dict[str, Goal]:
         """The goals that may be stated after this turn, with the values named taken out of the group."""
         priors = self.priors
@@ -96,19 +69,14 @@ class BudsTracker:
         for reading, _ in readings:
             for slot, value in reading.named:
                 goals[slot] = ungrouped(goals.get(slot, BLANK), value, priors[slot])
+        unheard, _ = readings[-1]
+        for slot in unheard.moves:
+            goals.setdefault(slot, BLANK)
         for slot, prompt in prompts.by_slot.items():
-            if slot in goals or slot in readings[-1][0].moves:
-                goals.setdefault(slot, BLANK)
-                for value in prompt.voiced:
-                    goals[slot] = ungrouped(goals[slot], value, priors[slot])
+            for value in prompt.voiced if slot in goals else ():
+                goals[slot] = ungrouped(goals[slot], value, priors[slot])
         for link in self.parameters.dependencies:
             if OTHER in goals.get(parent := link.parent, BLANK):
                 for value in filter(None, map(self.ontology.informable[parent].spelling, link.lift)):
                     goals[parent] = ungrouped(goals[parent], value, priors[parent])
         return goals
-
-
-def _changes(acts: Acts, old: dict[str, Goal]) -> int:
-    """How many goals probably hold another value than the one that these acts name."""
-    named = [(old[slot], value) for kind, slot, value in acts if kind == "inform" and slot in old]
-    return sum([goal.get(value, 0.0) + goal.get(UNSTATED, 0.0) < 0.5 for goal, value in named])

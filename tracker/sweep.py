@@ -11,7 +11,7 @@ from ontology.schema import Ontology
 from tracker.belief import BLANK, UNSTATED, Goal
 from tracker.goal import Factors, GoalNode
 from tracker.grouping import GROUPED, regrouped
-from tracker.moves import Reading
+from tracker.observation import Readings
 
 NEGLIGIBLE = 0.02  # old types with less mass than this get no case of their own
 
@@ -22,7 +22,7 @@ Case = dict[str, GoalNode]
 
 class Posterior(Struct, frozen=True, gc=False):
     goals: dict[str, Goal]
-    readings: list[tuple[Reading, float]]
+    readings: Readings
     nodes: list[GoalNode]
     evidence: float  # the likelihood of this turn, given those before it
 
@@ -37,9 +37,7 @@ class Posterior(Struct, frozen=True, gc=False):
         return taken
 
 
-def sweep(
-    goals: dict[str, Goal], readings: list[tuple[Reading, float]], ontology: Ontology, factors: Factors
-) -> Posterior:
+def sweep(goals: dict[str, Goal], readings: Readings, ontology: Ontology, factors: Factors) -> Posterior:
     excluded = ontology.excluded_types if "type" in goals else {}
     children = {slot: excluded[slot] for slot in excluded if slot in goals}
     cases, nodes = _cases(goals, _split_types(goals, children, ontology), factors)
@@ -93,9 +91,7 @@ def _reset(goal: Goal) -> Goal:
     return dict.fromkeys(goal, 0.0) | BLANK
 
 
-def _weigh(
-    case: Case, readings: list[tuple[Reading, float]], children: Excluded, weights: list[float]
-) -> None:
+def _weigh(case: Case, readings: Readings, children: Excluded, weights: list[float]) -> None:
     """Add this case's part of the posterior to each reading, node and outcome.
 
     A reading leaves most goals quiet, so it is weighed against all of them being quiet.

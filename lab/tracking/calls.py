@@ -31,9 +31,8 @@ def from_corpus(
         for turn in call.turns:
             utterance = turn.utterance(inputs)
             heard = decoder.decode(utterance, turn.system) if utterance.has_words else turn.slu
-            source: Source = "words" if utterance.has_words else "hypotheses"
             hypotheses = understand(heard, turn.system, ontology).hypotheses
-            exchanges.append(Exchange(turn.system, hypotheses, source, turn.labels))
+            exchanges.append(Exchange(turn.system, hypotheses, utterance.source, turn.labels))
         yield exchanges
 
 
