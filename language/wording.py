@@ -7,13 +7,12 @@ from typing import NamedTuple
 from language.speech import for_speech
 from language.templates import Templates, check_wording
 from ontology.acts import DONTCARE, HERE, NOT, QUESTIONS, Acts
-from ontology.schema import Ontology
+from ontology.schema import PLACES, Ontology
 
 Values = dict[str, list[str]]
 
 MOST_NAMES = 3
 _MOST_VALUES = {"type": 1, "near": 2}  # in one breath, when a venue is described
-_PLACES = ("area", "neighbourhood", "locality", "region", "near")
 _TAKES_AN = re.compile(r"(?!eu|uni|uk|us|one)[aeiou8]|hour", re.I)
 
 
@@ -151,7 +150,7 @@ def _position(slot: str) -> int:
     """What a place is like comes first, then where it is, then what it is not."""
     if slot == "pricerange":
         return -2  # "a cheap 4-star hotel"
-    return len(_PLACES) if slot.endswith(NOT) else _PLACES.index(slot) if slot in _PLACES else -1
+    return len(PLACES) if slot.endswith(NOT) else PLACES.index(slot) if slot in PLACES else -1
 
 
 def _listed(items: Sequence[str], conjunction: str) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from ontology.acts import DONTCARE, HERE, Act, fold
 
 METHODS = ("none", "byconstraints", "byname", "byalternatives", "finished")
+PLACES = ("area", "neighbourhood", "locality", "region", "near")  # the slots that say where
 
 _NO_PREFERENCE = dict.fromkeys([DONTCARE, "dont care", "don't care", "do n't care"], DONTCARE)
 

@@ -10,12 +10,13 @@ from policy.situation import LIKELY, Situation
 
 WORTH_ANSWERING = 0.15  # a needless answer costs a few words; a missing one costs a turn
 WORTH_MENTIONING = 0.05
+LONGEST_UNASKED = 200  # characters
 ALWAYS_SAID = ("type", "area")
 MORE_DETAIL = ("comment", "signature", "addr", "phone")
 
 
-def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bool = False) -> Decision:
-    """Introduce a venue: how it meets the search, and whatever the caller has asked."""
+def describe(situation: Situation, venue: Venue, search: Pairs, extras: tuple[str, ...] = ()) -> Decision:
+    """Introduce a venue: how it meets the search, whatever the caller has asked, and any extras."""
     acts = [Act("offer", "name", venue.name)]
     asked = questions(situation)
     for slot, value in search:
@@ -28,8 +29,7 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
             told.add(slot)
     # A slot that has come up is mentioned, so that the caller can object if it was misheard.
     heard_of = [slot for slot, top in situation.tops.items() if top.p > WORTH_MENTIONING]
-    extras = [*ALWAYS_SAID, *heard_of, *situation.memory.asked]
-    for slot in (*extras, "addr") if with_address else extras:
+    for slot in (*ALWAYS_SAID, *heard_of, *situation.memory.asked, *extras):
         if slot not in told and venue.values(slot):
             acts += _facts(venue, slot)
             told.add(slot)
@@ -37,6 +37,12 @@ def describe(situation: Situation, venue: Venue, search: Pairs, with_address: bo
     if situation.by_distance and venue.lat is not None and venue is not situation.venue:
         return replace(decision, occasion="next" if situation.memory.wants_another else "nearest")
     return decision
+
+
+def introduction(situation: Situation, venue: Venue) -> tuple[str, ...]:
+    """What else to say of a venue that the caller has only named, as in "tell me about Rosa's"."""
+    brief = sum(map(len, venue.values("comment"))) <= LONGEST_UNASKED
+    return ("comment",) if brief and not questions(situation) else ()
 
 
 def answer(situation: Situation, venue: Venue, search: Pairs) -> Decision:
@@ -47,11 +53,6 @@ def answer(situation: Situation, venue: Venue, search: Pairs) -> Decision:
     if not asked:
         return describe(situation, venue, search)
     return _with_answers(situation, venue, search, [Act("offer", "name", venue.name)], asked)
-
-
-def checks(situation: Situation) -> list[Act]:
-    """The caller's yes/no questions."""
-    return [act for act, p in situation.heard.items() if act.kind == "confirm" and p > LIKELY]
 
 
 def questions(situation: Situation) -> list[str]:
@@ -68,7 +69,7 @@ def _with_answers(
 ) -> Decision:
     for slot in asked:
         acts += _facts(venue, slot)
-    questions = [(slot, value) for _, slot, value in checks(situation) if value != HERE]
+    questions = [(slot, value) for _, slot, value in situation.checks if value != HERE]
     if any(rules_out(venue, *pair) for pair in questions):
         acts.insert(0, Act("negate"))
     elif questions and all(venue.has(*pair) for pair in questions):

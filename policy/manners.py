@@ -5,11 +5,10 @@ from msgspec.structs import replace
 from ontology.acts import BARE, Act
 from ontology.hypotheses import Understood
 from policy.memory import Decision
-from policy.remark import PLAIN, Remark
+from policy.remark import PLAIN, SURE, Remark
 from policy.situation import LIKELY, Situation
 
 RESTARTING = 0.6
-SURE = 0.75  # enough to hang up
 
 HELP = Decision((Act("welcomemsg"),), occasion="help")
 RESTART = Decision((Act("welcomemsg"),), occasion="restart")

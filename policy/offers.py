@@ -8,7 +8,7 @@ from db.index import Matches, Pairs
 from db.venue import Venue
 from ontology.acts import DONTCARE, HERE, NEAR_HERE, NOT, Act
 from policy.actions import Action, permitted
-from policy.facts import answer, describe, questions
+from policy.facts import answer, describe, introduction, questions
 from policy.memory import Decision
 from policy.situation import Situation
 
@@ -136,7 +136,9 @@ def _by_name(situation: Situation, name: str) -> Decision:
         )
     seen = frozenset(memory.offered if memory.wants_another else ())
     venue = _first(situation, matches, seen) or next(iter(matches))
-    return describe(situation, venue, search, with_address=branches.count > 1)
+    return describe(
+        situation, venue, search, ("addr",) if branches.count > 1 else introduction(situation, venue)
+    )
 
 
 def _telling_slot(situation: Situation, matches: Matches) -> str | None:

@@ -31,7 +31,7 @@ def decide(policy: Policy, situation: Situation, understood: Understood, last: D
     if ruling and not situation.memory.has_asked_twice(ruling[0]):
         return ruling
     decision, why = _ask(policy, situation)
-    if decision.acts == last.acts and not situation.memory.misses and understood.confidence < PLAIN:
+    if decision.acts == last.acts and not situation.memory.misses and not remark.is_clear:
         return Decision((Act("repeat"), *decision.question)), "What was heard changes nothing."
     return decision, why
 
@@ -88,7 +88,7 @@ def _about_the_venue(situation: Situation, remark: Remark) -> Ruling | None:
         return offer(situation), "The caller asked about the venue."
     if remark.scored("request") >= PLAIN and (situation.wanted or situation.name):
         return offer(situation), "The caller is ready for details."
-    asked = [act for act in remark.checks if act.slot in situation.town.ontology.informable]
+    asked = [act for act in situation.checks if act.slot in situation.town.ontology.informable]
     if asked and not (situation.venue or situation.name):
         confirmation = Decision((asked[0]._replace(kind="expl-conf"),))
         return confirmation, "The caller asked about a value, not a venue."

@@ -6,14 +6,13 @@ from db.index import Matches, Pairs
 from db.town import Town
 from db.venue import Venue
 from ontology.acts import BARE, DONTCARE, HERE, NEAR_HERE, Act
-from ontology.schema import Ontology
+from ontology.schema import PLACES, Ontology
 from policy.memory import Memory, rules_out
 from policy.splits import Split, splits
 from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Heard, applicability, named_values
 
 LIKELY = 0.5
 NAMED = 0.75  # on a bad line, stray names are common
-PLACES = ("area", "near", "locality", "neighbourhood", "region")
 LONG_LIST = 30
 
 
@@ -65,6 +64,11 @@ class Situation:
     def said(self, kind: str) -> float:
         return self.heard.get(BARE[kind], 0.0)
 
+    @property
+    def checks(self) -> list[Act]:
+        """The caller's yes/no questions."""
+        return [act for act, p in self.heard.items() if p > LIKELY and act.kind == "confirm"]
+
     def applies(self, slot: str) -> bool:
         return applicability(self.belief, slot, self.town.ontology) > LIKELY
 
@@ -114,9 +118,8 @@ class Situation:
         if not places:
             return found
         # Once the caller has said where, a visitor is not asked to pick from a long list of local names too.
-        known = {
-            s for s in PLACES[1:] if s in ontology.informable and len(ontology.by_name[s].values) > LONG_LIST
-        }
+        local = [slot for slot in PLACES if slot != "area" and slot in ontology.informable]
+        known = {slot for slot in local if len(ontology.by_name[slot].values) > LONG_LIST}
         if any(slot in known and self.tops[slot].value != DONTCARE for slot in places):
             known.add("area")
         return {slot: split for slot, split in found.items() if slot not in known} if known else found

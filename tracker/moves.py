@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ontology.acts import DONTCARE, NOT, Act, Acts, slot_in_question
 from ontology.cache import ActCache
-from ontology.schema import Ontology
+from ontology.schema import PLACES, Ontology
 from tracker.belief import OTHER
 from tracker.parameters import Context
 
@@ -204,7 +204,8 @@ def _method(acts: Acts, kinds: set[str], prompts: dict[str, Prompt]) -> str:
         return "byname"
     if "reqalts" in kinds:
         return "byalternatives"
-    # An answer to "which of the three called Rosa's?" names an area, and still asks by name.
-    if informed and "name" in prompts and prompts["name"].context == "implied" and informed <= prompts.keys():
+    # An answer to "which of the three called Rosa's?" names a place, and still asks by name.
+    which_one = "name" in prompts and prompts["name"].context == "implied"
+    if which_one and informed and informed <= {*prompts, *PLACES}:
         return "byname"
     return "byconstraints" if "inform" in kinds else ""

@@ -45,6 +45,29 @@ def test_ten_venues_of_one_name_get_a_question(call_in):
     assert ("addr", "7 High Street") in say.pairs("inform")
 
 
+def test_which_branch_may_be_answered_with_another_kind_of_place(call_in):
+    branches = [cafe(n, "Rosa's", area=f"area {n}", near=f"gate {n}") for n in range(10)]
+    say = call_in(town_of(cafe(10, near="gate 7"), *branches))
+    say("inform(name=rosa's)")
+    assert say.pairs("request") == [("slot", "area")]
+    assert say("inform(near=gate 7)")["venue"]["id"] == "7"
+
+
+def test_a_venue_that_is_only_named_is_introduced_if_that_is_brief(call_in):
+    town = town_of(cafe(0, comment="Open late."), cafe(1, comment="Very old. " * 30))
+    assert "Open late." in call_in(town)("inform(name=cafe 0)")["text"]
+    assert "Open late." not in call_in(town)("request(addr, name=cafe 0)")["text"]
+    assert "Very old." not in call_in(town)("inform(name=cafe 1)")["text"]
+
+
+def test_asking_again_for_another_gets_the_apology_again(call_in):
+    say = call_in(town_of(cafe(0, food="thai")))
+    say("inform(food=thai)")
+    apology = say("reqalts()")["act"]
+    assert apology.startswith("canthelp")
+    assert say({"reqalts()": 0.85})["act"] == apology
+
+
 def test_near_here_offers_the_closest_first(call_in):
     town = town_of(*(cafe(n, food="thai") for n in range(3)))
     say = call_in(town, location=(51.9, 0))
