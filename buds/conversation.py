@@ -3,13 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from db.venues import open_town
 from dialogue.guide import Guide
 from dialogue.reply import Reply
 from dialogue.turn import Turn
-from ontology.errors import InvalidInputError
+from dialogue.validation import validated
 from policy.systems import DEFAULT
 
 
@@ -29,11 +27,7 @@ class Conversation:
 
     def say(self, text: str | None = None, **fields: Any) -> Reply:
         """Takes the fields of a Turn. A vendor's partial result changes nothing, and gets the last reply."""
-        try:
-            turn = Turn(text=text, **fields)
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise InvalidInputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        turn = validated(Turn, {"text": text, **fields})
         if utterance := turn.utterance():
             self._state, self.reply = self.guide.answer(
                 self._state, utterance, turn.system_acts(), explain=turn.explain

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp
 
+from dialogue.validation import invalid
 from ontology.errors import BudsError, InvalidInputError
 from server.access import Access
 from server.calls import Calls
@@ -20,7 +21,7 @@ from server.policies import Policies
 from server.routes import noise, operator, policies, probes, sessions, summary, talk, town
 from server.routes.pages import Pages
 from server.schemas import errors
-from server.wire import error_response, invalid, refusal
+from server.wire import error_response, refusal
 from server.worker import Worker
 
 # The gate guards whatever is under /v1, and asks for the admin token under /v1/admin.

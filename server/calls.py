@@ -19,13 +19,14 @@ from starlette.requests import HTTPConnection
 from db.sessions import Entry, Exchange, Session, StoredTurn
 from dialogue.state import State
 from dialogue.turn import MAX_TURNS, Turn
+from dialogue.validation import read
 from language.utterance import Utterance
 from ontology.acts import Acts
 from ontology.errors import ConflictError, NotFoundError, TooLargeError
 from server.logs import log
 from server.metrics import SESSIONS, TURN_SECONDS, TURNS, VERDICTS
 from server.threads import overloaded
-from server.wire import encode, read
+from server.wire import encode
 from server.worker import Worker
 
 MAX_SESSION_BYTES = 16 * 2**20

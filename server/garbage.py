@@ -13,8 +13,12 @@ NEVER = 2**30
 
 class Collector:
     def __init__(self) -> None:
-        gc.freeze()  # the code, the town and the models stay for good, and need no looking at
         gc.set_threshold(5000, 2, NEVER)
+        self._frozen = self._limit = 0
+
+    def settle(self) -> None:
+        """The code, the town and the models stay for good, and need no looking at."""
+        gc.freeze()
         self._frozen = sys.getallocatedblocks()
         self._limit = self._frozen + LEAST_GROWTH
 

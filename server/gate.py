@@ -7,12 +7,13 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from dialogue.validation import read_json
 from ontology.errors import ForbiddenError
 from server.access import BYTES_PER_REQUEST, Access
 from server.calls import Calls
 from server.routes.talk import shortcut
 from server.routes.websocket import converse
-from server.wire import check_size, read_json, refusal
+from server.wire import check_size, refusal
 
 
 class Gate:

@@ -9,13 +9,13 @@ from db.index import Pairs
 from db.sessions import StoredTurn
 from dialogue.state import State
 from dialogue.turn import Turn
+from dialogue.validation import read
 from language.templates import Templates
 from language.utterance import Utterance
 from ontology.acts import HERE, Act
 from ontology.notation import to_notation
 from ontology.schema import Ontology
 from server.examples import describer
-from server.wire import read
 
 MOST_LISTED = 20
 LONGEST = 200  # characters

@@ -32,6 +32,7 @@ LARGE_MESSAGE = 64 * 1024
 class Worker:
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
+        self._collector = Collector()  # first, or Python would walk a large town many times as it loads
         self.engine = _open(settings)
         self.sessions = SessionStore(self.engine)
         self.venues = VenueStore(self.engine)
@@ -48,7 +49,8 @@ class Worker:
         self._jobs: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        self.every(1, Collector().tidy)
+        self._collector.settle()
+        self.every(1, self._collector.tidy)
         self.every(TOWN_POLL_SECONDS, self.refresh_town)
         self.every(min(60, self.settings.retention_days * 86400 / 4), self._purge)
 

@@ -12,10 +12,11 @@ from starlette.types import Scope
 from dialogue.guide import Guide
 from dialogue.reply import Reply, written
 from dialogue.turn import Turn, Words
+from dialogue.validation import read
 from server.access import Access, Caller
 from server.calls import PARTIAL, Calls
 from server.schemas import Decoded, Opening, Partial, errors, examples
-from server.wire import Json, encode, read
+from server.wire import Json, encode
 
 router = APIRouter(tags=["calls"])
 
