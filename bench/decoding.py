@@ -82,8 +82,9 @@ def main(path: Path) -> None:
     small = parse_ontology(str(path), corpus.ontology())
     large = with_names(small, made_up_names(random))
     turns = [turn for call in islice(corpus.calls(), CALLS) for turn in call.turns]
+    distinct = {turn.labels.transcription: turn.system for turn in turns if turn.labels}
     workloads: dict[str, Inputs] = {
-        "typed sentence": [(Utterance(text=t.labels.transcription), t.system) for t in turns if t.labels],
+        "typed sentence": [(Utterance(text=text), system) for text, system in distinct.items()],
         "10-best list": [(turn.utterance(["asr"]), turn.system) for turn in turns if len(turn.asr) == 10],
         "network": [(turn.utterance(["cnet"]), turn.system) for turn in turns],
         "SLU, list and network": [(turn.utterance(), turn.system) for turn in turns],

@@ -1,27 +1,21 @@
 """The discriminative decoder: a probability for each item, from every view at once, then an N-best list."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from operator import itemgetter
 
+from language.combinations import Choice, best_combinations
 from language.evidence import gather
 from language.features import Rows
 from language.grammar import SILENCE
 from language.guesses import Guesser
 from language.lexicon import Lexicon
-from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Scorer
-from language.sounds import Topic
+from language.model import Scorer
+from language.sentence import Topic
 from language.utterance import Utterance
 from language.views import is_silent
-from ontology.acts import DONTCARE, THIS, Act, Acts, slot_in_question
+from ontology.acts import BARE, DONTCARE, THIS, Act, Acts
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
-
-MOST_HYPOTHESES = 16
-LEAST_ITEM = 0.004
-LEAST_HYPOTHESIS = 0.001
-
-Choices = dict[object, list[tuple[Act, float]]]  # the items in each list exclude one another
 
 
 class CnetDecoder:
@@ -34,34 +28,28 @@ class CnetDecoder:
         return CnetDecoder(self._scorer, Lexicon(ontology, self._lexicon))
 
     def decode(self, utterance: Utterance, system: Acts) -> list[Hypothesis]:
-        views = gather(utterance, self._lexicon, system)
+        views, given = gather(utterance, self._lexicon, system), utterance.hypotheses or []
         if not any(evidence.found for evidence in views.values()):
-            if utterance.hypotheses:
-                return sorted(utterance.hypotheses, key=itemgetter(1), reverse=True)
-            if not any(evidence.has_english and evidence.view.spoken for evidence in views.values()):
+            if given:
+                return sorted(given, key=itemgetter(1), reverse=True)
+            if not any(evidence.view.spoken and evidence.has_english for evidence in views.values()):
                 return [SILENCE] if is_silent(utterance) else []
-        given = utterance.hypotheses or []
-        rows = Rows(views, given, system, self._guesser)
-        mass = max([sum(score for _, score in given), *(evidence.view.mass for evidence in views.values())])
-        hypotheses = _best_combinations(
-            self._choices(rows, slot_in_question(system)).values(), min(mass, 1.0)
-        )
-        return hypotheses if any(acts for acts, _ in hypotheses) else []
+        mass = max([sum(map(itemgetter(1), given)), *[evidence.view.mass for evidence in views.values()]])
+        choices = self._choices(Rows(views, given, system, self._guesser))
+        hypotheses = best_combinations(choices.values(), min(mass, 1.0))
+        return hypotheses if len(hypotheses) > 1 or hypotheses[0].acts else []
 
-    def _choices(self, rows: Rows, asked: str) -> Choices:
-        choices: Choices = defaultdict(list)
-        [chances] = self._scorer.utterance.predict(rows.shared, [rows.utterance])
-        for label, p in zip(UTTERANCE_LABELS, chances, strict=True):
-            if p > LEAST_ITEM and label == THIS:
-                choices[asked].append((Act("inform", THIS, DONTCARE), p))
-            elif p > LEAST_ITEM:
-                choices[("answer",) if label in ("affirm", "negate") else (label,)].append((Act(label), p))
-        if rows.topics:
-            scored = self._scorer.topic.predict(rows.shared | rows.words, list(rows.topics.values()))
-            for topic, chances in zip(rows.topics, scored, strict=True):
-                for label, p in zip(TOPIC_LABELS, chances, strict=True):
-                    if p > LEAST_ITEM and (act := self._act(topic, label)):
-                        choices[_contest(act, topic)].append((act, p))
+    def _choices(self, rows: Rows) -> dict[object, Choice]:
+        choices: dict[object, Choice] = defaultdict(list)
+        for _, label, p in self._scorer.utterance.predict(rows.shared, [rows.utterance]):
+            if label == THIS:
+                choices[rows.asked].append((Act("inform", THIS, DONTCARE), p))
+            else:
+                choices[("answer",) if label in ("affirm", "negate") else (label,)].append((BARE[label], p))
+        if topics := list(rows.topics):
+            for at, label, p in self._scorer.topic.predict(rows.shared | rows.words, rows.topics.values()):
+                if act := self._act(topics[at], label):
+                    choices[_contest(act, topics[at])].append((act, p))
         return choices
 
     def _act(self, topic: Topic, label: str) -> Act | None:
@@ -81,16 +69,3 @@ class CnetDecoder:
 def _contest(act: Act, topic: Topic) -> object:
     """A caller states one value of a slot at a time, but may refuse several."""
     return topic if act.kind in ("deny", "request") else act.slot
-
-
-def _best_combinations(choices: Iterable[list[tuple[Act, float]]], mass: float) -> list[Hypothesis]:
-    """The likeliest ways to take at most one item from each list."""
-    beam: list[tuple[Acts, float]] = [((), 1.0)]
-    for items in choices:
-        total = sum(p for _, p in items)
-        options: list[tuple[Acts, float]] = [((act,), p / max(total, 1.0)) for act, p in items]
-        options.append(((), 1 - total))
-        least = beam[0][1] * LEAST_HYPOTHESIS
-        grown = [(acts + item, p * q) for acts, p in beam for item, q in options if p * q > least]
-        beam = sorted(grown, key=itemgetter(1), reverse=True)[:MOST_HYPOTHESES]
-    return [Hypothesis(acts, p * mass) for acts, p in beam]

@@ -1,49 +1,48 @@
 """A mention's surroundings: what comes before and after it in its clause."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
-from language.lexicon import Mention
-from language.phrases import ABSENT, Sense
+from language.sentence import ABSENT, Mention, Sense, Words
 from language.tokens import PAUSE
 
-NOTHING = Sense(ABSENT, "", "")
+NOTHING = Sense(ABSENT)
 
 _DEFINITE = frozenset({"the", "this", "that", "my", "our", "their"})
 _LEAD_INS = frozenset({PAUSE, "uh", "um", "ah", "oh", "er", "erm", "well", "and", "ok", "no", "also", "so"})
 
 
-def starts_clause(words: list[str], mention: Mention) -> bool:
+def starts_clause(words: Words, mention: Mention) -> bool:
     return not mention.start or words[mention.start - 1] in _LEAD_INS
 
 
-class Cursor(NamedTuple):
-    words: list[str]
+class Cursor(Struct, frozen=True):
+    words: Words
     mentions: list[Mention]
     at: int
+    mention: Mention
 
     @property
-    def mention(self) -> Mention:
-        return self.mentions[self.at]
-
-    @property
-    def said(self) -> list[str]:
+    def said(self) -> Words:
         return self.words[self.mention.start : self.mention.end]
 
     @property
-    def skipped(self) -> list[str]:
+    def skipped(self) -> Words:
         """The words since the last mention."""
         return self.words[self.mentions[self.at - 1].end if self.at else 0 : self.mention.start]
 
-    def ahead(self, count: int) -> list[str]:
+    def behind(self, count: int) -> Words:
+        return self.words[: self.mention.start][-count:]
+
+    def ahead(self, count: int) -> Words:
         return self.words[self.mention.end : self.mention.end + count]
 
     def neighbour(self, step: int, within: int = 0) -> Sense:
         """The sense of the mention `step` places on, if it is in this clause and so few words away."""
         if 0 <= self.at + step < len(self.mentions):
-            first, second = sorted((self.at, self.at + step))
-            gap = self.words[self.mentions[first].end : self.mentions[second].start]
-            if len(gap) <= within and PAUSE not in gap and not self.mentions[self.at + step].doubtful:
-                return self.mentions[self.at + step].senses[0]
+            this, other = self.mention, self.mentions[self.at + step]
+            gap = self.words[this.end : other.start] if step > 0 else self.words[other.end : this.start]
+            if len(gap) <= within and PAUSE not in gap and not other.doubtful:
+                return other.senses[0]
         return NOTHING
 
     def is_after(self, cue: str, within: int = 1) -> bool:
@@ -59,8 +58,8 @@ class Cursor(NamedTuple):
 
     @property
     def ends_clause(self) -> bool:
-        return self.ahead(1) in ([], [PAUSE], ["please"])
+        return self.ahead(1) in ((), (PAUSE,), ("please",))
 
     @property
     def follows_article(self) -> bool:
-        return self.mention.start > 0 and self.words[self.mention.start - 1] in _DEFINITE
+        return not _DEFINITE.isdisjoint(self.behind(1))

@@ -5,18 +5,19 @@ A topic is a value of a slot, or a slot itself. Features say little of which one
 
 import math
 from collections import defaultdict
-from heapq import nlargest
 from operator import itemgetter
 
-from language.evidence import LEXICAL, Evidence, Features, kind_of, log_scale
+from language.evidence import Evidence, kind_of
 from language.guesses import Guesser
-from language.sounds import Topic
+from language.scales import LEXICAL, Features, log_scale
+from language.sentence import Topic
 from ontology.acts import BARE_USER_ACTS, DONTCARE, THIS, VALUED_USER_ACTS, Act, Acts, fold, slot_in_question
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Ontology
 
 MOST_TOPICS = 32
 MOST_SYSTEM_ACTS = 16
+MOST_GIVEN = 10  # of the front-end's own hypotheses
 FEW_VALUES = 6  # any value of such a slot may be the answer to a question about it
 
 
@@ -38,28 +39,31 @@ class Rows:
     ) -> None:
         self._ontology = guesser.ontology
         self._system = system[:MOST_SYSTEM_ACTS]
-        self._asked = slot_in_question(system)
+        self.asked = slot_in_question(system)
         self.shared: Features = {f"system {act.kind}": 1.0 for act in self._system}  # in every row
-        self.utterance: Features = defaultdict(float)
+        self.words: Features = {}  # in every topic's row
+        self.utterance: Features = {}
         self.topics: dict[Topic, Features] = defaultdict(dict)
 
         self.shared[" ".join(["views", *views, *["slu"] * bool(hypotheses)])] = 1.0
+        spoken = {}
         for name, evidence in views.items():
             self._add_view(name, evidence, 1 / len(views))
-        self._add_acts("slu", "slu any", self._marginals(hypotheses))
-        spoken = {name: evidence for name, evidence in views.items() if evidence.view.spoken}
+            if evidence.view.spoken:
+                spoken[name] = evidence
+        if hypotheses:
+            self._add_acts("slu", "slu any", self._marginals(hypotheses))
         if spoken:
             self._add_expected()
-            guesser.add(spoken, self._asked, self.shared, self.topics)
+            guesser.add(spoken, self.asked, self.shared, self.topics)
+        if self.asked:
+            self.utterance[f"asked {kind_of(self.asked)}"] = self.shared["asked"] = 1.0
         support = {topic: _support(row) for topic, row in self.topics.items()}
-        self.topics = {
-            topic: self.topics[topic] for topic in nlargest(MOST_TOPICS, support, support.__getitem__)
-        }
+        strongest = sorted(support, key=support.__getitem__, reverse=True)[:MOST_TOPICS]
+        self.topics = {topic: self.topics[topic] for topic in strongest}
         self._add_kinds(bool(spoken))
-        self._add_rivals(support)
-        self.words = {f"word {gram}": p * LEXICAL for gram, p in self.utterance.items() if " " not in gram}
-        if self._asked:
-            self.utterance[f"asked {kind_of(self._asked)}"] = self.shared["asked"] = 1.0
+        if len(strongest) > 1:
+            self._add_rivals(support)
 
     def _add_view(self, view: str, evidence: Evidence, share: float) -> None:
         words, top = evidence.view.paths[0]
@@ -68,12 +72,15 @@ class Rows:
         # Typed words are as the grammar reads them, so they have less to add to its verdict.
         scale = share if evidence.view.spoken else LEXICAL
         for gram, p in evidence.grams.items():
-            self.utterance[gram] += p * scale
+            p = self.utterance[gram] = self.utterance.get(gram, 0.0) + p * scale
+            if " " not in gram:
+                self.words[f"word {gram}"] = p * LEXICAL
         self._add_acts(view, "rule", evidence.acts)
-        for topic, (rank, how, (far_left, left, right, far_right), _) in evidence.sightings.items():
-            p, row = evidence.tempered[topic], self.topics[topic]
-            row[f"{view} posterior"] = evidence.posterior[topic]
-            row[f"{view} rank {min(rank, 3)}"] = row[f"how {how}"] = 1.0
+        for topic, sighting in evidence.sightings.items():
+            p, row = sighting.tempered, self.topics[topic]
+            far_left, left, right, far_right = sighting.context
+            row[f"{view} posterior"] = sighting.posterior
+            row[f"{view} rank {min(sighting.rank, 3)}"] = row[f"how {sighting.how}"] = 1.0
             row[f"{view} for"], row[f"{view} against"] = log_scale(p, 5), log_scale(abs(1 - p), 5)
             row["heard"] = row.get("heard", 0.0) + p * share
             for context in (f"{left} _", f"_ {right}", f"{far_left} {left} _", f"_ {right} {far_right}"):
@@ -93,18 +100,17 @@ class Rows:
 
     def _marginals(self, hypotheses: list[Hypothesis]) -> dict[Act, float]:
         marginals: dict[Act, float] = defaultdict(float)
-        for acts, score in nlargest(10, hypotheses, itemgetter(1)):
+        for acts, score in sorted(hypotheses, key=itemgetter(1), reverse=True)[:MOST_GIVEN]:
             for kind, name, value in acts:
                 slot = self._ontology.by_name.get(name)
                 if kind in BARE_USER_ACTS or (name and (kind == "request" or kind in VALUED_USER_ACTS)):
-                    marginals[Act(kind, name, (slot and value and slot.spelling(value)) or fold(value))] += (
-                        score
-                    )
+                    spelling = value and ((slot and slot.spelling(value)) or fold(value))
+                    marginals[Act(kind, name, spelling)] += score
         return marginals
 
     def _add_expected(self) -> None:
         """Answers that the system's question invites."""
-        if (slot := self._ontology.informable.get(self._asked)) and not slot.is_flag:
+        if (slot := self._ontology.informable.get(self.asked)) and not slot.is_flag:
             offered = [slot.spelling(act.value) for act in self._system if act.slot == slot.name]
             for value in slot.values if len(slot.values) <= FEW_VALUES else offered:
                 if value and value != DONTCARE:
@@ -118,7 +124,7 @@ class Rows:
             row[shape if slot and slot.searchable else "fact"] = row[f"{shape} {kind_of(name)}"] = 1.0
             if spoken and value and name != "name":
                 row[f"is {value.lower()}"] = 1.0
-            if name == self._asked:
+            if name == self.asked:
                 row[f"asked {shape}"] = 1.0
             for kind, said_of, said in self._system:
                 if said_of == name:
@@ -134,13 +140,14 @@ class Rows:
         for (name, value), row in self.topics.items():
             if value and (name, "") in support:
                 row["slot named"] = support[name, ""]
-            if rivals := [other for other in ranked[name][:2] if other != value]:
-                strength = row["rival value" if value else "rival slot"] = support[name, rivals[0]]
+            first, second, *_ = *ranked[name], "", ""
+            if rival := second if first == value else first:
+                strength = row["rival value" if value else "rival slot"] = support[name, rival]
                 row["lead"] = support[name, value] - strength
-                if (name, rivals[0].lower()) in said:
+                if (name, rival.lower()) in said:
                     row["rival said"] = strength
-                if value and (value in rivals[0] or rivals[0] in value):
-                    row["within rival" if value in rivals[0] else "around rival"] = strength
+                if value and (value in rival or rival in value):
+                    row["within rival" if value in rival else "around rival"] = strength
 
 
 def _raise_to(row: Features, name: str, p: float) -> None:

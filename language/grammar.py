@@ -25,7 +25,7 @@ class GrammarDecoder:
         lexicon = self._lexicon
         lists = [
             [
-                Hypothesis(parse(lexicon.read(list(words)), system, lexicon.ontology), p * view.mass)
+                Hypothesis(parse(lexicon.read(words), system, lexicon.ontology), p * view.mass)
                 for words, p in view.paths
             ]
             for view in (listed_view(utterance), network_view(utterance))

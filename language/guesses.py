@@ -1,15 +1,16 @@
 """What a recogniser's words may really have been, by their sound, known confusions and unlikely arcs."""
 
 import math
-from collections import defaultdict
-from collections.abc import Iterator
-from heapq import nlargest
+from itertools import repeat
 
 from msgspec import Struct
 
-from language.evidence import LEXICAL, Evidence, Features, log_scale
+from language.english import FUNCTION_WORDS
+from language.evidence import LONGEST_SOUNDED, Evidence
 from language.lexicon import Lexicon
-from language.sounds import Sounds, Topic
+from language.scales import LEXICAL, Features, log_scale
+from language.sentence import Sentence, Topic
+from language.sounds import Sounds
 
 MOST_GUESSES = 4  # from each source
 LEAST_GUESS = 0.04
@@ -43,12 +44,11 @@ class Guesser:
     ) -> None:
         """Adds the likeliest topics that no sentence names, and features to those and to the rest."""
         spoken = list(views.values())
-        sources = (self._alike(spoken), self._confused(spoken, asked), self._buried(spoken))
-        for guesses in sources:
-            for topic in nlargest(MOST_GUESSES, guesses, guesses.__getitem__):
-                if topic not in topics and guesses[topic][0] > LEAST_GUESS and self._exists(topic):
+        alike, confused, buried = self._alike(spoken), self._confused(spoken, asked), self._buried(spoken)
+        for guesses in (alike, confused, buried):
+            for topic in sorted(guesses, key=guesses.__getitem__, reverse=True)[:MOST_GUESSES]:
+                if guesses[topic][0] > LEAST_GUESS and topic not in topics and self._exists(topic):
                     topics[topic] = {}
-        alike, confused, buried = sources
         for topic, row in topics.items():
             if topic in alike:
                 row["alike"], row["likeness"], left, right = alike[topic]
@@ -63,59 +63,85 @@ class Guesser:
             self._add_reliability(view, evidence, shared, topics)
 
     def _alike(self, spoken: list[Evidence]) -> dict[Topic, tuple[float, float, str, str]]:
+        """Of the words most like each topic: their likeness, weighted and plain, and their neighbours."""
         best: dict[Topic, tuple[float, float, str, str]] = {}
         for evidence in spoken:
-            for letters, (left, right, weight) in evidence.loose().items():
-                for topic, likeness in self._sounds.like(letters):
-                    if topic not in best or likeness * weight > best[topic][0]:
-                        best[topic] = likeness * weight, likeness, left, right
+            for gram, (left, right) in _loose(evidence.sentences).items():
+                for topic, likeness in self._sounds.like(gram):
+                    weighted = likeness * math.sqrt(evidence.heard[gram])
+                    if topic not in best or weighted > best[topic][0]:
+                        best[topic] = weighted, likeness, left, right
         return best
 
     def _confused(self, spoken: list[Evidence], asked: str) -> dict[Topic, list[float]]:
         """The summed chance of each topic, and the greatest."""
-        found: dict[Topic, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        found: dict[Topic, list[float]] = {}
         for evidence in spoken:
-            heard = confusable(evidence, asked)
-            for gram in filter(self._known.instead_of.__contains__, heard):
-                share, weight = heard[gram] / len(spoken), math.sqrt(heard[gram])
-                for name, value, chance in self._known.instead_of[gram]:
-                    scores = found[name, value]
-                    scores[0] += chance * share
-                    if chance * weight > scores[1]:
-                        scores[1] = chance * weight
+            for gram, p in confusable(evidence, asked).items():
+                if confusions := self._known.instead_of.get(gram):
+                    share, weight = p / len(spoken), math.sqrt(p)
+                    for name, value, chance in confusions:
+                        if not (scores := found.get(topic := (name, value))):
+                            scores = found[topic] = [0.0, 0.0]
+                        scores[0] += chance * share
+                        if chance * weight > scores[1]:
+                            scores[1] = chance * weight
         return found
 
     def _buried(self, spoken: list[Evidence]) -> dict[Topic, tuple[float, float]]:
-        return {
-            topic: (log_scale(p), math.sqrt(p)) for evidence in spoken for topic, p in self._arcs(evidence)
-        }
-
-    def _arcs(self, evidence: Evidence) -> Iterator[tuple[Topic, float]]:
-        posteriors = evidence.view.posteriors
-        for first in filter(self._sounds.containing.__contains__, posteriors):
-            for topic, words in self._sounds.containing[first]:
-                if least := min([posteriors.get(word, 0.0) for word in words]):
-                    yield topic, least
+        """Values whose words are all somewhere in a network, by the least likely of them."""
+        found = {}
+        for evidence in spoken:
+            posteriors = evidence.view.posteriors
+            for first in filter(self._sounds.containing.__contains__, posteriors):
+                for topic, words in self._sounds.containing[first]:
+                    if least := min(map(posteriors.get, words, repeat(0.0))):
+                        found[topic] = log_scale(least), math.sqrt(least)
+        return found
 
     def _add_reliability(
         self, view: str, evidence: Evidence, shared: Features, topics: dict[Topic, Features]
     ) -> None:
         """A value among words that are seldom right is seldom right."""
         known = self._known.reliability
+        reliable = unfamiliar = agreement = 0.0
+        for gram, p in evidence.heard.items():
+            agreement += p * p
+            if gram in known:
+                reliable += p * known[gram]
+            else:
+                unfamiliar += p
         total = sum(evidence.heard.values()) or 1.0
-        shared[f"{view} reliable"] = (
-            sum([p * known.get(gram, 0.0) for gram, p in evidence.heard.items()]) / total
-        )
-        shared[f"{view} unfamiliar"] = (
-            sum([p for gram, p in evidence.heard.items() if gram not in known]) / total
-        )
-        shared[f"{view} agreement"] = sum([p * p for p in evidence.heard.values()]) / total
+        shared[f"{view} reliable"] = reliable / total
+        shared[f"{view} unfamiliar"] = unfamiliar / total
+        shared[f"{view} agreement"] = agreement / total
         for topic, sighting in evidence.sightings.items():
-            for place, gram in zip(("before", "itself", "after"), sighting.grams, strict=True):
-                topics[topic][f"{view} {place}" if gram in known else f"{view} new {place}"] = known.get(
-                    gram, 1.0
-                )
+            for place, gram in sighting.grams.items():
+                name = f"{view} {place}" if gram in known else f"{view} new {place}"
+                topics[topic][name] = known.get(gram, 1.0)
 
     def _exists(self, topic: Topic) -> bool:
         slot = self.ontology.by_name.get(topic[0])
         return slot is not None and (not topic[1] or slot.spelling(topic[1]) == topic[1])
+
+
+def _loose(sentences: list[Sentence]) -> dict[str, tuple[str, str]]:
+    """Words that no cue or slot explains, and the pairs that hold one, each with its two neighbours."""
+    found: dict[str, tuple[str, str]] = {}
+    for sentence in sentences:
+        free = set(sentence.words) - FUNCTION_WORDS
+        for mention in sentence.mentions:
+            if not mention.senses[0].value:
+                free.difference_update(sentence.words[mention.start : mention.end])
+        if not free:
+            continue
+        words = ("^", *sentence.words[:LONGEST_SOUNDED], "$")
+        for at, word in enumerate(words):
+            if word in free:
+                before, after = words[at - 1], words[at + 1]
+                found.setdefault(word, (before, after))
+                if before != "^":
+                    found.setdefault(f"{before} {word}", (words[at - 2], after))
+                if after != "$":
+                    found.setdefault(f"{word} {after}", (before, words[at + 2]))
+    return found

@@ -1,14 +1,17 @@
 """The cnet decoder's model: two small networks over named features, and what it knows of mishearings."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Collection, Sequence
+from functools import cache
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
-from language.evidence import Features
 from language.guesses import Mishearings
+from language.scales import Features
 from ontology.acts import DONTCARE, THIS
 from ontology.errors import BadFileError
 from ontology.model_files import load_model, save_model
@@ -21,6 +24,7 @@ UTTERANCE_LABELS = (
     *("hello", "ack", "thankyou", "bye", THIS),
 )
 TOPIC_LABELS = ("inform", "deny", "confirm", "request", DONTCARE)
+LEAST_LOGIT = math.log(0.004 / 0.996)
 
 Matrix = NDArray[np.float32]
 
@@ -50,37 +54,38 @@ class Model(Struct, frozen=True):
 class Network:
     """One hidden layer of rectified units, and an independent probability for each label."""
 
-    def __init__(self, weights: Weights, labels: int) -> None:
+    def __init__(self, weights: Weights, labels: Sequence[str]) -> None:
+        self._labels = labels
         self._rows = {name: row for row, name in enumerate(weights.features)}
         self._hidden = _matrix(weights.hidden).reshape(len(weights.features) + 1, -1)
-        output = _matrix(weights.output).reshape(self._hidden.shape[1] + 1, labels)
-        self._output, self._bias = output[:-1], output[-1]
+        self._hidden_bias = self._hidden[-1].copy()
+        self._hidden[-1] = 0  # the row of every unknown feature
+        output = _matrix(weights.output).reshape(self._hidden.shape[1] + 1, len(labels))
+        self._output, self._output_bias = output[:-1], output[-1]
 
-    def predict(self, shared: Features, own: Sequence[Features]) -> list[list[float]]:
-        """The probabilities for each of `own`, taken together with `shared`."""
-        index, rows, values, starts = self._rows, [-1], [1.0], [0]
-        for features in (shared, *own):
-            for name, value in features.items():
-                if name in index:
-                    rows.append(index[name])
-                    values.append(value)
-            starts.append(len(rows))
-        inputs = np.zeros((len(own), len(rows)), np.float32)
-        given = np.array(values, np.float32)
-        inputs[:, : starts[1]] = given[: starts[1]]
-        for at in range(len(own)):
-            inputs[at, starts[at + 1] : starts[at + 2]] = given[starts[at + 1] : starts[at + 2]]
-        logits = np.maximum(inputs @ self._hidden.take(rows, axis=0), 0) @ self._output + self._bias
-        probabilities: list[list[float]] = (0.5 + 0.5 * np.tanh(logits / 2)).tolist()
-        return probabilities
+    def predict(self, shared: Features, own: Collection[Features]) -> list[tuple[int, str, float]]:
+        """Each label that is not negligible, with its probability and its place in `own`."""
+        groups = (shared, *own)
+        sizes = list(map(len, groups))
+        rows = np.fromiter(map(self._rows.get, chain(*groups), repeat(-1)), np.intp, sum(sizes))
+        values = np.fromiter(chain(*map(dict.values, groups)), np.float32, len(rows))
+        inputs = _membership(len(own)).repeat(sizes, axis=1) * values
+        hidden = inputs.dot(self._hidden.take(rows, axis=0)) + self._hidden_bias
+        logits = np.maximum(hidden, 0).dot(self._output) + self._output_bias
+        return [
+            (at, self._labels[column], 1 / (1 + math.exp(-logit)))
+            for at, row in enumerate(logits.tolist())
+            for column, logit in enumerate(row)
+            if logit > LEAST_LOGIT
+        ]
 
 
 class Scorer:
     """A model made ready to use. It knows no town, so every revision of one shares it."""
 
     def __init__(self, model: Model) -> None:
-        self.utterance = Network(model.utterance, len(UTTERANCE_LABELS))
-        self.topic = Network(model.topic, len(TOPIC_LABELS))
+        self.utterance = Network(model.utterance, UTTERANCE_LABELS)
+        self.topic = Network(model.topic, TOPIC_LABELS)
         self.mishearings = model.mishearings
 
     @classmethod
@@ -92,6 +97,12 @@ class Scorer:
             raise BadFileError(
                 f"{path} is not a valid {KIND} file: its weights are damaged ({error})"
             ) from None
+
+
+@cache
+def _membership(count: int) -> Matrix:
+    """Which groups of features count in each row: the shared group in all, and each other in its own."""
+    return np.hstack([np.ones((count, 1)), np.eye(count)], dtype=np.float32)
 
 
 def _matrix(packed: bytes) -> Matrix:

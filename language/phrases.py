@@ -2,41 +2,22 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from language.english import CUES, FUNCTION_WORDS, SLOT_WORDS, VALUE_GROUPS, VENUE_WORDS, is_common
+from language.sentence import ABSENT, ALIAS, EXACT, PART, Sense, Senses
 from language.tokens import bare_words
 from ontology.schema import Slot
-
-# How a phrase stands to its meaning, surest first. ABSENT is a slot or value that the town lacks.
-EXACT, ALIAS, PART, ABSENT = range(4)
 
 ALWAYS_JOINED = 3  # so many words are tried as one, which finds "take away" and "takeaway" alike
 MOST_SHARING = 4  # a part of so many values picks out none of them
 LONGEST_PHRASE = 12
 
 
-class Sense(NamedTuple):
-    """A value of a slot; a slot itself, with no value; or a cue, with no slot."""
-
-    how: int
-    slot: str
-    value: str
-
-    @property
-    def cue(self) -> str:
-        return "" if self.slot else self.value
-
-    @property
-    def is_slot(self) -> bool:
-        return bool(self.slot) and not self.value
-
-
 class PhraseTable:
     """Phrases are keyed by their words run together."""
 
     def __init__(self) -> None:
-        self.senses: dict[str, tuple[Sense, ...]] = {}
+        self.senses: dict[str, Senses] = {}
         self.openings: set[str] = set()  # keys that a longer phrase starts with
         self.words: set[str] = set()
         self.spellings: dict[tuple[str, int], list[str]] = {}  # the words, by first letter and length
@@ -47,7 +28,7 @@ class PhraseTable:
         key = "".join(words)
         known = self.senses.get(key, ())
         crowded = sense.how == PART and len(known) >= MOST_SHARING
-        if not known or not (crowded or any(other[1:] == sense[1:] for other in known)):
+        if not known or not (crowded or any(map(sense.means_the_same, known))):
             self.senses[key] = (*known, sense)
         for length in range(ALWAYS_JOINED, len(words)):
             self.openings.add("".join(words[:length]))
@@ -80,19 +61,19 @@ def term_table(slots: Sequence[Slot], valued: Sequence[Slot]) -> PhraseTable:
     table = PhraseTable()
     for cue, phrases in CUES.items():
         for phrase in phrases:
-            table.add(_words(phrase), Sense(EXACT, "", cue))
+            table.add(_words(phrase), Sense(EXACT, cue=cue))
     for slot in valued:
         for value in slot.values:
             table.add_value(slot, value, by_parts=True)
         _add_synonyms(table, slot)
     for slot in slots:
-        table.add(bare_words(slot.name), Sense(EXACT, slot.name, ""))
+        table.add(bare_words(slot.name), Sense(EXACT, slot.name))
     for slot in slots:
         for phrase in _own_words(slot):
-            table.add(bare_words(phrase), Sense(EXACT, slot.name, ""))
+            table.add(bare_words(phrase), Sense(EXACT, slot.name))
     present = {slot.name.replace("_", ""): slot.name for slot in slots}
     for name, phrases in SLOT_WORDS.items():
-        sense = Sense(EXACT, present[name], "") if name in present else Sense(ABSENT, name, "")
+        sense = Sense(EXACT, present[name]) if name in present else Sense(ABSENT, name)
         for phrase in phrases:
             table.add(_words(phrase), sense)
     table.add_words(FUNCTION_WORDS)

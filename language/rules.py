@@ -6,10 +6,9 @@ dontcare. The cues' phrases are in english.toml.
 
 from language.cursor import Cursor, starts_clause
 from language.english import FUNCTION_WORDS
-from language.lexicon import Mention, Sentence
-from language.phrases import ABSENT, PART, Sense
+from language.sentence import ABSENT, PART, Mention, Sense, Sentence, Words
 from language.tokens import PAUSE
-from ontology.acts import BARE_USER_ACTS, DONTCARE, HERE, THIS, Act, Acts, slot_in_question
+from ontology.acts import BARE, DONTCARE, HERE, THIS, Act, Acts, slot_in_question
 from ontology.schema import Ontology
 
 _MOODS = frozenset({"want", "ask", "check", "not", "dontcare", "suggest"})
@@ -22,12 +21,12 @@ _NEGATION_REACH = 4  # words
 def parse(sentence: Sentence, system: Acts, ontology: Ontology) -> Acts:
     mentions = [mention for mention in sentence.mentions if _matters(sentence.words, mention)]
     reading = _Reading(system, ontology)
-    for at in range(len(mentions)):
-        reading.take(Cursor(sentence.words, mentions, at))
+    for at, mention in enumerate(mentions):
+        reading.take(Cursor(sentence.words, mentions, at, mention))
     return reading.acts(opens_with_ok="ok" in sentence.words[:2])
 
 
-def _matters(words: list[str], mention: Mention) -> bool:
+def _matters(words: Words, mention: Mention) -> bool:
     cue = mention.senses[0].cue
     return starts_clause(words, mention) if cue == "question" else cue != "idiom"
 
@@ -42,7 +41,7 @@ class _Reading:
         self.mood = ""
 
     def take(self, here: Cursor) -> None:
-        gap = here.skipped
+        gap = here.skipped if self.mood else ()
         if (self.mood == "not" and len(gap) > _NEGATION_REACH) or (PAUSE in gap and self.mood != "ask"):
             self.mood = ""
         if (sense := self._sense(here)) is None:
@@ -58,9 +57,11 @@ class _Reading:
         """Drops what the rest of the sentence shows to be a manner of speaking."""
         if self.implied_type and not self.informed.keys() & {"type", "name"}:
             self.informed["type"] = self.implied_type
-        valued = {act.slot for act in self.others if act.value} | self.informed.keys()
-        acts = [act for act in self.others if act.kind != "request" or act.slot not in valued - {"name"}]
-        acts += [Act("inform", slot, value) for slot, value in self.informed.items()]
+        acts = self.others + [Act("inform", slot, value) for slot, value in self.informed.items()]
+        if len(acts) < 2:
+            return tuple(acts)
+        valued = {act.slot for act in acts if act.value} - {"name"}
+        acts = [act for act in acts if act.kind != "request" or act.slot not in valued]
         if self.asked in self.informed:
             acts = [act for act in acts if act.slot != THIS]
         if len(acts) > 1 and not opens_with_ok:
@@ -71,7 +72,7 @@ class _Reading:
 
     def _sense(self, here: Cursor) -> Sense | None:
         """Of a phrase's senses, the one that its neighbours or the system's question point to."""
-        _, _, senses, doubtful = here.mention
+        senses, doubtful = here.mention.senses, here.mention.doubtful
         if len(senses) == 1 and not doubtful:
             return senses[0]
         expected = [sense.slot for sense in (here.neighbour(1), here.neighbour(-1, 1)) if sense.is_slot]
@@ -88,13 +89,15 @@ class _Reading:
         if senses[0].is_slot and self._is_indifferent(here):
             return next((sense for sense in senses if sense.slot in self.ontology.informable), senses[0])
         # A venue that is also a landmark is meant as itself, since nothing above said "near".
-        return next((s for s in senses if s.slot == "name" and senses[0][:2] == (s.how, "near")), senses[0])
+        if senses[0].slot == "near":
+            return next((s for s in senses if s.slot == "name" and s.how == senses[0].how), senses[0])
+        return senses[0]
 
     def _cue(self, cue: str, here: Cursor) -> None:
         if cue in ("agree", "ack", "no"):
             self._answer(cue, here)
-        elif cue in BARE_USER_ACTS:
-            self.others.append(Act(cue))
+        elif cue in BARE:
+            self.others.append(BARE[cue])
             self.mood = "want" if cue == "reqalts" else ""
         elif cue in ("dontcare", "any", "anywhere"):
             self._indifference(cue, here)
@@ -119,7 +122,7 @@ class _Reading:
         after = here.neighbour(1)
         if cue == "no":
             refuses = self._is_flag(after.slot) or any(
-                after[1:] == act[1:] for act in self.system if act.value
+                after.topic == act[1:] for act in self.system if act.value
             )
             if after.slot and (refuses or not here.opens_sentence):
                 self.mood = "not"
@@ -127,8 +130,10 @@ class _Reading:
                 self.others.append(Act("negate"))
         elif not here.opens_sentence:
             return
-        elif cue == "agree" and (here.ends_clause or (confirming and not here.neighbour(1, 3).value)):
-            self.others.append(Act("affirm"))
+        elif cue == "agree":
+            following = here.neighbour(1, 3)
+            if here.ends_clause or (confirming and not (following.value or following.cue)):
+                self.others.append(Act("affirm"))
         elif cue == "ack" and (here.said[0] == "ok" or not after.slot):
             self.others.append(Act("affirm" if confirming and here.ends_clause else "ack"))
 
@@ -164,10 +169,7 @@ class _Reading:
     def _slot(self, sense: Sense, here: Cursor) -> None:
         name, slot = sense.slot, self.ontology.informable.get(sense.slot)
         before, after = here.neighbour(-1), here.neighbour(1)
-        priced = name in ("price", "pricerange") and "pricerange" in (
-            before.slot,
-            after.slot,
-        )  # "cheap price"
+        priced = name in ("price", "pricerange") and "pricerange" in (before.slot, after.slot)
         listed = bool(self.others) and self.others[-1].kind == "request" and here.neighbour(-1, 2).is_slot
         if self._is_indifferent(here):
             if slot and name != "name":
@@ -179,8 +181,8 @@ class _Reading:
                 self.informed[name] = "false" if self.mood == "not" else "true"
                 self._end_refusal(here)
         elif self.mood == "not" or priced:
-            return
-        elif here.said == ["where"] and self.mood == "want" and not (here.starts_clause or here.ends_clause):
+            return  # "a cheap price" asks for none
+        elif here.said == ("where",) and self.mood == "want" and not (here.starts_clause or here.ends_clause):
             return  # "a pub where children are welcome"
         elif not slot or self.mood in ("ask", "check", "suggest") or listed:
             if sense.how != ABSENT or self.mood != "want":
@@ -191,7 +193,7 @@ class _Reading:
             self.implied_type = slot.types[0]  # "some food" wants a restaurant
 
     def _value(self, sense: Sense, here: Cursor) -> None:
-        how, slot, value = sense
+        slot, value = sense.slot, sense.value
         before, after = here.neighbour(-1), here.neighbour(1)
         if FUNCTION_WORDS.issuperset(here.said) and slot not in (self.asked, after.slot):
             return  # "two" is a number of stars only if something says so
@@ -200,16 +202,12 @@ class _Reading:
                 self._state("near", value, here)
         elif slot == "type" and "name" in (before.slot, after.slot):
             return  # "Cafe Basilico" is one name
-        elif (
-            slot == "type"
-            and slot in self.informed
-            and here.words[: here.mention.start][-2:] == ["with", "a"]
-        ):
+        elif slot == "type" and slot in self.informed and here.behind(2) == ("with", "a"):
             return  # "a hotel with a bar" is a hotel
         elif slot == "type" and here.follows_article:
             if not (self.others or any(act.kind == "offer" for act in self.system)) and self.mood != "check":
                 self._state(slot, value, here)
-        elif how == ABSENT and slot in self.informed and (before.slot or here.is_after("or")):
+        elif sense.how == ABSENT and slot in self.informed and (before.slot or here.is_after("or")):
             return  # of "greek steakhouse", keep the part that the town has
         else:
             self._state(slot, value, here)

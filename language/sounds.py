@@ -7,13 +7,12 @@ from jellyfish import metaphone
 from rapidfuzz import fuzz, process
 
 from language.english import FUNCTION_WORDS
+from language.sentence import Topic
 from language.tokens import bare_words
 from ontology.schema import Slot
 
 LEAST_LIKENESS = 55  # out of 100
 MOST_VALUES = 400  # in a slot; among more, something always sounds alike
-
-Topic = tuple[str, str]  # a slot and its value, or a slot and "" for the slot itself
 
 
 class Sounds:
@@ -26,17 +25,19 @@ class Sounds:
                 words = [word for word in bare_words(value) if word not in FUNCTION_WORDS]
                 if words:
                     topics.append((slot.name, value))
-                    keys.append(_key("".join(words)))
+                    keys.append(_key(words))
                     self.containing.setdefault(words[0], []).append(((slot.name, value), words))
         self.like = lru_cache(maxsize=8192)(partial(_like, topics, keys))
 
 
 def _like(topics: list[Topic], keys: list[str], heard: str) -> list[tuple[Topic, float]]:
     """The values that sound most like `heard`, each with a likeness from 0 to 1."""
-    found = process.extract(_key(heard), keys, scorer=fuzz.ratio, limit=3, score_cutoff=LEAST_LIKENESS)
+    key = _key(heard.split())
+    found = process.extract(key, keys, scorer=fuzz.ratio, limit=3, score_cutoff=LEAST_LIKENESS)
     return [(topics[at], (score - LEAST_LIKENESS) / (100 - LEAST_LIKENESS)) for _, score, at in found]
 
 
-def _key(letters: str) -> str:
+def _key(words: list[str]) -> str:
     """The spelling, which keeps the vowels, and then the consonant sounds."""
+    letters = "".join(words)
     return letters + metaphone(letters)

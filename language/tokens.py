@@ -4,13 +4,15 @@ import re
 import unicodedata
 
 PAUSE = ","  # stands for any punctuation that ends a clause
+LONGEST_WORD = 40  # a longer run of letters is read as several words
 
-_WORD = re.compile(r"[^\W_]+|[,;!?]+|[.:]+(?!\w)| [-–—]+ ")
+_WORD = re.compile(rf"([^\W_]{{1,{LONGEST_WORD}}})|[,;!?]+|[.:]+(?!\w)| [-–—]+ ")  # a pause captures nothing
 _STAR = re.compile(r"(?<=\d) ?\*|(?<=\d)(?=star)")
 _ACCENT = re.compile("[\u0300-\u036f’‘ʼ]")
 _LETTERS = str.maketrans({"ı": "i", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "æ": "ae", "œ": "oe"})
 _NUMBERS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _SPELLINGS = {str(number): word for number, word in enumerate(_NUMBERS)} | {
+    "": PAUSE,
     "center": "centre",
     "theater": "theatre",
     "okay": "ok",
@@ -29,7 +31,8 @@ def split_words(text: str) -> list[str]:
     text = text.replace("'", "").replace("&", " and ")
     if "*" in text or "star" in text:
         text = _STAR.sub(lambda found: " star " if found[0] else " ", text)
-    return [_SPELLINGS.get(word, word) if word[0].isalnum() else PAUSE for word in _WORD.findall(text)]
+    words = _WORD.findall(text)
+    return list(map(_SPELLINGS.get, words, words))
 
 
 def bare_words(text: str) -> list[str]:

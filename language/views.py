@@ -8,7 +8,9 @@ from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from language.tokens import bare_words, split_words
+from language.english import FUNCTION_WORDS
+from language.sentence import Words
+from language.tokens import LONGEST_WORD, bare_words, split_words
 from language.utterance import Scored, Utterance
 
 MOST_SENTENCES = 10
@@ -16,15 +18,18 @@ MOST_WORDS = 400  # in all the sentences of a view
 MOST_BINS = 150
 MOST_ARCS = 12  # in a bin
 NETWORK_PATHS = 6
+LEAST_ARC = 1e-6
 LEAST_BRANCH = 0.01  # rarer words of a network are evidence, but start no sentence of their own
+LEAST_VARIANT = 0.01  # of a list's mass; a rarer sentence is read only if it brings a new word of substance
 
 _NOT_WORDS = frozenset({"", "!null", "<s>", "</s>", "<sil>", "<eps>", "<unk>", "[unk]"})
+_SCORE = itemgetter(1)
 
-Path = tuple[tuple[str, ...], float]
+Path = tuple[Words, float]
 
 
 class View(NamedTuple):
-    paths: list[Path]  # best first; their weights sum to 1
+    paths: list[Path]  # best first; their weights sum to 1, or nearly
     mass: float  # the chance that the front-end gives to any of them being right
     spoken: bool
     posteriors: dict[str, float]  # of every word in a network, however unlikely
@@ -35,8 +40,8 @@ def listed_view(utterance: Utterance) -> View | None:
     if utterance.text is None and utterance.transcripts is None:
         return None
     listed = [] if utterance.text is None else [Scored(utterance.text, 1.0)]
-    listed += sorted(utterance.transcripts or (), key=itemgetter(1), reverse=True)
-    paths: dict[tuple[str, ...], float] = {}
+    listed += sorted(utterance.transcripts or (), key=_SCORE, reverse=True)
+    paths: dict[Words, float] = {}
     room = MOST_WORDS
     for text, score in listed:
         if len(paths) == MOST_SENTENCES or room <= 0:
@@ -44,22 +49,28 @@ def listed_view(utterance: Utterance) -> View | None:
         words = tuple(split_words(_without_markers(text))[:room])
         paths[words] = paths.get(words, 0.0) + score
         room -= len(words)
-    return View(_normalised(paths), min(1.0, sum(score for _, score in listed)), utterance.text is None, {})
+    mass = min(1.0, sum(map(_SCORE, listed)))
+    return View(_informative(_normalised(paths)), mass, utterance.text is None, {})
 
 
 def network_view(utterance: Utterance) -> View | None:
     if utterance.network is None:
         return None
     posteriors: dict[str, float] = {}
-    paths: dict[tuple[str, ...], float] = {(): 1.0} if utterance.network else {}
+    paths: dict[Words, float] = {(): 1.0} if utterance.network else {}
     for arcs in _spoken_bins(utterance.network):
-        branches: dict[tuple[str, ...], float] = {(): max(0.0, 1 - sum(score for _, score in arcs))}
-        for text, score in nlargest(MOST_ARCS, arcs, itemgetter(1)) if len(arcs) > MOST_ARCS else arcs:
-            words = _arc_words(text[:40])
-            for word in words:
-                posteriors[word] = max(score, posteriors.get(word, 0.0))
-            branches[words] = branches.get(words, 0.0) + score
-        paths = _extended(paths, [branch for branch in branches.items() if branch[1] >= LEAST_BRANCH])
+        branches: dict[Words, float] = {}
+        nothing = 1.0  # the chance that no word was said here
+        for text, score in nlargest(MOST_ARCS, arcs, _SCORE) if len(arcs) > MOST_ARCS else arcs:
+            if score > LEAST_ARC and (words := _arc_words(text[:LONGEST_WORD])):
+                nothing -= score
+                if score >= LEAST_BRANCH:
+                    branches[words] = branches.get(words, 0.0) + score
+                for word in words:
+                    if score > posteriors.get(word, 0.0):
+                        posteriors[word] = score
+        if branches:
+            paths = _extended(paths, {(): nothing} | branches if nothing >= LEAST_BRANCH else branches)
     return View(_normalised(paths), 1.0, True, posteriors)
 
 
@@ -78,7 +89,7 @@ def _without_markers(text: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _arc_words(text: str) -> tuple[str, ...]:
+def _arc_words(text: str) -> Words:
     return tuple(bare_words(_without_markers(text))[:3])
 
 
@@ -90,19 +101,28 @@ def _spoken_bins(network: list[list[Scored]]) -> list[list[Scored]]:
     return [network[at] for at in sorted(nlargest(MOST_BINS, range(len(network)), spoken.__getitem__))]
 
 
-def _extended(paths: dict[tuple[str, ...], float], branches: list[Path]) -> dict[tuple[str, ...], float]:
-    if len(branches) <= 1:
-        return (
-            {path + branches[0][0]: p for path, p in paths.items()} if branches and branches[0][0] else paths
-        )
-    longer: dict[tuple[str, ...], float] = {}
+def _informative(paths: list[Path]) -> list[Path]:
+    """Much of a list is its best sentence again, with a small word lost or added."""
+    kept, seen = [], set[str]()
+    for words, p in paths:
+        if p >= LEAST_VARIANT or not FUNCTION_WORDS.issuperset(set(words) - seen):
+            kept.append((words, p))
+            seen.update(words)
+    return kept
+
+
+def _extended(paths: dict[Words, float], branches: dict[Words, float]) -> dict[Words, float]:
+    longer: dict[Words, float] = {}
     for path, p in paths.items():
-        for words, q in branches:
-            longer[path + words] = longer.get(path + words, 0.0) + p * q
-    return dict(_normalised(longer)[:NETWORK_PATHS])
+        for words, q in branches.items():
+            words = path + words
+            longer[words] = longer.get(words, 0.0) + p * q
+    if len(longer) <= NETWORK_PATHS:
+        return longer
+    return dict(sorted(longer.items(), key=_SCORE, reverse=True)[:NETWORK_PATHS])
 
 
-def _normalised(paths: dict[tuple[str, ...], float]) -> list[Path]:
+def _normalised(paths: dict[Words, float]) -> list[Path]:
     total = sum(paths.values())
-    ranked = sorted(paths.items(), key=itemgetter(1), reverse=True)
+    ranked = sorted(paths.items(), key=_SCORE, reverse=True)
     return [(words, p / total) for words, p in ranked] if total else []

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from typing import NamedTuple
 
-from language.evidence import Evidence, grams_of
+from language.evidence import Evidence, count_grams
 from language.guesses import Mishearings, confusable
-from language.sounds import Topic
+from language.sentence import Topic
 from language.tokens import bare_words
 
 PRIOR_COUNT = 2.0  # imagined hearings of each gram, which pull rare ones towards the average
@@ -20,7 +20,7 @@ MOST_TOPICS = 6
 
 class Hearing(NamedTuple):
     grams: dict[str, float]
-    said: dict[str, None]  # the grams of the transcription
+    said: dict[str, float]  # the grams of the transcription
     missed: list[Topic]  # what the caller spoke of, and the likeliest sentence lacks
 
 
@@ -28,7 +28,9 @@ def hearing(evidence: Evidence, asked: str, transcription: str, spoken_of: Itera
     missed = [
         topic for topic in spoken_of if topic not in evidence.sightings or evidence.sightings[topic].rank
     ]
-    return Hearing(confusable(evidence, asked), grams_of(["^", *bare_words(transcription), "$"]), missed)
+    said: dict[str, float] = {}
+    count_grams(bare_words(transcription), 1.0, said)
+    return Hearing(confusable(evidence, asked), said, missed)
 
 
 def learn_mishearings(hearings: Sequence[Hearing]) -> Mishearings:

@@ -13,7 +13,7 @@ from language.features import Rows, topic_of
 from language.guesses import Guesser, Mishearings
 from language.lexicon import Lexicon
 from language.model import TOPIC_LABELS, UTTERANCE_LABELS, Model
-from language.sounds import Topic
+from language.sentence import Topic
 from language.utterance import Decoder
 from ontology.acts import THIS, slot_in_question
 from ontology.schema import Ontology

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, convert
 
+from language.combinations import best_combinations
 from language.utterance import MAX_ACTS, Utterance
 from language.vendors.shapes import Chance, Several, Text
 from ontology.acts import BARE_USER_ACTS, DONTCARE, THIS, Act, Acts, fold
@@ -40,37 +41,29 @@ def read(result: Any) -> Utterance:
     # The fallback's score is a threshold, not a belief.
     intents = [(fold(i.name), i.confidence) for i in ranking if i.name and i.name != "nlu_fallback"]
     scores = capped([score for _, score in intents])
-    entities = _readings(parse.entities)
+    readings = best_combinations([item] for item in _stated(parse.entities).items())
     hypotheses = [
-        Hypothesis(_acts(name, pairs), score * p)
+        Hypothesis(_acts(name, informs), score * p)
         for (name, _), score in zip(intents, scores, strict=True)
-        for pairs, p in entities
+        for informs, p in readings
     ]
     return Utterance(hypotheses=sorted(hypotheses, key=lambda h: -h.score)[:MOST_HYPOTHESES])
 
 
-def _readings(entities: list[_Entity]) -> list[tuple[tuple[tuple[str, str], ...], float]]:
-    """The likeliest sets of entities. Two extractors that find the same one count once."""
-    chances: dict[tuple[str, str], float] = {}
+def _stated(entities: list[_Entity]) -> dict[Act, float]:
+    """Two extractors that find the same entity count once."""
+    chances: dict[Act, float] = {}
     for found in entities:
         if isinstance(found.value, str | int | float):
-            pair = fold(found.entity), convert(fold(str(found.value)), Text)
-            chances[pair] = max(min(found.confidence_entity, 1.0), chances.get(pair, 0.0))
-    readings: list[tuple[tuple[tuple[str, str], ...], float]] = [((), 1.0)]
-    for pair, chance in chances.items():
-        readings = [
-            r for pairs, p in readings for r in (((*pairs, pair), p * chance), (pairs, p * (1 - chance)))
-        ]
-        readings = sorted((r for r in readings if r[1]), key=lambda r: -r[1])[:MOST_HYPOTHESES]
-    return readings
+            act = Act("inform", fold(found.entity), convert(fold(str(found.value)), Text))
+            chances[act] = max(found.confidence_entity, chances.get(act, 0.0))
+    return chances
 
 
-def _acts(intent: str, pairs: tuple[tuple[str, str], ...]) -> Acts:
-    if intent in ("deny", "confirm") and pairs:
-        return tuple(Act(intent, *pair) for pair in pairs)
-    stated = tuple(
-        Act("request", value) if slot == "slot" else Act("inform", slot, value) for slot, value in pairs
-    )
+def _acts(intent: str, informs: Acts) -> Acts:
+    if intent in ("deny", "confirm") and informs:
+        return tuple(act._replace(kind=intent) for act in informs)
+    stated = tuple(Act("request", act.value) if act.slot == "slot" else act for act in informs)
     kind, (verb, _, slot) = _USUAL.get(intent, intent), intent.partition("_")
     if kind in BARE_USER_ACTS:
         return (Act(kind), *stated)

@@ -156,6 +156,12 @@ def test_every_transcript_counts_by_its_score(decoder):
     assert chance(found, "inform(food=thai)") > chance(found, "inform(food=greek)") > 0.05
 
 
+def test_an_unlikely_transcript_counts_if_it_brings_a_new_word(decoder):
+    heard = [("greek food", 0.99), ("a greek food", 0.004), ("thai food", 0.005)]
+    found = [decoder.decode(listed(*items), ()) for items in (heard, heard[:2])]
+    assert chance(found[0], "inform(food=thai)") > chance(found[1], "inform(food=thai)")
+
+
 def test_a_doubtful_recogniser_leaves_room_for_none_of_these(decoder):
     assert 0.3 < chance(decoder.decode(listed(("a cheap hotel", 0.4)), ()), "inform(type=hotel)") <= 0.4
 
