@@ -61,5 +61,13 @@ class Cursor(Struct, frozen=True):
         return self.ahead(1) in ((), (PAUSE,), ("please",))
 
     @property
+    def loses_comparison(self) -> bool:
+        """As "beer" does in "wine is better than beer" and "I prefer wine to beer"."""
+        behind = self.behind(6)
+        return ("than" in behind[-2:] and not self.is_after("not")) or (
+            "prefer" in behind and behind[-1] in ("to", "over")
+        )
+
+    @property
     def follows_article(self) -> bool:
         return not _DEFINITE.isdisjoint(self.behind(1))

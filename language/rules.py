@@ -94,8 +94,12 @@ class _Reading:
         return senses[0]
 
     def _cue(self, cue: str, here: Cursor) -> None:
-        if cue in ("agree", "ack", "no"):
-            self._answer(cue, here)
+        if cue in ("agree", "ack"):
+            self._agreement(cue, here)
+        elif cue in ("no", "neither"):
+            self._refusal(cue, here)
+        elif cue == "rejected":
+            self._rejection(here)
         elif cue in BARE:
             self.others.append(BARE[cue])
             self.mood = "want" if cue == "reqalts" else ""
@@ -112,30 +116,48 @@ class _Reading:
         elif cue == "here" and "near" in self.ontology.informable:
             self._state("near", HERE, here)
         elif cue in ("first", "second"):
-            options = [act for act in self.system if act.kind == "select"]
-            if len(options) > 1:
-                self.informed[options[0].slot] = options[cue == "second"].value
+            self._option(cue == "second")
 
-    def _answer(self, cue: str, here: Cursor) -> None:
-        """Words like "no", "right" and "fine" are answers in some places only."""
-        confirming = any(act.kind in ("expl-conf", "confirm-domain") for act in self.system)
-        after = here.neighbour(1)
-        if cue == "no":
-            refuses = self._is_flag(after.slot) or any(
-                after.topic == act[1:] for act in self.system if act.value
-            )
-            if after.slot and (refuses or not here.opens_sentence):
-                self.mood = "not"
-            elif after.cue != "heed" and (here.starts_clause or here.ends_clause):
-                self.others.append(Act("negate"))
-        elif not here.opens_sentence:
+    def _option(self, place: int) -> None:
+        options = [act for act in self.system if act.kind == "select"]
+        if len(options) > 1:
+            self.informed[options[0].slot] = options[place].value
+
+    def _agreement(self, cue: str, here: Cursor) -> None:
+        """Words like "right" and "fine" are answers only at the start."""
+        if not here.opens_sentence:
             return
-        elif cue == "agree":
+        confirming = any(act.kind in ("expl-conf", "confirm-domain") for act in self.system)
+        if cue == "agree":
             following = here.neighbour(1, 3)
             if here.ends_clause or (confirming and not (following.value or following.cue)):
                 self.others.append(Act("affirm"))
-        elif cue == "ack" and (here.said[0] == "ok" or not after.slot):
+        elif here.said[0] == "ok" or not here.neighbour(1).slot:
             self.others.append(Act("affirm" if confirming and here.ends_clause else "ack"))
+
+    def _refusal(self, cue: str, here: Cursor) -> None:
+        """It refuses what follows or, failing that, what the system said."""
+        if cue == "neither":
+            after = here.neighbour(1, 2)
+            refuses = answers = True
+        else:
+            # An adjective may come between, as in "no loud music".
+            after = here.neighbour(1, 1 if FUNCTION_WORDS.isdisjoint(here.ahead(1)) else 0)
+            proposed = any(after.topic == act[1:] for act in self.system if act.value)
+            refuses = proposed or self._is_flag(after.slot) or not here.opens_sentence
+            answers = here.starts_clause or here.ends_clause
+        if after.slot and refuses:
+            self.mood = "not"
+        elif answers and after.cue != "heed":
+            self.others.append(Act("negate"))
+
+    def _rejection(self, here: Cursor) -> None:
+        """As in "Thai food won't do". With no value before it, it is about the place on offer."""
+        before = here.neighbour(-2, 2) if here.neighbour(-1).is_slot else here.neighbour(-1)
+        if self.informed.get(before.slot) == before.value:
+            self.others.append(Act("deny", before.slot, self.informed.pop(before.slot)))
+        else:
+            self.others.append(Act("reqalts"))
 
     def _indifference(self, cue: str, here: Cursor) -> None:
         """With no slot named beside it, it is about the one that the system asked for."""
@@ -197,6 +219,8 @@ class _Reading:
         before, after = here.neighbour(-1), here.neighbour(1)
         if FUNCTION_WORDS.issuperset(here.said) and slot not in (self.asked, after.slot):
             return  # "two" is a number of stars only if something says so
+        if here.is_after("aside") or (slot in self.informed and here.loses_comparison):
+            return  # "we are from Italy", "I'd rather have Thai than Greek"
         if here.is_after("near") and slot in ("type", "name"):
             if "near" in self.ontology.informable:
                 self._state("near", value, here)
@@ -232,5 +256,5 @@ class _Reading:
 
     def _end_refusal(self, here: Cursor) -> None:
         """A "not" covers one thing, or several joined by "or"."""
-        if self.mood == "not" and "or" not in here.ahead(2):
+        if self.mood == "not" and {"or", "nor"}.isdisjoint(here.ahead(2)):
             self.mood = "want"
