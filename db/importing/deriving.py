@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from db.importing.data import MAX_COLUMNS, Options, Row, held
 from db.importing.text import key
-from db.importing.vocabulary import ASKED_IN_ORDER, HEADINGS, LABELS, PLACES, SYNONYMS, in_order, types_named
+from db.importing.vocabulary import (
+    ASKED_IN_ORDER,
+    HEADINGS,
+    LABELS,
+    PLACES,
+    SYNONYMS,
+    in_order,
+    singular_type,
+    types_named,
+)
 from db.venue import Venue
 from ontology.acts import fold
 from ontology.errors import InvalidInputError
@@ -19,6 +28,7 @@ _FLAG = ("true", "false")
 _MOST_CHOICES = 30
 _FEW_COLUMNS = 12
 _ANY_PLACE = "place"
+_CENTRE = re.compile("^(city|town)?cent(re|er)$")
 
 
 def derive(
@@ -58,7 +68,8 @@ def cover(ontology: Ontology, venues: Sequence[Venue], guess: bool = False) -> t
     if "type" in slots:
         slots = {name: _with_types(slot, slots["type"], ontology, venues) for name, slot in slots.items()}
     ordered = slots.values() if len(slots) == len(ontology.slots) else in_order(slots.values())
-    return replace(ontology, slots=tuple(ordered)), [_without_blanks(venue) for venue in venues]
+    wording = _singular_nouns(slots.get("type"), ontology) | ontology.wording
+    return replace(ontology, slots=tuple(ordered), wording=wording), list(map(_without_blanks, venues))
 
 
 def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
@@ -68,6 +79,13 @@ def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
     values = tuple(value for value in old.values if value not in names)
     new = replace(old, values=values, aliases={v: a for v, a in old.aliases.items() if v not in names})
     return replace(ontology, slots=tuple(new if slot is old else slot for slot in ontology.slots))
+
+
+def _singular_nouns(kinds: Slot | None, before: Ontology) -> dict[str, str]:
+    """Wording for new types in the plural, so that no reply says "is a pubs & inns"."""
+    old = before.by_name.get("type")
+    new = set(kinds.values) - set(old.values if old else ()) if kinds and kinds is not old else set()
+    return {f"noun.{kind}": one for kind in sorted(new) if (one := singular_type(kind))}
 
 
 def _count_values(venues: Sequence[Venue]) -> dict[str, Counter[str]]:
@@ -96,12 +114,12 @@ def _is_searchable(name: str, values: Counter[str], guess: bool) -> bool:
 def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]]:
     """Also each spelling that must change. Among new spellings of one value, the commonest wins."""
     loose = slot.name in ("type", "food", "area", *PLACES)  # here accents and hyphens make no difference
-    spelt = {key(value): value for value in slot.values} if loose else {}
+    spelt = {_loosely(value): value for value in slot.values} if loose else {}
     known, respelt = len(spelt), {}
     for text, _ in counts.most_common():
         value = slot.spelling(text)
         if not value or (slot.name == "name" and fold(value) != fold(text)):  # another venue's alias
-            value = spelt.setdefault((loose and key(text)) or fold(text), text)
+            value = spelt.setdefault((loose and _loosely(text)) or fold(text), text)
         if value != text:
             respelt[text] = value
     if new := list(spelt.values())[known:]:
@@ -109,6 +127,11 @@ def _with_values(slot: Slot, counts: Counter[str]) -> tuple[Slot, dict[str, str]
         slot = replace(slot, values=_FLAG if flag else slot.values + tuple(sorted(new)))
         slot = _with_aliases(slot, _usual_aliases(slot.name, new))
     return slot, respelt
+
+
+def _loosely(text: str) -> str:
+    """A caller who asks for the centre must also be offered what is in the "Town Centre"."""
+    return _CENTRE.sub("centre", key(text))
 
 
 def _usual_aliases(slot: str, values: list[str]) -> Iterable[tuple[str, str]]:

@@ -55,6 +55,10 @@ OSM_TYPES = {
     for item in _items(items)
 }
 
+SECTIONS = {key(heading) for heading in _items(_KNOWN["categories"]["sections"])}
+_PLACE_NOUNS = {key(word) for group in SYNONYMS["type"] for word in group}
+_PLACE_NOUNS |= set(_items(_KNOWN["categories"]["nouns"]))
+
 LABELS = {slot: _items(labels) for slot, labels in _KNOWN["labels"].items()}
 FLAGS = _items(_KNOWN["flags"]["slots"])
 _YES_OR_NO = {word: value for value in ("true", "false") for word in _items(_KNOWN["flags"][value])}
@@ -76,6 +80,17 @@ def types_named(text: str) -> list[str]:
     return list(dict.fromkeys(kind for kind in named if kind and kind not in _VAGUE))
 
 
+def singular_type(category: str) -> str | None:
+    """What to call one venue of a category in the plural: one of "pubs & inns" is a "pub or inn"."""
+    if not re.fullmatch(r"[\w &/,'-]+", category):
+        return None
+    parts = re.split(r" & | and | ?[/,] ?", category)
+    ones = list(map(_singular, parts))
+    if not all(ones):  # the "and" of "fish and chip shops" joins no two types
+        parts, ones = [category], [_singular(category) if " " in parts[-1] else ""]
+    return " or ".join(ones) if all(ones) and ones != parts else None
+
+
 def yes_or_no(text: str) -> str | None:
     return _YES_OR_NO.get(key(text))
 
@@ -86,6 +101,12 @@ def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:
     return tuple(
         sorted(slots, key=lambda s: (not s.searchable, s.name == "name", rank.get(s.name, len(rank))))
     )
+
+
+def _singular(phrase: str) -> str:
+    """Empty unless it ends in an English word for a place."""
+    start, space, last = phrase.rpartition(" ")
+    return next((start + space + one for one in _singulars(last) if key(one) in _PLACE_NOUNS), "")
 
 
 def _singulars(word: str) -> tuple[str, ...]:

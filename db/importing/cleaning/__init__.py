@@ -10,6 +10,7 @@ from db.importing.cleaning.cells import clean
 from db.importing.cleaning.columns import NoNamesError, choose_columns
 from db.importing.cleaning.filtering import column_named, keep_rows
 from db.importing.cleaning.rows import clean_rows
+from db.importing.cleaning.sections import without_sections
 from db.importing.data import Options, Row, Sheet
 from db.importing.report import Report
 from db.importing.vocabulary import ADDRESS_PARTS, PARTS, PLACES, types_named
@@ -30,14 +31,19 @@ def clean_sheets(books: list[list[Sheet]], options: Options, ontology: Ontology,
     for sheet, columns in chosen:
         for number, reason in sheet.skipped:
             report.note(sheet.label, "skipped", reason, number)
-        kept = keep_rows(sheet, columns, options.where, report)
+        kept, kinds = without_sections(sheet, columns["name"], report)
+        kept = keep_rows(kept, columns, options.where, report)
         if options.ontology:  # it alone says which slots there are
             usable = {*slots, *PARTS, "alias"} - (set() if "addr" in slots else ADDRESS_PARTS)
             columns = {field: at for field, at in columns.items() if field in usable}
         report.note_columns(sheet, columns)
         typed = "type" in slots or not options.ontology
-        kind = _default_type(sheet, columns, options, report) if typed else ""
-        rows += clean_rows(kept, columns, slots, report, kind)
+        if typed and any(kinds.values()) and "type" not in columns and not options.type:
+            report.remarks[sheet.label].append("no type column, so the sections' headings give the types")
+        else:
+            kind = _default_type(sheet, columns, options, report) if typed else ""
+            kinds = dict.fromkeys(kept.numbers, kind) if kind else {}
+        rows += clean_rows(kept, columns, slots, report, kinds)
     if books and not rows:
         raise BadFileError("\n".join(["no venue was found, so nothing was imported", *report.lines(5)]))
     return rows if options.ontology else _with_areas(rows, ontology, report)

@@ -36,12 +36,13 @@ _SOMETHING_ELSE = re.compile(
 _BY_CONTENT = {
     "phone": re.compile(r"(\+|\(?0(?=.* ))(?:[ ()-]{0,2}\d){8,14}"),  # bare digits may be any reference
     "website": re.compile(r"(https?://|www\.)(?!.*\.(jpe?g|png|gif|svg)$)\S+", re.I),
-    "area": re.compile("(city )?cent(re|er|ral)|north|south|east|west", re.I),
+    "pricerange": re.compile("[$£€]{1,4}"),
+    "area": re.compile("(city |town )?cent(re|er|ral)|north|south|east|west", re.I),
 }
 _ADDRESS = re.compile(r"\d.{0,9} [^\W\d]{3}|[^\W\d]{3}.{0,9} \d")
 _NUMERIC = {"id", "phone", "postcode", "housenumber", "year", "stars", "price", "pricerange", "point"}
 _TOO_COMMON = {"x", "y", "ad", "long", "place", "venue", "business", "link", "about", "tags", "shape"}
-_TOO_COMMON |= {"via", "state", "zone", "cap", "cp", "mobile", "kind"}
+_TOO_COMMON |= {"via", "state", "zone", "cap", "cp", "mobile", "kind", "where"}
 
 
 class NoNamesError(BadFileError):

@@ -22,9 +22,13 @@ _NUMBER_FIRST = re.compile(
 
 
 def clean_rows(
-    sheet: Sheet, columns: Mapping[str, int], slots: Mapping[str, Slot], report: Report, kind: str = ""
+    sheet: Sheet,
+    columns: Mapping[str, int],
+    slots: Mapping[str, Slot],
+    report: Report,
+    kinds: Mapping[int, str] | None = None,
 ) -> Iterator[Row]:
-    """`kind` is the type of those venues that state none."""
+    """`kinds` has, by row, the type of those venues that state none."""
     wanted = [
         (field, at) for field, at in columns.items() if field not in ("lat", "lon", "point", "attribution")
     ]
@@ -42,7 +46,7 @@ def clean_rows(
             _join_address(fields)
         if fields.get("area") and fields["area"] == fields.get("neighbourhood"):
             fields["neighbourhood"] = ()  # a caller who says it means the whole area
-        if kind and not fields.get("type"):
+        if kinds and not fields.get("type") and (kind := kinds.get(number)):
             fields["type"] = kind
         try:
             point = _point(row, columns)
