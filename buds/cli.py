@@ -62,4 +62,4 @@ def main() -> None:
     except ModuleNotFoundError as error:
         if (extra := _EXTRAS.get((error.name or "").partition(".")[0])) is None:
             raise
-        sys.exit(f"buds: this needs {error.name}; in the checkout, run: pip install '.[{extra}]'")
+        sys.exit(f"buds: this needs {error.name}; in the checkout, run: pip install -e '.[{extra}]'")

@@ -1,11 +1,12 @@
 """`buds chat`."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from buds.commands.options import Decoder, Policy, Town, Tracker
+from buds.commands.options import DEFAULT_DB, Decoder, Policy, Tracker
 from ontology.errors import BudsError
 
 if TYPE_CHECKING:
@@ -19,7 +20,13 @@ BAR = 20
 
 @app.command("chat")
 def chat(
-    db: Town = None,
+    db: Annotated[
+        str | None,
+        typer.Option(
+            envvar="BUDS_DB",
+            help="A SQLite file or PostgreSQL URL. [default: buds.db if there is one, or the bundled town]",
+        ),
+    ] = None,
     policy: Policy = None,
     tracker: Tracker = None,
     decoder: Decoder = "cnet",
@@ -28,6 +35,7 @@ def chat(
     """Talk to the guide in the terminal. Nothing is stored."""
     from buds.conversation import Conversation, open_guide
 
+    db = db or (DEFAULT_DB if Path(DEFAULT_DB).exists() else None)
     call = Conversation(open_guide(db, policy, tracker, decoder))
     typer.secho(HELP, dim=True)
     _speak(call.reply)

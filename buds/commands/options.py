@@ -15,7 +15,8 @@ DEFAULT_DB = "buds.db"
 
 Database = Annotated[str, typer.Option("--db", envvar="BUDS_DB", help="A SQLite file or a PostgreSQL URL.")]
 Town = Annotated[
-    str | None, typer.Option(help="A SQLite file or PostgreSQL URL. [default: the bundled town]")
+    str | None,
+    typer.Option(envvar="BUDS_DB", help="A SQLite file or PostgreSQL URL. [default: the bundled town]"),
 ]
 Tracker = Annotated[Path | None, typer.Option(help="A tracker file, in place of the shipped one.")]
 Error = Annotated[float, typer.Option(help="The chance that an item of an N-best list is scrambled.")]

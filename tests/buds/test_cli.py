@@ -45,3 +45,20 @@ def test_a_town_with_no_venues_cannot_be_simulated(tmp_path):
     VenueStore(open_database(tmp_path / "bare.db")).store(demo_town().ontology, [])
     with pytest.raises(BudsError, match="no venues to ask for"):
         buds("simulate", "--db", tmp_path / "bare.db")
+
+
+def test_chat_talks_about_the_town_that_would_be_served(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "Wrenbury Cross" in buds("chat", BUDS_DB=None)
+    assert not list(tmp_path.iterdir())
+    buds("import", "--demo", "--town", "Wells", BUDS_DB=None)
+    buds("import", "--demo", "--town", "Bath", BUDS_DB="bath.db")
+    assert "Wells" in buds("chat", BUDS_DB=None)
+    assert "Bath" in buds("chat", BUDS_DB="bath.db")
+
+
+@pytest.mark.parametrize("command", [["simulate"], ["compare"], ["train", "policy", "--out", "mine.json"]])
+def test_simulations_use_the_database_that_the_environment_names(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(BudsError, match=r"absent\.db"):
+        buds(*command, "--dialogues", 1, BUDS_DB="absent.db")

@@ -91,3 +91,4 @@ def tracker(
     )
     trained.parameters.save(out)
     typer.echo("\n".join([*describe(trained), f"Wrote {out}; use it with `buds serve --tracker {out}`."]))
+    typer.echo("The shipped tracker may be better: first run `buds simulate` with and without that option.")
