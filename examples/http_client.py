@@ -4,11 +4,12 @@ import json
 import os
 import sys
 import time
+from http.client import HTTPException
 from typing import Any
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
-URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
+URL = sys.argv[1].rstrip("/") if len(sys.argv) > 1 else "http://127.0.0.1:8000"
 HEADERS = {"Authorization": f"Bearer {key}"} if (key := os.environ.get("BUDS_API_KEY")) else {}
 
 TURNS: list[dict[str, Any]] = [
@@ -32,7 +33,11 @@ def post(path: str, body: dict[str, Any], retries: int = 3) -> Any:
         if error.code not in (429, 503) or not retries:
             sys.exit(json.load(error)["error"]["message"])
         time.sleep(int(error.headers["Retry-After"]))
-        return post(path, body, retries - 1)
+    except (OSError, HTTPException) as error:
+        if not retries:
+            sys.exit(f"the server cannot be reached: {error}")
+        time.sleep(1)
+    return post(path, body, retries - 1)
 
 
 reply = post("/v1/sessions", {})

@@ -5,6 +5,7 @@ If the connection drops, the call resumes with nothing lost or said twice.
 
 import json
 import os
+import re
 import sys
 import time
 from typing import Any
@@ -12,7 +13,8 @@ from typing import Any
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
-URL = sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:8000/v1/ws"
+SERVER = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
+URL = re.sub("^http", "ws", SERVER).rstrip("/").removesuffix("/v1/ws") + "/v1/ws"
 HEADERS = {"Authorization": f"Bearer {key}"} if (key := os.environ.get("BUDS_API_KEY")) else {}
 
 
