@@ -1,5 +1,7 @@
-"""The manual's examples run, and its links lead somewhere."""
+"""The manual's examples run, and its links and paths lead somewhere."""
 
+import json
+import pkgutil
 import re
 import shlex
 import shutil
@@ -9,11 +11,16 @@ from pathlib import Path
 
 import pytest
 from typer.main import get_command
+from typer.testing import CliRunner
 
 from buds.cli import app
+from server.settings import Settings
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+# Files of uvicorn, of PyDial and of the user.
+NOT_OURS = {"proxy_headers.py", "httptools_impl.py", "websockets_sansio_impl.py", "server.py"}
+NOT_OURS |= {"ontology/ontologies/CamRestaurants-rules.json", "deploy/.env"}
 
 
 def blocks(page, language):
@@ -33,12 +40,93 @@ def test_the_curl_examples_are_answered(server, page):
     assert '"error"' not in output
 
 
-@pytest.mark.parametrize(("page", "ending"), [("README.md", "?\n"), ("docs/api.md", "960001.\n")])
+@pytest.mark.parametrize(
+    ("page", "ending"), [("README.md", "thai food in the centre of town.\n"), ("docs/api.md", "960001.\n")]
+)
 def test_the_python_examples_run(server, page, ending):
     [example] = blocks(ROOT / page, "python")
     output = subprocess.check_output([sys.executable, "-c", against(server, example)], text=True)
     assert output.startswith("Hello")
     assert output.endswith(ending)
+
+
+def run(line, typed=""):
+    words = shlex.split(line, comments=True)[1:]
+    result = CliRunner().invoke(app, words, typed, {"BUDS_DB": None}, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def commands(page, word):
+    """The lines of the page's first shell example that has this word."""
+    return next(block for block in blocks(ROOT / page, "sh") if word in block).splitlines()
+
+
+def test_the_readmes_town_is_imported_and_talked_to(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    [venues] = blocks(ROOT / "README.md", "csv")
+    Path("venues.csv").write_text(venues, encoding="utf-8")
+    _, load, chat, _ = commands("README.md", "buds import")
+    report = run(load)
+    assert "took 3 new" in report
+    assert "left out" not in report
+    said = run(chat, "italian food\nphone number\n")
+    assert "Casa Nina is a restaurant serving italian food in Old Town." in said
+    assert "01632 960102" in said
+
+
+@pytest.mark.parametrize("page", ["docs/replies.md", "docs/towns.md"])
+def test_the_wording_example_changes_the_replies(tmp_path, monkeypatch, page):
+    monkeypatch.chdir(tmp_path)
+    run("buds import --demo")
+    export, _, load = commands(page, "$EDITOR")
+    run(export)
+    [entries] = blocks(ROOT / "docs/replies.md", "json")
+    file = Path("ontology.json")
+    file.write_text(file.read_text().replace('"wording": {', '"wording": {' + entries))
+    run(load)
+    said = run(
+        "buds chat --policy buds-hdc",
+        "a cheap vegetarian restaurant\nphone number\nstart again\na 2 star hotel\n",
+    )
+    for template in json.loads("{" + entries.rstrip(",\n") + "}").values():
+        assert template.partition("{")[0] in said
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="curl is not installed")
+def test_the_live_edit_example_adds_a_venue(serve):
+    server = serve(admin_token="secret")
+    example = against(server, "\n".join(commands("docs/towns.md", "curl")))
+    subprocess.run(["sh", "-ec", f"BUDS_ADMIN_TOKEN=secret; {example}"], check=True, capture_output=True)
+    assert server.http.get("/v1/venues/yeti").json()["food"] == "nepalese"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_source_paths_and_modules_named_exist(page):
+    """A path may leave out the folders that the page has already named."""
+    text = page.read_text()
+    folders = [folder.name for folder in ROOT.iterdir() if folder.is_dir() and folder.name[0] != "."]
+    known = [f"/{path.relative_to(ROOT)}" for folder in folders for path in (ROOT / folder).rglob("*")]
+    known += [f"/{folder}" for folder in folders]
+    rooted = re.findall(rf"(?<![\w/.-])((?:{'|'.join(folders)})/[\w./-]*\w)", text)
+    modules = [name.replace(".", "/") for name in re.findall(r"python -m ([a-z_.]+[a-z])(?![.\w])", text)]
+    short = re.findall(r"`([\w/]+(?:\.py|\.toml|/))`", text)
+    missing = {path for path in rooted if f"/{path}" not in known}
+    missing |= {path for path in modules if not {f"/{path}.py", f"/{path}/__main__.py"} & set(known)}
+    missing |= {path for path in short if not any(k.endswith(f"/{path.strip('/')}") for k in known)}
+    assert not missing - NOT_OURS
+
+
+def test_the_python_names_in_the_docs_exist():
+    text = "\n".join(page.read_text() for page in PAGES)
+    names = re.findall(r"`((?:buds|dialogue|policy|simulation)(?:\.\w+){2,}|buds\.[A-Z]\w+)`", text)
+    assert len(names) > 3
+    assert all(map(pkgutil.resolve_name, names))
+
+
+def test_every_setting_is_documented():
+    documented = re.findall(r"^\| `BUDS_(\w+)`", (ROOT / "docs/deploy.md").read_text(), re.M)
+    assert sorted(documented) == sorted(map(str.upper, Settings.model_fields))
 
 
 def test_every_documented_command_and_option_exists():
