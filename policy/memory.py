@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from db.index import Pairs
 from db.town import Town
 from db.venue import Venue
-from ontology.acts import BARE, HERE, QUESTIONS, Act, Acts
+from ontology.acts import BARE, DONTCARE, HERE, QUESTIONS, Act, Acts
 from tracker.belief import Heard
 
 MOST_DECLINED = 8
@@ -40,6 +40,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
     offered: tuple[str, ...] = ()  # the ids offered for that search
     declined: tuple[str, ...] = ()  # the ids to which the caller wanted an alternative, whatever the search
     wants_another: bool = False
+    carried: tuple[str, ...] = ()  # slots that were last named for another type of venue
     questions: tuple[Acts, Acts] = ((), ())  # those of the last two system turns, newest last
     asked: dict[str, int] = {}  # how many questions each slot has had
     turns: int = 0  # the caller's
@@ -78,6 +79,7 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         return replace(
             memory,
             declined=declined,
+            carried=memory._carried_after(likely) if memory.search else (),
             wants_another=bool(memory.venue and (waiting or moving_on)),
             noise=round(self.noise + (1 - confidence - self.noise) / min(self.turns + 1, 4), 3),
             questions=(self.questions[1], question),
@@ -86,6 +88,15 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
             silences=self.silences + 1 if heard.get(BARE["silence"], 0.0) > 0.5 else 0,
             misses=self.misses + 1 if missed else 0,
         )
+
+    def _carried_after(self, likely: list[Act]) -> tuple[str, ...]:
+        named = {slot: value for kind, slot, value in likely if kind == "inform"}
+        if not named:
+            return self.carried
+        before = dict(self.search)
+        changed = "type" in named and named["type"] not in (before.get("type"), DONTCARE) and "type" in before
+        slots = dict.fromkeys([*self.carried, *(before if changed else ())])
+        return tuple([slot for slot in slots if slot not in named])
 
     def _having_offered(self, venue: str, search: Pairs, town: Town) -> "Memory":
         offered = self.offered

@@ -147,7 +147,9 @@ class Situation:
         return not self.browsing and ("type", kind) in self.wanted and rules_out(venue, "type", kind)
 
     def _left_over(self, slot: str, value: str) -> bool:
-        """Whether a constraint is an old one, and no venue of the type now wanted has the slot."""
+        """Whether a constraint was meant for an earlier type of venue, and should not block an offer."""
+        if slot in self.memory.carried and value != HERE:
+            return True
         kind = tuple([pair for pair in self.wanted if pair[0] == "type"])
         if (
             not kind

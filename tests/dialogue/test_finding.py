@@ -2,6 +2,10 @@
 
 import pytest
 
+from db.town import Town
+from db.venue import Venue
+from ontology.schema import Ontology, Slot
+
 
 def leader(reply, slot):
     return next(iter(reply["belief"]["goals"][slot]))
@@ -53,6 +57,21 @@ def test_a_new_request_changes_several_goals_at_once(say):
     say({"inform(type=hotel, area=north, pricerange=expensive)": 0.9})
     venue = say.until_offer()["venue"]
     assert (venue["type"], venue["area"], venue["pricerange"]) == ("hotel", "north", "expensive")
+
+
+def test_what_was_wanted_of_one_type_does_not_block_another(call_in):
+    def venue(kind, price):
+        return Venue(kind, f"The {kind}", {"type": kind, "pricerange": price, "phone": "1"})
+
+    slots = Slot("type", True, ("hotel", "museum")), Slot("pricerange", True, ("cheap", "free"))
+    ontology = Ontology((*slots, Slot("name", True), Slot("phone")))
+    say = call_in(Town(ontology, [venue("hotel", "cheap"), venue("museum", "free")]))
+    assert say("inform(type=hotel, pricerange=cheap)")["venue"]["id"] == "hotel"
+    assert say("inform(type=museum)")["venue"]["id"] == "museum"
+    assert ("pricerange", "free") in say.pairs("inform")
+    assert say("request(phone)")["act"] == "offer(name=The museum)|inform(phone=1)"
+    say("inform(pricerange=cheap)")
+    assert say.kinds() == ["canthelp"]
 
 
 def test_a_value_that_the_town_lacks_leaves_the_belief_standing(say):
