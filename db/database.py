@@ -81,7 +81,9 @@ def _postgresql(url: URL, patience: float) -> Engine:
     try:
         engine = create_engine(url, pool_pre_ping=True, hide_parameters=True, client_encoding="utf8")
     except ImportError:
-        raise BadFileError("PostgreSQL needs its driver: pip install 'buds-server[postgres]'") from None
+        raise BadFileError(
+            "PostgreSQL needs its driver; in the checkout, run pip install -e '.[postgres]'"
+        ) from None
 
     @event.listens_for(engine, "connect")
     def prepare(connection: Any, _record: object) -> None:

@@ -124,10 +124,6 @@ class Corpus:
             raise BadFileError(f"{self.path}: {name} is not a JSON object: {error}") from None
 
 
-def read_corpus(path: Path | str, split: str | None = None) -> list[Call]:
-    return list(Corpus(path).calls(split))
-
-
 def _files(path: Path) -> Iterator[tuple[PurePosixPath, Path | bytes]]:
     wanted = (".json", ".flist")
     if path.is_dir():

@@ -51,7 +51,12 @@ class Lexicon:
         typos = [] if words == heard else [at for at, word in enumerate(words) if word != heard[at]]
         sentence, at = Sentence(words, [], typos), 0
         while at < len(words):
-            if mention := self._longest(sentence, at):
+            mention = self._longest(sentence, at)
+            if mention and words[at] == "a" and mention.end > at + 1:
+                # "a bed" must not hide "bed and breakfast"
+                bare = self._longest(sentence, at + 1)
+                mention = bare if bare and bare.end > mention.end else mention
+            if mention:
                 sentence.mentions.append(mention)
             at = mention.end if mention else at + 1
         if not FOREIGN_WORDS.isdisjoint(heard) and _is_foreign(heard, sentence.mentions):

@@ -5,7 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 from buds.cli import app
-from lab.corpus import read_corpus
+from lab.corpus import Corpus
 from lab.tracking import challenge_baselines, replay
 from lab.tracking.scoring import score
 from ontology.errors import BudsError
@@ -93,7 +93,7 @@ def test_chat_answers_and_shows_the_belief():
 
 @pytest.mark.skipif(not DSTC2.exists(), reason="the DSTC2 corpus is not beside the checkout")
 def test_the_scorer_reproduces_the_published_baselines():
-    calls, slots = read_corpus(DSTC2, "dev"), ["food", "area", "pricerange", "name"]
+    calls, slots = list(Corpus(DSTC2).calls("dev")), ["food", "area", "pricerange", "name"]
     found = [
         score(replay.verdicts(track, calls, slots))["joint goal"]
         for track in challenge_baselines.BOTH.values()

@@ -99,6 +99,9 @@ def test_an_edited_ontology_renames_and_outlasts_the_next_import():
     Path("ontology.json").write_text(json.dumps(ontology | {"wording": {"bye": "Ahoy {nobody}"}}))
     with pytest.raises(BadFileError, match="nobody"):
         buds("import", "--ontology", "ontology.json")
+    wording = {"request.fod": "Hungry?", "request.food": "Hungry?", "noun.pub": "inn"}
+    Path("ontology.json").write_text(json.dumps(ontology | {"wording": wording}))
+    assert "is not used: request.fod." in buds("import", "--ontology", "ontology.json", "--dry-run")
     Path("ontology.json").write_text(json.dumps(ontology | {"wording": {"bye": "Fair winds!"}}))
     buds("import", "--ontology", "ontology.json")
     assert "took 2 unchanged" in buds("import", "guide.csv")

@@ -289,3 +289,11 @@ def test_a_bad_model_file_names_its_fault(tmp_path):
     (tmp_path / "short.json").write_text(json.dumps(file))
     with pytest.raises(BadFileError, match="weights are damaged"):
         load_decoder(str(tmp_path / "short.json"), TOWN)
+
+
+@pytest.mark.parametrize("name", ["grammar", "cnet"])
+def test_a_phrase_with_an_article_does_not_hide_a_longer_one(name):
+    kinds = Slot("type", True, ("b&b", "hotel"), aliases={"b&b": ("bed and breakfast",)})
+    decode = load_decoder(name, Ontology((kinds, Slot("name", True)))).decode
+    for text, kind in (("is there a bed and breakfast", "b&b"), ("i need a bed", "hotel")):
+        assert decode(Utterance(text=text), ())[0].acts == (Act("inform", "type", kind),)

@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from buds.cli import app
 from db.importing.ontologies import parse_ontology
 from dialogue.turn import Turn
-from lab.corpus import Corpus, read_corpus
+from lab.corpus import Corpus
 from lab.decoder.examples import read_transcripts
 from lab.decoder.scores import score_items
 from language.decoders import load_decoder
@@ -54,8 +54,8 @@ def corpus(tmp_path):
 
 
 def test_a_folder_and_its_archive_give_the_same_calls(corpus):
-    calls = read_corpus(corpus, "dev")
-    assert calls == read_corpus(shutil.make_archive(corpus, "xztar", corpus), "mini_dev")
+    calls = list(Corpus(corpus).calls("dev"))
+    assert calls == list(Corpus(shutil.make_archive(corpus, "xztar", corpus)).calls("mini_dev"))
     assert [(call.id, call.caller, call.success) for call in calls] == [
         ("call-7", "caller-7", True),
         ("call-2", "caller-2", True),
@@ -66,20 +66,20 @@ def test_a_folder_and_its_archive_give_the_same_calls(corpus):
 
 @pytest.mark.parametrize("inputs", [["slu"], ["asr"], ["cnet"], ["slu", "asr", "cnet"]])
 def test_a_turns_body_means_the_same_to_the_server(corpus, inputs):
-    turn = read_corpus(corpus, "dev")[0].turns[2]
+    turn = next(Corpus(corpus).calls("dev")).turns[2]
     assert Turn(**turn.body(inputs)).utterance() == turn.utterance(inputs)
 
 
 def test_a_bad_corpus_names_its_fault(corpus):
     with pytest.raises(InvalidInputError, match="its splits are mini_dev"):
-        read_corpus(corpus, "test")
+        list(Corpus(corpus).calls("test"))
     with pytest.raises(BadFileError, match="does not exist"):
         Corpus(corpus / "missing")
     with pytest.raises(BadFileError, match="neither a folder nor"):
         Corpus(corpus / "mini_dev.flist")
     (corpus / "data/day/call-7/log.json").write_text("{}")
     with pytest.raises(BadFileError, match=r"call-7 is not a call.*no field 'turns'"):
-        read_corpus(corpus, "dev")
+        list(Corpus(corpus).calls("dev"))
 
 
 def test_training_learns_what_this_recogniser_mishears(corpus, tmp_path):
