@@ -52,7 +52,7 @@ def small_talk(situation: Situation, remark: Remark, last: Decision) -> Ruling |
 
 def _leaving(remark: Remark, last: Decision) -> Ruling | None:
     """A question comes first, but an earlier one that was never answered does not hold up a plain goodbye."""
-    score = remark.understood.score(BARE["bye"])
+    score = remark.scored("bye")
     if remark.has_request and (score < PLAIN or remark.has_content):
         return None
     if score >= SURE or last.acts == ANYTHING_ELSE.acts:

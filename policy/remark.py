@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from ontology.acts import BARE
 from ontology.hypotheses import Understood
 from policy.situation import LIKELY, Situation
 
@@ -37,6 +38,11 @@ class Remark(Struct, frozen=True, gc=False):
         """Asking for another once more is to be expected, so it is sooner believed."""
         return self.understood.confidence >= PLAIN or self.scored("reqalts") >= SURE
 
+    @property
+    def asks_plainly(self) -> bool:
+        asking = [p for acts, p in self.understood.hypotheses if any(act.kind == "request" for act in acts)]
+        return sum(asking) >= PLAIN
+
     def scored(self, kind: str) -> float:
-        """The front-end's own confidence: learned trust must not inflate it where a mistake is final."""
-        return sum([p for acts, p in self.understood.hypotheses if kind in [act.kind for act in acts]])
+        """Where a mistake is final, it is the front-end's own confidence that counts."""
+        return self.understood.score(BARE[kind])

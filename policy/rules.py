@@ -9,7 +9,7 @@ from policy.handcrafted import HandCrafted
 from policy.manners import ANYTHING_ELSE, GOODBYE, Ruling, managing, small_talk
 from policy.memory import Decision
 from policy.offers import offer
-from policy.remark import PLAIN, Remark
+from policy.remark import Remark
 from policy.situation import Situation
 
 MOST_SILENCES = 3
@@ -86,7 +86,7 @@ def _about_the_venue(situation: Situation, remark: Remark) -> Ruling | None:
         return None
     if situation.browsing and not situation.memory.wants_another:
         return offer(situation), "The caller asked about the venue."
-    if remark.scored("request") >= PLAIN and (situation.wanted or situation.name):
+    if remark.asks_plainly and (situation.wanted or situation.name):
         return offer(situation), "The caller is ready for details."
     asked = [act for act in situation.checks if act.slot in situation.town.ontology.informable]
     if asked and not (situation.venue or situation.name):

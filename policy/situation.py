@@ -148,7 +148,7 @@ class Situation:
 
     def _left_over(self, slot: str, value: str) -> bool:
         """Whether a constraint was meant for an earlier type of venue, and should not block an offer."""
-        if slot in self.memory.carried and value != HERE:
+        if slot in self.memory.carried and slot not in PLACES:  # visitors stay where they are
             return True
         kind = tuple([pair for pair in self.wanted if pair[0] == "type"])
         if (

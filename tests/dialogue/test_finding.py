@@ -59,19 +59,31 @@ def test_a_new_request_changes_several_goals_at_once(say):
     assert (venue["type"], venue["area"], venue["pricerange"]) == ("hotel", "north", "expensive")
 
 
-def test_what_was_wanted_of_one_type_does_not_block_another(call_in):
-    def venue(kind, price):
-        return Venue(kind, f"The {kind}", {"type": kind, "pricerange": price, "phone": "1"})
+@pytest.fixture
+def after_a_hotel(call_in):
+    def venue(kind, price, area):
+        return Venue(kind, f"The {kind}", {"type": kind, "pricerange": price, "area": area, "phone": "1"})
 
-    slots = Slot("type", True, ("hotel", "museum")), Slot("pricerange", True, ("cheap", "free"))
-    ontology = Ontology((*slots, Slot("name", True), Slot("phone")))
-    say = call_in(Town(ontology, [venue("hotel", "cheap"), venue("museum", "free")]))
+    values = {"type": ("hotel", "museum"), "pricerange": ("cheap", "free"), "area": ("north", "south")}
+    slots = [Slot(name, True, values.get(name, ())) for name in (*values, "name")]
+    venues = [venue("hotel", "cheap", "north"), venue("museum", "free", "south")]
+    say = call_in(Town(Ontology((*slots, Slot("phone"))), venues))
     assert say("inform(type=hotel, pricerange=cheap)")["venue"]["id"] == "hotel"
+    return say
+
+
+def test_the_price_wanted_of_one_type_does_not_block_another(after_a_hotel):
+    say = after_a_hotel
     assert say("inform(type=museum)")["venue"]["id"] == "museum"
     assert ("pricerange", "free") in say.pairs("inform")
     assert say("request(phone)")["act"] == "offer(name=The museum)|inform(phone=1)"
     say("inform(pricerange=cheap)")
     assert say.kinds() == ["canthelp"]
+
+
+def test_the_area_outlasts_a_change_of_type(after_a_hotel):
+    after_a_hotel("inform(area=north)")
+    assert after_a_hotel("inform(type=museum)")["act"] == "canthelp(area=north, type=museum)"
 
 
 def test_a_value_that_the_town_lacks_leaves_the_belief_standing(say):
