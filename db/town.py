@@ -7,7 +7,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
-from db.index import Index, Postings
+from db.index import Index, Matches, Postings
 from db.venue import Venue
 from ontology.schema import Ontology
 
@@ -41,6 +41,9 @@ class Town:
     @property
     def coordinates(self) -> NDArray[np.float64]:
         return self._index.coordinates
+
+    def called(self, name: str) -> Matches:
+        return self.search((("name", name),))
 
     def edited(self, ontology: Ontology, changes: Mapping[str, Venue | None], revision: int) -> "Town":
         """The town after some venues were put, which moves them to the end, or deleted (None)."""

@@ -60,7 +60,7 @@ class Manager(NamedTuple):
         if name is None:
             return replace(state, said=Decision(acts))
         known = [self.town.venues.get(key) for key in (state.said.venue, state.memory.venue) if key]
-        named = self.town.search((("name", name),)).page(0, 1)
+        named = self.town.called(name).page(0, 1)
         venue = next((venue.id for venue in (*known, *named) if venue and venue.has("name", name)), None)
         search = Situation(self.town, state.belief, {}, state.memory).wanted
         # A venue that the town lacks still ends the discussion of the last one.

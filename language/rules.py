@@ -9,12 +9,11 @@ from language.english import FUNCTION_WORDS
 from language.sentence import ABSENT, PART, Mention, Sense, Sentence, Words
 from language.tokens import PAUSE
 from ontology.acts import BARE, DONTCARE, HERE, THIS, Act, Acts, slot_in_question
-from ontology.schema import Ontology
+from ontology.schema import LOCAL_PLACES, Ontology
 
 _MOODS = frozenset({"want", "ask", "check", "not", "dontcare", "suggest"})
 # A mood outlasts these cues when they come straight after it, as in "I don't care what ...".
 _OUTLASTS = {"not": ("want",), "dontcare": ("ask", "check"), "ask": ("check",), "check": ("want",)}
-_PLACES = frozenset({"near", "locality", "neighbourhood", "region"})
 _NEGATION_REACH = 4  # words
 
 
@@ -172,7 +171,7 @@ class _Reading:
             return
         elif cue == "anywhere" and "area" in self.ontology.informable:
             if not after.slot and after.cue not in ("want", "near", "here"):
-                self.informed.setdefault(THIS if self.asked in _PLACES else "area", DONTCARE)
+                self.informed.setdefault(THIS if self.asked in LOCAL_PLACES else "area", DONTCARE)
         elif here.ends_clause or here.ahead(1)[0] in ("is", "will", "would", "really", "as"):
             self.informed.setdefault(THIS, DONTCARE)
 

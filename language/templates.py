@@ -31,11 +31,13 @@ def check_wording(ontology: Ontology) -> None:
             raise BadFileError(f"wording: {key!r} cannot use {{{min(unknown)}}}; it takes {allowed}")
 
 
-def idle_keys(ontology: Ontology) -> list[str]:
-    """The town's own keys that name no slot or occasion, and so are never used. Most are misspelt."""
+def review_wording(ontology: Ontology) -> list[str]:
+    """Check it, and remark on keys that name no slot or occasion and so are never used. Most are misspelt."""
+    check_wording(ontology)
     known = {key.split(".")[1] for key in built_in() if "." in key} | ontology.by_name.keys()
     parts = {key: key.split(".") for key in ontology.wording}
-    return [key for key, (kind, *rest) in parts.items() if rest and kind != "noun" and rest[0] not in known]
+    idle = [key for key, (kind, *rest) in parts.items() if rest and kind != "noun" and rest[0] not in known]
+    return [f"This wording names no slot of the town, so it is not used: {', '.join(idle)}."] if idle else []
 
 
 class Templates:

@@ -7,7 +7,8 @@ from msgspec import Struct
 from ontology.acts import DONTCARE, HERE, Act, fold
 
 METHODS = ("none", "byconstraints", "byname", "byalternatives", "finished")
-PLACES = ("area", "neighbourhood", "locality", "region", "near")  # the slots that say where
+LOCAL_PLACES = ("neighbourhood", "locality", "region", "near")  # slots whose values are local names
+PLACES = ("area", *LOCAL_PLACES)
 
 _NO_PREFERENCE = dict.fromkeys([DONTCARE, "dont care", "don't care", "do n't care"], DONTCARE)
 

@@ -59,8 +59,8 @@ def permitted(action: Action, situation: Situation) -> bool:
         sensible = sensible and not (slot == "near" and _too_soon_for_landmarks(situation))
     else:
         sensible = bool(top.runner_up if kind == "select" else top.value)
-    before, last = situation.memory.questions
-    return sensible and not (last and last == before and last == question(Action(kind, slot), situation))
+    spent = situation.memory.asked_twice
+    return sensible and not (spent and spent == question(Action(kind, slot), situation))
 
 
 def still_to_ask(situation: Situation) -> list[str]:

@@ -26,11 +26,11 @@ def restarts(understood: Understood) -> bool:
 def managing(situation: Situation, remark: Remark, last: Decision) -> Ruling | None:
     if restarts(remark.understood):
         return None if situation.wanted or situation.name else (RESTART, "The caller asked to start again.")
-    if "help" in remark.likely:
+    if situation.said("help") > LIKELY:
         return HELP, "The caller asked for help."
-    if "repeat" in remark.likely and not remark.has_content:
+    if situation.said("repeat") > LIKELY and not remark.has_content:
         return last, "The caller asked to hear it again."
-    return _leaving(remark, last) if "bye" in remark.likely else None
+    return _leaving(remark, last) if situation.said("bye") > LIKELY else None
 
 
 def small_talk(situation: Situation, remark: Remark, last: Decision) -> Ruling | None:
@@ -43,7 +43,7 @@ def small_talk(situation: Situation, remark: Remark, last: Decision) -> Ruling |
         understood = remark.understood
         if remark.scored("negate") > (PLAIN if understood.warnings else LIKELY) and not understood.ignored:
             return GOODBYE, "The caller needs nothing else."
-        if "affirm" in remark.likely:
+        if situation.said("affirm") > LIKELY:
             return WHAT_ELSE, "The caller needs something else."
     if remark.is_pleasant and (last.venue or last.acts == ANYTHING_ELSE.acts) and situation.browsing:
         return ANYTHING_ELSE, "The caller seems content."

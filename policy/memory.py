@@ -58,9 +58,11 @@ class Memory(Struct, frozen=True, omit_defaults=True, gc=False):
         """How often a slot is asked about. A caller who was heard clearly has chosen not to answer."""
         return 3 if self.noisy else 1
 
-    def has_asked_twice(self, decision: Decision) -> bool:
+    @property
+    def asked_twice(self) -> Acts:
+        """The question of both the last two turns, if there is one. It may not be asked a third time."""
         before, last = self.questions
-        return bool(last) and before == last == decision.question
+        return last if last == before else ()
 
     def after(self, said: Decision, heard: Heard, town: Town, confidence: float) -> "Memory":
         """Take in a system turn and the caller's answer to it, whose best hypothesis had this confidence."""

@@ -115,13 +115,13 @@ def _name_sought(situation: Situation) -> str | None:
     memory = situation.memory
     name = dict(memory.search).get("name")
     if name and memory.wants_another and not situation.wanted:
-        return situation.name or (name if situation.called(name).count > len(memory.offered) else None)
+        return situation.name or (name if situation.town.called(name).count > len(memory.offered) else None)
     return situation.name
 
 
 def _by_name(situation: Situation, name: str) -> Decision:
     search: Pairs = (("name", name),)
-    matches = branches = situation.called(name)
+    matches = branches = situation.town.called(name)
     if not matches.count:
         return Decision((Act("canthelp", "name", name),))
     for pair in situation.wanted if matches.count > 1 else ():

@@ -14,24 +14,21 @@ _PLEASANTRIES = frozenset({"thankyou", "ack", "affirm", "negate", "hello", "bye"
 
 class Remark(Struct, frozen=True, gc=False):
     understood: Understood
-    likely: list[str]  # the kinds of act, among those with no slot
     has_content: bool  # whether it is about any slot
     has_request: bool  # new, or still unanswered
     is_pleasant: bool
 
     @classmethod
     def of(cls, situation: Situation, understood: Understood) -> "Remark":
-        likely, content, pleasant = [], 0.0, 0.0
+        content = pleasant = 0.0
         for act, p in situation.heard.items():
             if act.slot:
                 content += p
-            else:
-                pleasant += p if act.kind in _PLEASANTRIES else 0.0
-                if p > LIKELY:
-                    likely.append(act.kind)
+            elif act.kind in _PLEASANTRIES:
+                pleasant += p
         requested = situation.belief.requested
         asking = bool((requested and max(requested.values()) > LIKELY) or situation.checks)
-        return cls(understood, likely, content > LIKELY, asking, pleasant > LIKELY)
+        return cls(understood, content > LIKELY, asking, pleasant > LIKELY)
 
     @property
     def is_clear(self) -> bool:

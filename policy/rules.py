@@ -10,7 +10,7 @@ from policy.manners import ANYTHING_ELSE, GOODBYE, Ruling, managing, small_talk
 from policy.memory import Decision
 from policy.offers import offer
 from policy.remark import Remark
-from policy.situation import Situation
+from policy.situation import LIKELY, Situation
 
 MOST_SILENCES = 3
 UNDERSTOOD = 0.2
@@ -28,7 +28,8 @@ def decide(policy: Policy, situation: Situation, understood: Understood, last: D
         or _about_the_venue(situation, remark)
         or small_talk(situation, remark, last)
     )
-    if ruling and not situation.memory.has_asked_twice(ruling[0]):
+    spent = situation.memory.asked_twice
+    if ruling and not (spent and spent == ruling[0].question):
         return ruling
     decision, why = _ask(policy, situation)
     if decision.acts == last.acts and not situation.memory.misses and not remark.is_clear:
@@ -82,7 +83,7 @@ def _unheard(policy: Policy, situation: Situation, understood: Understood) -> Ru
 
 
 def _about_the_venue(situation: Situation, remark: Remark) -> Ruling | None:
-    if not (remark.has_request or "reqmore" in remark.likely):
+    if not (remark.has_request or situation.said("reqmore") > LIKELY):
         return None
     if situation.browsing and not situation.memory.wants_another:
         return offer(situation), "The caller asked about the venue."

@@ -6,7 +6,7 @@ from db.index import Matches, Pairs
 from db.town import Town
 from db.venue import Venue
 from ontology.acts import BARE, DONTCARE, HERE, NEAR_HERE, Act
-from ontology.schema import PLACES, Ontology
+from ontology.schema import LOCAL_PLACES, PLACES, Ontology
 from policy.memory import Memory, rules_out
 from policy.splits import Split, splits
 from tracker.belief import BLANK, OTHER, UNSTATED, Belief, Heard, applicability, named_values
@@ -90,9 +90,6 @@ class Situation:
             wanted = tuple([pair for pair in wanted if pair != NEAR_HERE])
         return self.town.search(wanted, self.refused, unknown_fits)
 
-    def called(self, name: str) -> Matches:
-        return self.town.search((("name", name),))
-
     def fit(self, venue: Venue) -> float:
         """The probability that a venue meets every constraint of the caller's."""
         product = 1.0
@@ -118,7 +115,7 @@ class Situation:
         if not places:
             return found
         # Once the caller has said where, a visitor is not asked to pick from a long list of local names too.
-        local = [slot for slot in PLACES if slot != "area" and slot in ontology.informable]
+        local = [slot for slot in LOCAL_PLACES if slot in ontology.informable]
         known = {slot for slot in local if len(ontology.by_name[slot].values) > LONG_LIST}
         if any(slot in known and self.tops[slot].value != DONTCARE for slot in places):
             known.add("area")
@@ -181,6 +178,6 @@ def _tops(belief: Belief, ontology: Ontology) -> dict[str, Top]:
                 if value and value != OTHER and (entry := (goal[value], value)) > second:
                     best, second = (entry, best) if entry > best else (best, entry)
             if best[1]:
-                applies = applicability(belief, slot, ontology) if slot in ontology.excluded_types else 1.0
+                applies = applicability(belief, slot, ontology)
                 tops[slot] = Top(best[1], best[0] * applies, second[1], second[0] * applies, applies)
     return tops

@@ -38,7 +38,7 @@ def succeeded(goal: Goal, system_turns: Iterable[Acts], town: Town) -> bool:
         notes.take(system)
     return any(
         goal.met_by(venue) and all(_true(notes.facts.get(s), venue.values(s)) for s in goal.requests)
-        for venue in town.search((("name", notes.name),))
+        for venue in town.called(notes.name)
     )
 
 

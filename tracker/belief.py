@@ -65,12 +65,12 @@ def applicability(belief: Belief, slot: str, ontology: Ontology) -> float:
     return applies
 
 
-def report(belief: Belief, ontology: Ontology, priors: Mapping[str, Prior] | None = None) -> BeliefReport:
+def report(belief: Belief, ontology: Ontology, priors: Mapping[str, Prior]) -> BeliefReport:
     """The belief as the API shows it: mass that is not listed is unstated, or not applicable."""
     by_constraints = 1.0 - belief.method.get("byname", 0.0)
     goals = {}
     for slot in belief.goals.keys() & ontology.informable.keys():
-        goal = _spelt_out(belief.goals[slot], priors[slot] if priors else Prior(ontology.informable[slot]))
+        goal = _spelt_out(belief.goals[slot], priors[slot])
         goals[slot] = _listed(
             goal, 1.0 if slot == "name" else by_constraints * applicability(belief, slot, ontology)
         )

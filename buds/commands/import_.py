@@ -51,20 +51,13 @@ def import_(
     from db.importing.build import STEPS
     from db.importing.data import Options
     from db.importing.writing import import_files
-    from language.templates import check_wording, idle_keys
-    from ontology.schema import Ontology
+    from language.templates import review_wording
 
     files = [DEMO_FILE] * demo + (files or [])
     if not files and (replace or not (ontology or town or attribution)):
         raise InvalidInputError("name the files of venues to import, or use --demo for the bundled town")
     columns = {field: values[-1] for field, values in _pairs("--map", mapped).items()}
     options = Options(ontology, columns, _pairs("--where", where), kind, town, attribution or (), encoding)
-    idle: list[str] = []
-
-    def check(built: Ontology) -> None:
-        check_wording(built)
-        idle[:] = idle_keys(built)
-
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("opening", total=len(STEPS))
@@ -72,10 +65,8 @@ def import_(
         def show(step: str) -> None:
             bar.update(task, completed=STEPS.index(step), description=step)
 
-        report = import_files(db, files, options, replace, dry_run, check, show)
+        report = import_files(db, files, options, replace, dry_run, review_wording, show)
     typer.echo("\n".join(report.lines(None if all_rows else 12)))
-    if idle:
-        typer.echo(f"This wording names no slot of the town, so it is not used: {', '.join(idle)}.")
     typer.echo("Dry run: nothing was written." if dry_run else "Imported.")
 
 

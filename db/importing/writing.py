@@ -35,12 +35,13 @@ def import_files(
     options: Options,
     replace: bool = False,
     dry_run: bool = False,
-    check: Callable[[Ontology], None] = lambda ontology: None,
+    check: Callable[[Ontology], list[str]] = lambda ontology: [],
     on_step: Callable[[str], object] = lambda step: None,
 ) -> Report:
     """The town is built before the database is locked, so callers wait only while it is written.
 
     If someone edits the town meanwhile, it is built again. A failed import leaves no new database behind.
+    `check` refuses an ontology by raising, or else gives remarks for the report.
     """
     for _ in range(ATTEMPTS):
         stored = None
@@ -48,7 +49,7 @@ def import_files(
             store = VenueStore.existing(database)
             stored = store.load() if store.revision() or not files else None
         built = build(files, options, stored, on_step)
-        check(built.ontology)
+        built.report.conclusions += check(built.ontology)
         if dry_run or (stored and not built.changed and built.ontology == stored.ontology):
             return built.report
         on_step("writing")

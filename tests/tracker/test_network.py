@@ -133,9 +133,10 @@ def worst_gap(parameters, seed, truth=None, only=None):
         Hypothesis(read_user("|".join(f"inform({k}={v})" if v else f"{k}()" for k, v in said.items())), score)
         for said, score in heard
     ]
-    belief, _ = BudsTracker(TOWN, parameters).update(Belief(goals), read_system(system), hypotheses)
+    tracker = BudsTracker(TOWN, parameters)
+    belief, _ = tracker.update(Belief(goals), read_system(system), hypotheses)
     found, exact = (
-        report(belief, TOWN)["goals"],
+        report(belief, TOWN, tracker.priors)["goals"],
         enumerate_posterior(truth or parameters, goals, system, heard),
     )
     return max(
@@ -168,7 +169,7 @@ def track(*turns, parameters=None):
     for system, heard in turns:
         hypotheses = [Hypothesis(read_user(act), score) for act, score in heard.items()]
         belief, _ = tracker.update(belief, read_system(system), hypotheses)
-    return report(belief, TOWN)
+    return report(belief, TOWN, tracker.priors)
 
 
 SLIDES = "welcomemsg()", {"inform(type=bar, food=french)": 0.6, "inform(type=restaurant, food=french)": 0.3}
