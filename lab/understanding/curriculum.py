@@ -1,6 +1,7 @@
 """What the encoder is trained on, and in what proportions."""
 
 import string
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
@@ -38,24 +39,25 @@ CREDIT = (
 
 # Parts in a thousand of the training examples.
 SHARES = {
-    "written en": 150,
-    **{f"written {language}": 66 for language in LANGUAGES[1:]},
-    **{f"woz {language}": 34 for language in woz.LANGUAGES},
-    "multiwoz": 80,
-    "sgd": 30,
-    "mit": 62,
-    "dstc9": 45,
-    "clinc": 48,
+    "written en": 200,
+    **{f"written {language}": 80 for language in LANGUAGES[1:]},
+    **{f"woz {language}": 26 for language in woz.LANGUAGES},
+    "multiwoz": 70,
+    "sgd": 24,
+    "mit": 46,
+    "dstc9": 40,
+    "clinc": 42,
     "calls": 18,
-    "grammar": 10,
-    "misheard": 12,
-    "parallel": 25,
-    "unlabelled": 12,
-    "values": 60,
-    "words": 60,
-    "other languages": 17,
-    "noise": 5,
+    "grammar": 7,
+    "misheard": 10,
+    "parallel": 20,
+    "unlabelled": 8,
+    "values": 56,
+    "words": 45,
+    "other languages": 13,
+    "noise": 3,
 }
+REPETITIVE = ("multiwoz", "sgd", "woz")  # sources that are mostly thanks, bookings and plain requests
 TAUGHT = 0.08  # of the examples, those whose sentence vector is held close to the teacher's
 PREFACED = 0.12  # of the written sentences, those that follow a courtesy
 JOINED = 0.25  # of the written searches, those that are joined to a request
@@ -131,6 +133,8 @@ class Curriculum:
             ]
         else:
             examples = [example for example in self.corpora[source] if example.segments]
+        if source.startswith(REPETITIVE):
+            examples = _evened_out(examples, random)
         return cycle(random.sample(examples, len(examples)))
 
     def _written(self, language: str) -> Iterator[Example]:
@@ -156,6 +160,16 @@ class Curriculum:
         keys = random.choice((string.ascii_lowercase, "asdfghjkl", "qwrtypsdfghjklzxcvbnm"))
         words = ["".join(random.choices(keys, k=random.randint(3, 9))) for _ in range(random.randint(1, 4))]
         return Example((Segment(" ".join(words)),), frozenset([ActKind.NULL]), language="")
+
+
+def _evened_out(examples: list[Example], random: Random) -> list[Example]:
+    """A sample in which each pattern of labels and spans counts as the square root of its number."""
+    patterns = [
+        (example.labels.difference(COURTESIES), frozenset(part[1::2] for part in example.segments))
+        for example in examples
+    ]
+    counts = Counter(patterns)
+    return random.choices(examples, [counts[pattern] ** -0.5 for pattern in patterns], k=4 * len(examples))
 
 
 def _is_search(example: Example) -> bool:

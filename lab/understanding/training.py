@@ -129,7 +129,7 @@ class Trainer:
             rows = [at for at, (own, _) in enumerate(meanings.concepts) if own is tag]
             packed = meanings.concept_vectors[rows].numpy().astype("<f2").tobytes()
             concepts[tag] = model.Concepts([meanings.concepts[at][1] for at in rows], packed)
-        return model.Manifest(concepts, CREDIT)
+        return model.Manifest(list(scheme.LABELS), concepts, CREDIT)
 
 
 def _stored_and_asked(questions: Questions) -> list[tuple[list[Example], list[tuple[str, int]]]]:

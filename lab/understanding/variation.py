@@ -9,8 +9,9 @@ from random import Random
 from msgspec.structs import replace
 
 from lab.understanding.examples import Example, Segment
-from lab.understanding.written import draw, fillers, split_article
+from lab.understanding.written import ENDING, draw, fillers, split_article
 from language.understanding.encoder.scheme import LANGUAGES, Tag
+from ontology.schema import Group
 
 _PUNCTUATION = re.compile(r"(?<!\d)[.,?!¿¡;:]+|[.,?!]+(?!\d)")
 _NAME_SHAPES = (
@@ -18,8 +19,17 @@ _NAME_SHAPES = (
     *("{word} {kind}", "{word} {kind}", "{word} {other} {kind}", "the {word} {kind}", "{kind} {word}"),
     *("{place} {kind}", "{place} {word} {kind}", "{kind} of {word} {other}", "{word} and {other} {kind}"),
     *("St {word}'s {kind}", "{word} {other} {kind} & {place}", "{kind} {number}", "{word} {kind} - {place}"),
+    *(
+        "{word} {ending}",
+        "{word} {ending}",
+        "the {word} {ending}",
+        "{word} {other} {ending}",
+        "{word}{other}",
+    ),
+    *("{place} {ending}", "{word} {ending} {kind}", "{word} {kind} & {ending}", "{word} {food} {ending}"),
 )
-_SWAPPED = {Tag.FOOD: 0.4, Tag.WISH: 0.2, Tag.TYPE: 0.2}  # how often a span gives way to another of its tag
+# How often a span gives way to another of its tag.
+_SWAPPED = {Tag.FOOD: 0.4, Tag.WISH: 0.2, Tag.TYPE: 0.25, Tag.AREA: 0.15}
 
 
 class Variation:
@@ -64,7 +74,7 @@ class Variation:
             return segment  # it may be a verb, as in "where can we eat"
         if tag is Tag.FOOD and language in self._cuisines and random.random() < 0.7:
             text, _, value, _ = random.choice(self._cuisines[language])
-        elif language == "en" and tag is not Tag.TYPE and random.random() < 0.6:
+        elif language == "en" and tag in (Tag.FOOD, Tag.WISH) and random.random() < 0.6:
             text, _, value = random.choice(self._spans[tag])
         else:
             value, text = draw(language, tag, random)
@@ -77,10 +87,16 @@ class Variation:
         if source < 0.45:
             return string.capwords(random.choice(self._spans[tag])[0])
         kinds = fillers(language)[Tag.TYPE]
-        shape = random.choice(_NAME_SHAPES if tag is Tag.NAME else _NAME_SHAPES[:3])
-        kind = min(kinds[random.choice([kind for kind in kinds if " " not in kind][:45])], key=len)
-        place, number = draw(language, Tag.PLACE, random)[1], random.randrange(1, 60)
-        name = shape.format(word=self._word(), other=self._word(), kind=kind, place=place, number=number)
+        kind = random.choice([kind for kind in kinds if kind not in tuple(Group)])
+        name = random.choice(_NAME_SHAPES if tag is Tag.NAME else _NAME_SHAPES[:3]).format(
+            word=self._word(),
+            other=self._word(),
+            kind=kinds[kind][0],
+            ending=draw("en", ENDING, random)[1],
+            food=draw(language, Tag.FOOD, random)[1],
+            place=draw(language, Tag.PLACE, random)[1],
+            number=random.randrange(1, 60),
+        )
         return re.sub(r" (Of|And) ", lambda link: link[0].lower(), string.capwords(name))
 
     def _word(self) -> str:

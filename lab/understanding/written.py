@@ -17,6 +17,7 @@ from ontology.errors import BadFileError
 FOLDER = Path(__file__).with_name("sentences")
 FIELD = "slot"  # a span that names a field. It becomes a label of the sentence, such as request=phone.
 TRAIT = "trait"  # a wish that is said as an adjective
+ENDING = "ending"  # a word that ends many venues' names
 
 _SPAN = re.compile(r"\[([^\]]+)\]\(([^)]+)\)|\{([^}]+)\}")
 _ALTERNATIVES = re.compile(r"<([^<>]*)>")
@@ -34,7 +35,7 @@ class Template(NamedTuple):
     @property
     def weight(self) -> int:
         """How often it is drawn. Gaps and alternatives make many sentences, and the corpora lack modes."""
-        return 1 + ("{" in self.line) + (":" in self.line) + 4 * min(self.line.count("<"), 3)
+        return 2 + ("{" in self.line) + (":" in self.line) + min(self.line.count("|"), 12) // 2
 
 
 @cache

@@ -61,7 +61,10 @@ class Questions:
         nameless = "".join("this place" if part.tag is Tag.NAME else part.text for part in segments)
         kept = {ActKind.ASK, *COURTESIES}
         return Example(
-            segments, labels & kept, unknown & kept, paraphrase=nameless.replace("the this", "this")
+            segments,
+            labels & kept,
+            unknown & kept | labels & {"request=hours"},
+            paraphrase=nameless.replace("the this", "this"),
         )
 
     def _marks(self, text: str) -> Iterator[Mark]:

@@ -17,10 +17,33 @@ Meaning = tuple[Tag, str]
 
 _INFLECTION = {"en": r"(?<=\w{3})s$", "de": r"(?<=\w{3})(e[mnrs]?|s)$", "it": r"(?<=\w{3})h?[aeio]$"}
 _DEFINITE = re.compile(r"\b(the|that|this|those|these|my|our|which|what|der|das|des|dem|il|del|quel) $", re.I)
+# What English does with a phrase, by the words around it. "@" stands for the phrase.
+_THAT = r"(the|my|our|that|this)"
+_PLACE_MODES = (
+    (Mode.REFER, rf"\bsame\b[\w ,']{{0,40}} (as|of|that|where)( \w+){{0,3}} {_THAT}( \w+)? @"),
+    (
+        Mode.NEAR,
+        rf"\b(near|(nearby|close by|around) {_THAT}|(near|clos|next|dist|far)\w* (to|of|from))( {_THAT})? @",
+    ),
+    (Mode.ASIDE, rf"\b{_THAT} @ (also )?(should|must|needs? to|has to|to (be|have|serve|include)|does ?n)"),
+    (Mode.ASIDE, r"@,? (that is |it's |is )?(called|named)|(guest ?house|breakfast) (type (of )?|style )?@"),
+    (Mode.ASIDE, r"\b(what|the|and) (type|kind|sort) of @ (is|it|that|this|and)|\b(the|what|and|,) @ type"),
+    (Mode.DENY, r"\b(not|than|instead of) an? @"),
+)
+_MODES = {
+    Tag.NAME: _PLACE_MODES[1:2],
+    Tag.TYPE: (*_PLACE_MODES, (Mode.REFER, r"\b(of|does|is|about) (the|that|this) @(?! (called|named))")),
+    Tag.PRICE: ((Mode.DENY, r"(\bnot|n't|nothing)( be)?( too| very| that| so| overly)? @"),),
+    Tag.WISH: (
+        (Mode.DONTCARE, r"(\bnot?|n't) (\w+ )?(need|care|matter|ha(ve|s) to|require|concern)( \w+){0,4} @"),
+        (Mode.DONTCARE, r"@( \w+){0,3} (is|are|does) ?n.t (\w+ )?(important|necessary|need|matter|requir)"),
+    ),
+}  # fmt: skip
 _ENGLISH: dict[Meaning, str] = {
-    (Tag.PRICE, "cheap"): "cheaply (priced|), cheaper, inexpensively",
-    (Tag.PRICE, "moderate"): "moderately, moderate priced, reasonable, midrange, medium",
-    (Tag.PRICE, "expensive"): "expensively (priced|), high priced, costly",
+    (Tag.PRICE, "cheap"): "cheaply (priced|), cheaper (side|end|), inexpensively, less expensive",
+    (Tag.PRICE, "moderate"): "moderately, moderate priced, reasonable, midrange, medium, fair prices, "
+    "fairly priced, mid price",
+    (Tag.PRICE, "expensive"): "expensively (priced|), high priced, costly, high end, pricier (side|)",
     (Tag.PRICE, "free"): "free (entry|entrance|admission), no (entry|entrance) fee",
     (Tag.AREA, "centre"): "central, centrally (located|), downtown, (city|town) center",
     **{(Tag.AREA, side): f"{side}ern, {side}side" for side in ("north", "south", "east", "west")},
@@ -68,20 +91,26 @@ _WORDING = {
     "compare=near": (None, r"clos(er|est|et)|near(er|est)"),
     "compare=rating": (r"(highest|best|top)[ -](rat|review)", r"best|nicest|highest|better"),
     "browse=": (None, r"(what|which) (\w+ )?(kinds?|types?|sorts?|cuisines)|what is there"),
-    "same=area": (r"same (area|part|side|location)", r"same|that area"),
+    "same=area": (r"same (\w+ )?(area|part|side|section|location|vicinity)|in that area|price range and area",
+                  r"same|that area|the area"),
     "same=pricerange": (r"same (price|(area|part of town) and price)", r"same|that price"),
     "same=food": (None, r"same"),
     "request=phone": (r"phone|contact (number|info)|their number", r"number|contact|call"),
     "request=addr": (r"(?<!mail )(?<!web )add?ress", r"where|locat"),
-    "request=postcode": (r"post(al)? ?code|zip", r"code"),
+    "request=postcode": (r"post(al)? ?code|\bzip\b", r"code"),
     "request=price": (r"(the|their|its|an|any) (entr\w+|admission) (fee|price|cost)",
                       r"fee|cost|much|price\b(?! r)|charge"),
-    "request=hours": (None, r"hours|what time|when|how late"),
-    "request=pricerange": (None, r"(what|how|the|their|its) .{0,12}(pric|expensive|cost)"),
-    "request=area": (None, r"(what|which|the|their|its) (area|part)"),
-    "request=type": (None, r"(what|the|their|its) (\w+ )?(type|kind)"),
+    "request=hours": (r"what time does (?!.*train)[\w ']+ (open|close)\b|(are|me) (the|their|its) hours",
+                      r"hours|what time|when|how late"),
+    "request=pricerange": (r"(what's|what is|me|get|have) (the|their|its) price range",
+                           r"(what|how|the|their|its) .{0,12}(pric|expensive|cost)"),
+    "request=area": (r"(what|which) (area|part|side)[\w ]{0,12} (is (it|that|this)|it is|it's|are they)",
+                     r"(what|which|the|their|its) (area|part)"),
+    "request=type": (r"attraction type|(what|the) (type|kind) of (attraction|place) (is|it|that)",
+                     r"(what|the|their|its) (\w+ )?(type|kind)"),
     "request=food": (None, r"(what|the|their|its) (\w+ )?(type|kind|cuisine|food)|menu"),
-    "request=stars": (None, r"(many|the|their|its) (star|rating)|rated"),
+    "request=stars": (r"how many stars|(what's|what is|me|get|have) (the|their|its) star",
+                      r"(many|the|their|its) (star|rating)|rated"),
     "request=name": (None, r"\bnames?\b"),
     "request=comment": (None, r"review|describe|like\?"),
     "request=website": (None, r"web"),
@@ -119,11 +148,15 @@ class Gazetteer:
         """
         marks = []
         for start, end, meanings in self.find(text):
-            if meaning := next(filter(said.__contains__, meanings), None):
+            meaning = next(filter(said.__contains__, meanings), None)
+            tag, value = meaning or meanings[0]
+            if mode := mode_by_wording(text, Mark(start, end, tag)):
+                marks.append(Mark(start, end, tag, value, mode))
+            elif meaning:
                 marks.append(Mark(start, end, *meaning, said[meaning]))
-            elif seeks and meanings[0][0] is Tag.TYPE and meanings[0][1] in _PLAIN_KINDS:
+            elif seeks and tag is Tag.TYPE and value in _PLAIN_KINDS:
                 mode = None if _DEFINITE.search(text[:start]) else Mode.WANT
-                marks.append(Mark(start, end, *meanings[0], mode))
+                marks.append(Mark(start, end, tag, value, mode))
             else:
                 marks.append(Mark(start, end, None))
         return marks
@@ -143,6 +176,13 @@ def english() -> Gazetteer:
 def capitalised(text: str) -> list[Mark]:
     """English words that may be names which the corpus does not label."""
     return [Mark(*found.span(), None) for found in re.finditer(r"(?<=[a-z] )[A-Z][\w']+", text)]
+
+
+def mode_by_wording(text: str, mark: Mark) -> Mode | None:
+    """The mode of a phrase, where an English sentence shows that it is not simply wanted."""
+    gapped = f"{text[: mark.start]}@{text[mark.end :]}".lower()
+    patterns = _MODES.get(mark.tag or Tag.NONE, ())
+    return next((mode for mode, pattern in patterns if re.search(pattern, gapped)), None)
 
 
 def by_wording(text: str, settled: Collection[str] = ()) -> tuple[frozenset[str], frozenset[str]]:

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lab.understanding.corpora.archives import Archive
-from lab.understanding.corpora.labelling import by_wording, english
+from lab.understanding.corpora.labelling import by_wording, english, mode_by_wording
 from lab.understanding.examples import Example, Mark, segmented
 from language.understanding.encoder.scheme import CLOCK, Mode, Tag
+from language.understanding.lexicon.english import is_common
 from ontology.acts import ActKind
 from ontology.arguments import DAYS
 
@@ -17,6 +18,7 @@ _NO_PLACE = re.compile(r"(in |around )?(the |this )?(town|area|city|local|around
 _UNCLEAR_PLACE = re.compile(
     r"\b(miles?|minutes?|blocks?|way|route|my|near|close\w*|next|within|this|of|to)\b"
 )
+_EATERY = re.compile(r" (joints?|places?|restaurants?|food|spots?|stand|cuisine)$")
 _OF_A_VENUE = re.compile(r"(does|do|is|are|can i|will) (?!there|you|any)")
 _TIMES = {
     "now": "now",
@@ -69,11 +71,14 @@ def examples(archive: Archive) -> Iterator[Example]:
 def _mark(text: str, start: int, end: int, tag: str) -> Mark:
     phrase = text[start:end]
     if tag == "Restaurant_Name":
-        return Mark(start, end, Tag.NAME)
+        name = Mark(start, end, Tag.NAME)
+        return name._replace(mode=mode_by_wording(text, name) or Mode.WANT)
     if tag == "Location":
         return _location(phrase, start, end)
     if tag == "Hours":
         return _hours(phrase, start, end)
+    if tag == "Cuisine" and (shorter := _EATERY.sub("", phrase)) != phrase:
+        return _mark(text, start, start + len(shorter), tag)
     if tag == "Amenity" and not english().meaning(phrase, Tag.PRICE):
         return Mark(start, end, Tag.WISH, english().meaning(phrase, Tag.WISH))
     for known in (Tag.STARS, Tag.PRICE, Tag.FOOD, Tag.TYPE):
@@ -92,7 +97,8 @@ def _location(phrase: str, start: int, end: int) -> Mark:
     if _NO_PLACE.match(phrase):
         return Mark(start, end, Tag.NONE)
     name = re.sub(r"^(in|on|at|near|by) ", "", phrase)
-    if _UNCLEAR_PLACE.search(name) or any(english().find(name)) or name.startswith(("the ", "a ")):
+    is_described = any(english().find(name)) or all(map(is_common, name.split()))
+    if _UNCLEAR_PLACE.search(name) or is_described or name.startswith(("the ", "a ")):
         return Mark(start, end, None)
     return Mark(
         end - len(name), end, Tag.PLACE, mode=None if phrase.startswith(("near", "by")) else Mode.WANT

@@ -14,6 +14,7 @@ from ontology.acts import DONTCARE, ActKind
 DOMAINS = ("restaurant", "hotel", "attraction")
 FLAGS = {"internet": "wifi", "parking": "parking"}
 
+_TOWN = ("cambridge", (Tag.PLACE, ""))
 _TAGS = {"area": Tag.AREA, "pricerange": Tag.PRICE, "stars": Tag.STARS, "food": Tag.FOOD, "type": Tag.TYPE}
 _RESPELT = {
     "do not care": DONTCARE,
@@ -28,7 +29,7 @@ _OTHER_BUSINESS = re.compile(
 )
 _UNCLEAR = re.compile(r"hospital|police|depart|arriv|leav|nights|people|\d:\d|day\b(?<!today)| car\b| or\b")
 _REFUSAL = re.compile(r"\b(not|no|don't|doesn't|without)\b[^.,?]*$")
-_OF_THE_VENUE = re.compile(r"\b(do|does|is|are|if|whether) (it|they|that|this|the \w+) [^.,?]*$")
+_OF_THE_VENUE = re.compile(r"(?<!what )\b(do|does|is|are|if|whether) (it|they|that|this|the \w+) [^.,?]*$")
 _INDIFFERENCE = re.compile(r"care|matter|preference|\bany|mind|whatever|particular|picky|not really")
 
 
@@ -57,7 +58,7 @@ def examples(archive: Archive) -> Iterator[Example]:
     pairs = [pair for pair, count in counts.items() if count > 2]  # the rarer are slips
     names = sorted(value for slot, value in pairs if slot == "name" and (" " in value or len(value) > 5))
     foods = sorted(value for slot, value in pairs if slot == "food" and value.isalpha() and value != DONTCARE)
-    plain = Gazetteer("en", [(food, (Tag.FOOD, food)) for food in foods] + [("cambridge", (Tag.PLACE, ""))])
+    plain = Gazetteer("en", [(food, (Tag.FOOD, food)) for food in foods] + [_TOWN])
     names = [name for name in names if [found[:2] for found in plain.find(name)] != [(0, len(name))]]
     gazetteer = Gazetteer(
         "en", [(name, (Tag.NAME, "")) for name in names] + [(food, (Tag.FOOD, food)) for food in foods]
@@ -78,11 +79,13 @@ def _example(turn: Turn, gazetteer: Gazetteer) -> Example | None:
     said |= dict.fromkeys(_meanings(changed if business else turn.state), Mode.WANT)
     said |= {(Tag.WISH, wish): Mode.WANT for wish in FLAGS.values()}
     marks = [_in_context(mark, text) for mark in gazetteer.marks(text, said, seeks=not business)]
-    if business:
-        marks = [mark for mark in marks if mark.tag or not is_travel or changed]
+    if business and not changed:  # "book me a room" starts no search
+        marks = [mark for mark in marks if mark.tag]
     missing = set(_meanings(changed)) - {(mark.tag, mark.value) for mark in marks}
+    if "same" in text or any(mark.mode is Mode.NEAR for mark in marks):
+        missing = {meaning for meaning in missing if meaning[0] not in (Tag.AREA, Tag.PRICE)}
     names = [value for key, value in changed.items() if key.endswith("name") and value not in turn.system]
-    if (missing and "same" not in text) or (names and all(mark.tag is not Tag.NAME for mark in marks)):
+    if missing or (names and all(mark.tag is not Tag.NAME for mark in marks)):
         return None
     labels = {*_indifference(changed, text), *[ActKind.OUT_OF_SCOPE] * bool(business)}
     if any(mark.tag is Tag.WISH and mark.mode is Mode.CONFIRM for mark in marks):
@@ -104,13 +107,14 @@ def _meanings(state: dict[str, str]) -> Iterator[Meaning]:
 def _in_context(mark: Mark, text: str) -> Mark:
     """The state does not tell a wish from a question about it, nor from doing without it."""
     before = text[: mark.start]
-    if mark.tag in (None, Tag.NAME):
+    if mark.tag in (None, Tag.NAME) or mark.mode not in (Mode.WANT, None):
         return mark
     if _OF_THE_VENUE.search(before) and ("?" in text[mark.end :] or "know if" in before):
         return mark._replace(mode=Mode.CONFIRM if mark.tag is not Tag.TYPE else None)
-    if mark.tag is Tag.WISH and _REFUSAL.search(before):
-        return mark._replace(mode=None if re.search("as long|but|just", before) else Mode.DONTCARE)
-    return mark._replace(mode=None) if re.match(r" (is|are|does) ?n", text[mark.end :]) else mark
+    is_unclear = mark.tag is Tag.WISH and _REFUSAL.search(before)
+    return (
+        mark._replace(mode=None) if is_unclear or re.match(r" (is|are|does) ?n", text[mark.end :]) else mark
+    )
 
 
 def _indifference(changed: dict[str, str], text: str) -> Iterator[str]:

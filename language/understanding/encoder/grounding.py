@@ -257,7 +257,7 @@ class Grounding:
             return None if role is Role.NAME else Act(ActKind.INFORM, slot, DONTCARE)
         if mode is Mode.ASIDE:
             return None
-        if role is Role.NAME and mode in (Mode.REFER, Mode.CONFIRM, Mode.EITHER):
+        if role is Role.NAME and mode in (Mode.REFER, Mode.CONFIRM):
             mode = Mode.WANT
         elif mode is Mode.NEAR and role not in (Role.NAME, Role.KIND, Role.PLACE, Role.CUISINE):
             mode = Mode.WANT  # "near the centre", and a landmark

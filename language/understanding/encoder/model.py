@@ -39,6 +39,7 @@ class Concepts(Struct, frozen=True):
 
 
 class Manifest(Struct, frozen=True):
+    labels: list[str]  # scheme.LABELS as it was at training
     concepts: dict[Tag, Concepts]
     credit: str
 
@@ -71,7 +72,8 @@ class Encoding(Struct, frozen=True):
 
 class Encoder:
     def __init__(self, folder: Path) -> None:
-        self.concepts = load_model(folder / MANIFEST_FILE, KIND, FORMAT, Manifest).concepts
+        manifest = load_model(folder / MANIFEST_FILE, KIND, FORMAT, Manifest)
+        self._labels, self.concepts = manifest.labels, manifest.concepts
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         try:
@@ -103,12 +105,12 @@ class Encoder:
         spelling = self._speller.spell(words)
         (sentence,), (tokens,) = self._network.run(None, padded([spelling]))
         rows = _by_word(tokens, spelling)
-        labels = (0.5 + 0.5 * np.tanh(sentence[scheme.LABEL_COLUMNS] / 2)).tolist()
-        languages = softmax(sentence[scheme.LANGUAGE_COLUMNS]).tolist()
+        labels = (0.5 + 0.5 * np.tanh(sentence[: len(self._labels)] / 2)).tolist()
+        languages = softmax(sentence[len(self._labels) : -scheme.DIMENSIONS]).tolist()
         return Encoding(
             text,
             words[: len(rows)],
-            {label: p for label, p in zip(scheme.LABELS, labels, strict=True) if p > LEAST_LABEL},
+            {label: p for label, p in zip(self._labels, labels, strict=True) if p > LEAST_LABEL},
             dict(zip((*scheme.LANGUAGES, scheme.OTHER_LANGUAGE), languages, strict=True)),
             _unit(sentence[scheme.VECTOR_COLUMNS]),
             softmax(rows[:, scheme.TAG_COLUMNS]),

@@ -12,7 +12,7 @@ from language.understanding.encoder.consistency import consistent
 from language.understanding.encoder.grounding import UNANSWERED, Grounding
 from language.understanding.encoder.model import Encoder
 from language.understanding.encoder.names import Named, NameFinder, is_clear_of
-from language.understanding.encoder.scheme import COURTESIES, FIELDS, OTHER_LANGUAGE, Tag
+from language.understanding.encoder.scheme import COURTESIES, FIELDS, ONE_THAT_DOES, OTHER_LANGUAGE, Tag
 from language.understanding.encoder.spans import Analysis
 from language.understanding.encoder.values import Values
 from language.understanding.lexicon.english import FUNCTION_WORDS, PERMITTING_WORDS, SHARED_PHRASES, is_common
@@ -214,6 +214,8 @@ class Reader:
             return None
         if not argument:
             return Act(ActKind.INFORM, THIS, DONTCARE) if kind == DONTCARE else BARE[kind]
+        if label == ONE_THAT_DOES:
+            return Act(ActKind.SAME, "question")
         if kind == ActKind.RECOMMEND:
             return FOR_CHILDREN
         if kind in (EDGE, ActKind.COMPARE):

@@ -61,6 +61,7 @@ FIELDS = (
     "comment",
 )
 COURTESIES = (ActKind.HELLO, ActKind.THANKYOU, ActKind.ACK, ActKind.AFFIRM, ActKind.NEGATE)
+ONE_THAT_DOES = f"{ActKind.REQALTS}=having"  # "find me one that does", after a question about a venue
 # Labels of a whole sentence. Each is independent of the others.
 LABELS: tuple[str, ...] = (
     *COURTESIES,
@@ -68,6 +69,7 @@ LABELS: tuple[str, ...] = (
     *(ActKind.CANCEL, ActKind.ASK, ActKind.OUT_OF_SCOPE, ActKind.HANDOVER, ActKind.EMERGENCY, ActKind.NULL),
     *(ActKind.LIST, ActKind.HOW_MANY, ActKind.DISTANCE, ActKind.DIRECTIONS, ActKind.IS_OPEN),
     *(ActKind.RECOMMEND, f"{ActKind.RECOMMEND}=children", "edge=opening", "edge=closing", DONTCARE),
+    ONE_THAT_DOES,
     *(f"{ActKind.COMPARE}={by}" for by in Comparison),
     *(f"{ActKind.REQUEST}={field}" for field in FIELDS),
     *(f"{kind}={field}" for kind in (DONTCARE, ActKind.SAME, ActKind.BROWSE) for field in SEARCH_FIELDS),
