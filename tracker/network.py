@@ -54,14 +54,15 @@ class BudsTracker:
     ) -> Posterior:
         """The posterior of the goals and the readings."""
         parameters, observation = self.parameters, self.parameters.observation[source]
-        readings = observe(hypotheses, old, prompts, self.reader, observation, parameters.rare_moves)
+        rare = parameters.rare_moves
+        readings = observe(hypotheses, old, prompts, self.reader, observation, rare)
         goals = self._ungrouped(old, prompts, readings)
 
         def make_node(slot: str, goal: Distribution) -> Node:
             prompt = prompts.by_slot.get(slot, prompts.elsewhere)
             prediction = predict(goal, prompt, parameters.transition[prompt.context])
             gains = observation.gains[prompt.context]
-            return Node(slot, prediction, self.priors[slot], gains, observation, parameters.rare_moves, {})
+            return Node(slot, goals[slot], prediction, self.priors[slot], gains, observation, rare, {})
 
         posterior = update_goals(goals, readings, self.ontology, make_node, {})
         return self._swept(posterior, goals, readings, make_node) if parameters.dependencies else posterior

@@ -5,7 +5,7 @@
 `observe` gives the part that belongs to a whole hypothesis, and `condition_on` each slot's own.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -38,6 +38,7 @@ class Node(Struct, gc=False):
     """One slot in one turn: its prediction, the parameters that hold for it, and each move's outcome."""
 
     slot: str
+    listed: Iterable[str]  # the states of its goal that have a number of their own
     prediction: Prediction
     prior: Prior
     gains: Gains
@@ -85,7 +86,8 @@ def condition_on(node: Node, move: Move) -> Outcome:
         case "mention":
             return _mention(node, move.values[0])
         case "quiet" | "lost":
-            goal = quiet_or_unheard(prediction, gains.lost if move is LOST else gains.missed, node.prior)
+            gain = gains.lost if move is LOST else gains.missed
+            goal = quiet_or_unheard(prediction, gain, node.prior, node.listed)
         case _:
             gain = gains.yes if move.kind == "yes" else gains.no if move.kind == "no" else 1.0
             goal = {value: gain * p for value, p in transition(prediction, move, node.rare).items()}

@@ -3,6 +3,8 @@
 The caller's move u depends on the goal g and the system's act m, and then decides the new goal g'.
 """
 
+from collections.abc import Iterable
+
 from msgspec import Struct
 
 from ontology.acts import DONTCARE
@@ -17,7 +19,7 @@ from tracker.real import Real
 class Prediction(Struct, frozen=True, gc=False):
     """One slot after the system's act, before anything is heard."""
 
-    goal: Distribution  # b(g)
+    goal: Distribution  # b(g), which leaves out values that the case under way rules out
     chances: dict[str, MoveChances]  # P(u | g, m), by g
     quiet: dict[str, Real]  # P(g, quiet) = b(g) P(quiet | g, m)
     p_new: Real  # P(new) = Σ_g b(g) P(new | g, m)
@@ -46,16 +48,20 @@ def ways_to_mention(prediction: Prediction, value: str) -> tuple[Real, Real, Rea
     """
     goal, chances = prediction.goal, prediction.chances
     p_first = goal[UNSTATED] * chances[UNSTATED].new if UNSTATED in goal else 0.0
-    p_change = prediction.p_new - p_first - goal[value] * chances[value].new
-    return p_first, p_change if p_change > 0.0 else 0.0, goal[value] * chances[value].repeat
+    p_repeat: Real = 0.0
+    p_change = prediction.p_new - p_first
+    if value in goal:
+        p_repeat = goal[value] * chances[value].repeat
+        p_change -= goal[value] * chances[value].new
+    return p_first, p_change if p_change > 0.0 else 0.0, p_repeat
 
 
-def quiet_or_unheard(prediction: Prediction, gain: Real, prior: Prior) -> Distribution:
+def quiet_or_unheard(prediction: Prediction, gain: Real, prior: Prior, listed: Iterable[str]) -> Distribution:
     """P(g', quiet) + gain P(new) prior(g'): the caller kept quiet, or named a value that was not heard."""
     goal, p_unheard, p_group = prediction.quiet.copy(), gain * prediction.p_new, 1.0
-    for value in goal:
+    for value in listed:
         if value not in UNNAMED:
-            goal[value] += p_unheard * (share := prior[value])
+            goal[value] = goal.get(value, 0.0) + p_unheard * (share := prior[value])
             p_group -= share
     goal[OTHER] = goal.get(OTHER, 0.0) + p_unheard * max(p_group, 0.0)
     return goal
@@ -73,7 +79,7 @@ def transition(prediction: Prediction, move: Move, rare: RareMoves) -> Distribut
             return _withdrawn(quiet, move, rare.retraction)
         case "check":
             p_revealed = quiet.get(UNSTATED, 0.0) * rare.check_unstated
-            return quiet | {value: quiet[value] * rare.check + p_revealed for value in move.values}
+            return quiet | {value: quiet.get(value, 0.0) * rare.check + p_revealed for value in move.values}
         case "imply":
             return _implied(quiet, move, rare.change_of_kind)
         case "afresh":
@@ -85,7 +91,9 @@ def transition(prediction: Prediction, move: Move, rare: RareMoves) -> Distribut
 def _withdrawn(goal: Distribution, move: Move, likelihood: float) -> Distribution:
     """A goal that the caller has said no to becomes unstated."""
     rest = {**goal, **dict.fromkeys(move.values, 0.0)}
-    rest[UNSTATED] = rest.get(UNSTATED, 0.0) + likelihood * sum([goal[value] for value in set(move.values)])
+    rest[UNSTATED] = rest.get(UNSTATED, 0.0) + likelihood * sum(
+        [goal.get(value, 0.0) for value in set(move.values)]
+    )
     return rest
 
 

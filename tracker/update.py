@@ -81,22 +81,18 @@ def update_goals(
 
 def _cases(nodes: Case, children: list[str], ontology: Ontology, make_node: MakeNode) -> list[Case]:
     """A node for each slot, in each case of the old kind. A goal that was N/A starts again from unstated."""
-    kinds = nodes[ontology.kind].prediction.goal
     stated = frozenset([slot for slot in children if nodes[slot].prediction.goal.get(UNSTATED, 0.0) < 1.0])
-    parts: dict[frozenset[str], dict[str, Real]] = defaultdict(lambda: dict.fromkeys(kinds, 0.0))
-    for value, p in kinds.items() if stated else ():
+    parts: dict[frozenset[str], dict[str, Real]] = defaultdict(dict)
+    for value, p in nodes[ontology.kind].prediction.goal.items() if stated else ():
         if p:
             parts[stated.intersection(ontology.lacking_slots.get(value, ()))][value] = p
     if not any(parts):
         return [nodes]
-    cases, reset = [], {}
-    for lacking, part in parts.items():
-        cases.append(case := nodes | {ontology.kind: make_node(ontology.kind, part)})
-        for slot in lacking:
-            if slot not in reset:
-                reset[slot] = make_node(slot, {**dict.fromkeys(nodes[slot].prediction.goal, 0.0), **BLANK})
-            case[slot] = reset[slot]
-    return cases
+    reset = {slot: make_node(slot, BLANK) for slot in frozenset().union(*parts)}
+    return [
+        nodes | {slot: reset[slot] for slot in lacking} | {ontology.kind: make_node(ontology.kind, part)}
+        for lacking, part in parts.items()
+    ]
 
 
 def _applicability(kinds: Outcome, ontology: Ontology) -> Distribution:
@@ -113,12 +109,12 @@ def _marginal(node: Node, outcomes: list[Outcome], evidence: Real) -> dict[str, 
     total: Real = 0.0
     for outcome in outcomes:
         total += outcome.weight
-    goal: dict[str, Real] = {}
+    goal: dict[str, Real] = dict.fromkeys(node.listed, 0.0)
     for outcome in outcomes:
         if outcome.weight and total:
             scale = outcome.weight / total / outcome.likelihood
             for value, p in outcome.goal.items():
-                goal[value] = goal[value] + scale * p if value in goal else scale * p
+                goal[value] = goal.get(value, 0.0) + scale * p
     if total * (1 - goal.get(UNSTATED, 0.0)) < LEAST_KEPT * evidence:
         return None
     return regrouped(goal, node.prior) if min(goal.values()) < LEAST_KEPT else goal
