@@ -3,11 +3,15 @@
 from itertools import accumulate
 from xml.etree.ElementTree import Element, SubElement, tostring
 
+from babel.core import get_global
+
 from db.town import Town
 from dialogue.reply import Reply
+from ontology.schema import LANGUAGES
 from speech.hints import TownHints
 
-LOCALES = {"en": "en-GB", "de": "de-DE", "es": "es-ES", "fr": "fr-FR", "it": "it-IT"}
+# Twilio names a language with a country. But for English, it is the one that CLDR finds likeliest.
+LOCALES = {code: f"{code}-{get_global('likely_subtags')[code][-2:]}" for code in LANGUAGES} | {"en": "en-GB"}
 HINT_CHARACTERS = 1500
 
 HANG_UP = b'<?xml version="1.0" encoding="UTF-8"?><Response><Hangup/></Response>'
