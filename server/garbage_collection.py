@@ -4,8 +4,10 @@ A full collection stops every call, for half a second with 10,000 sockets open. 
 whenever enough objects had aged, as timers always do. Here one runs only once memory in use has doubled.
 """
 
+import ctypes
 import gc
 import sys
+from contextlib import suppress
 
 LEAST_GROWTH = 100_000  # blocks: about 10 MB
 NEVER = 2**30
@@ -19,6 +21,8 @@ class Collector:
     def settle(self) -> None:
         """The code, the town and the models stay for good, and need no looking at."""
         gc.freeze()
+        with suppress(AttributeError, TypeError):  # only glibc has it, and keeps what loading them has freed
+            ctypes.CDLL(None).malloc_trim(0)
         self._frozen = sys.getallocatedblocks()
         self._limit = self._frozen + LEAST_GROWTH
 

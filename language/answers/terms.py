@@ -63,15 +63,14 @@ class Vocabulary:
         data = path.read_bytes()
         self.version = f"{zlib.crc32(data):08x}"
         with np.load(BytesIO(data)) as stored:
-            self._words: list[str] = stored["words"].tobytes().decode().split()
-            self._vectors = np.pad(stored["vectors"], ((1, 0), (0, 0)))  # row 0 is for unknown words
+            # An array takes a fifth of the memory of a dict. Row 0 is for unknown words.
+            self._words = np.array([b"", *stored["words"].tobytes().split()])
+            self._vectors = np.pad(stored["vectors"], ((1, 0), (0, 0)))
             levels = [level / 255 for level in range(256)]
-            self._weights: list[float] = [
-                UNKNOWN_WEIGHT,
-                *(levels[level] for level in stored["weights"].tolist()),
-            ]
-        self._rows = {word: row for row, word in enumerate(self._words, 1)}
-        self._thesaurus = [word for word, row in self._rows.items() if self._weights[row] == 1]
+            self._weights = [UNKNOWN_WEIGHT, *(levels[level] for level in stored["weights"].tolist())]
+        self._in_order = self._words.argsort()
+        self._thesaurus = [self._word(row) for row, weight in enumerate(self._weights) if weight == 1]
+        self._unaccented = frozenset(map(folded, self._thesaurus))
         self.dimensions: int = self._vectors.shape[1]
         self.terms = lru_cache(REMEMBERED)(self._terms)
         self.synonyms = lru_cache(REMEMBERED)(self._synonyms)
@@ -81,7 +80,7 @@ class Vocabulary:
         """A term's spelling, and those of the words whose vectors are at least this close to its own."""
         vector = unit(self._vectors[self._row(word)].astype(np.float32))
         close = np.flatnonzero(np.einsum("wd,d->w", self._vectors, vector) >= 127 * cosine)
-        return frozenset([word, *(self._words[row - 1] for row in close.tolist())])
+        return frozenset([word, *(self._word(row) for row in close.tolist())])
 
     def weighed(self, text: str) -> dict[str, float]:
         """The weight of each term of a text of any length, by its spelling."""
@@ -107,7 +106,7 @@ class Vocabulary:
         )
         for aspect, word in _STAND_INS.items():
             if aspect in aspects:
-                entries[word] = self._rows[word], ASPECT_WEIGHT
+                entries[word] = self._row(word), ASPECT_WEIGHT
         vectors = unit(self._vectors[[row for row, _ in entries.values()]].astype(np.float32))
         weights = np.array([weight for _, weight in entries.values()], np.float32)
         return Terms(list(entries), weights, vectors, unit(weights @ vectors), aspects, has_a_subject)
@@ -132,11 +131,20 @@ class Vocabulary:
             at += 1 + is_one
 
     def _is_in_thesaurus(self, word: str) -> bool:
-        return self._weights[self._row(word)] == 1
+        return folded(word) in self._unaccented and self._weights[self._row(word)] == 1
 
     def _row(self, word: str) -> int:
         """A word is stored with its accents only where it would be another word without them."""
-        return self._rows.get(word) or self._rows.get(folded(word), 0)
+        return self._row_of(word.encode()) or self._row_of(folded(word).encode())
+
+    def _row_of(self, spelling: bytes) -> int:
+        # A longer one would make numpy copy the array to match.
+        at = self._words.searchsorted(spelling[: self._words.itemsize], sorter=self._in_order)
+        row = int(self._in_order[min(at, len(self._words) - 1)])
+        return row if self._words[row] == spelling else 0
+
+    def _word(self, row: int) -> str:
+        return bytes(self._words[row]).decode()
 
     def _look_up(self, word: str) -> list[tuple[str, int, float]]:
         """The spelling, row and weight of the word, or of each of its parts. Nothing if it means little."""
@@ -146,7 +154,7 @@ class Vocabulary:
             return [(word, self._row(word), VENUE_WEIGHT)]
         parts = [word] if self._row(word) or word.isdigit() else self._parts(word)
         rows = [row for row in map(self._row, parts) if self._weights[row] >= LEAST_WEIGHT]
-        return [(self._words[row - 1] if row else folded(word), row, self._weights[row]) for row in rows]
+        return [(self._word(row) if row else folded(word), row, self._weights[row]) for row in rows]
 
     def _parts(self, word: str) -> list[str]:
         """For a word that is not known: its stem, its right spelling, a compound's halves, or itself."""

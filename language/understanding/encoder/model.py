@@ -76,6 +76,7 @@ class Encoder:
         self._labels, self.concepts = manifest.labels, manifest.concepts
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it would keep the memory of the largest batch for good
         try:
             self.version = _checksum(folder / NETWORK_FILE)
             self._network = onnxruntime.InferenceSession(folder / NETWORK_FILE, options)
