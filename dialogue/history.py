@@ -45,6 +45,13 @@ def _offered(errand: Errand, said: Decision) -> Errand:
     )
 
 
+def as_it_was(visit: Visit, before: Visit, said: Decision) -> Visit:
+    """The visit with the errands that it had when `said` was answered, as if no search had been read."""
+    before = having_heard(before, said)
+    errand = replace(before.errand, belief=replace(before.errand.belief, requested={}))
+    return replace(visit, errand=errand, earlier=before.earlier, undecided=before.undecided)
+
+
 def as_tracked(town: Town, said: Decision) -> Acts:
     """The reply as the tracker should take it. A museum, offered as an attraction, contradicts nothing."""
     if len(said.offers) > 1:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.errands import errand_meant, new_errand, seeking_the_like, turned_to
-from dialogue.history import as_tracked, having_heard, relaxed, visit_after
+from dialogue.history import as_it_was, as_tracked, having_heard, relaxed, visit_after
 from dialogue.interpreting import Interpretation, cancelled, is_intent, with_choices
 from dialogue.part_names import with_whole_names
 from dialogue.state import State
@@ -20,10 +20,8 @@ from ontology.hypotheses import Hypothesis, Source, Understood, understand
 from policy.context import Context, UserTurn
 from policy.decision import Decision, Offer
 from policy.intents import NO_INTENTS
-from policy.questions import look_up
 from policy.situation import Situation
 from policy.skills import decide
-from policy.skills.answers import stored_answer
 from policy.skills.courtesy import WELCOME, restarts
 from policy.systems import System
 from policy.thresholds import LIKELY
@@ -59,19 +57,15 @@ class Manager(NamedTuple):
 
         `words` are the transcripts that the hypotheses were decoded from, best first.
         """
-        understood, context = self._hear(state, hypotheses, source, now, is_clear)
+        understood, context = self._hear(state, hypotheses, source, now, is_clear, words)
+        situation: Situation = context
         decision = decide(context)
-        if context.visit.beyond_dstc and self.town.answers and (words := words or _questions(understood)):
-            language = state.language or self.town.ontology.languages[0]
-            if stored := look_up(context, words, decision, language):
-                meant = stored.meant(context, words[0].text)
-                if stored.is_whole and _says_more(understood, meant):  # so the search stays where it was
-                    understood, context = self._hear(state, [Hypothesis(meant, 1.0)], source, now, is_clear)
-                decision = stored_answer(context, stored, decision)
+        if decision.leaves_search:
+            situation = Situation(self.town, as_it_was(context.visit, state.visit, state.said), {}, now)
         state = replace(
-            state, turn=state.turn + 1, visit=context.visit, said=decision, now=now, is_clear=is_clear
+            state, turn=state.turn + 1, visit=situation.visit, said=decision, now=now, is_clear=is_clear
         )
-        return Step(state, understood, context)
+        return Step(state, understood, situation)
 
     def having_said(self, state: State, acts: Acts) -> State:
         """The state, had the system said these acts in place of its own reply."""
@@ -92,7 +86,13 @@ class Manager(NamedTuple):
         return replace(state, visit=visit, said=Decision(acts, offers=tuple(offers)))
 
     def _hear(
-        self, state: State, hypotheses: list[Hypothesis], source: Source, now: datetime | None, is_clear: bool
+        self,
+        state: State,
+        hypotheses: list[Hypothesis],
+        source: Source,
+        now: datetime | None,
+        is_clear: bool,
+        words: Sequence[Scored],
     ) -> tuple[Understood, Context]:
         said, visit = state.said, having_heard(state.visit, state.said)
         if source == "words":
@@ -108,7 +108,8 @@ class Manager(NamedTuple):
         intents = [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]
         if not visit.beyond_dstc and any(act.kind in VISIT_ACTS for act in intents):
             visit = replace(visit, beyond_dstc=True)
-        turn = UserTurn(said, understood, {}, NO_INTENTS, source, now, is_clear)
+        words = (words or _questions(understood)) if visit.beyond_dstc and self.town.answers else ()
+        turn = UserTurn(said, understood, {}, NO_INTENTS, source, now, is_clear, words, state.language)
         if intents or (visit.beyond_dstc and (said.postponed or understood.ignored)):
             visit, turn = self._interpret(visit, turn)
         else:
@@ -137,7 +138,7 @@ class Manager(NamedTuple):
 
     def _listen(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """Update the belief of the errand that the turn is for."""
-        said, understood, _, intents, source, now, is_clear = turn
+        said, understood, _, intents, source, now, is_clear, words, language = turn
         if visit.beyond_dstc and (given_up := relaxed(self.town, visit.errand, said, understood)):
             visit, said = replace(visit, errand=given_up[0]), GREETING
             intents = replace(intents, asides=intents.asides + given_up[1])
@@ -152,18 +153,10 @@ class Manager(NamedTuple):
             understood = Understood([Hypothesis(checks, 1.0)], (), understood.warnings)
             heard = heard | dict.fromkeys(checks, 1.0)
         visit = visit_after(self.town, visit, said, belief, heard, 1.0 if is_clear else understood.confidence)
-        return visit, UserTurn(said, understood, heard, intents, source, now, is_clear)
+        return visit, UserTurn(said, understood, heard, intents, source, now, is_clear, words, language)
 
 
 def _questions(understood: Understood) -> list[Scored]:
     """The visitor's words, as far as a front-end's own acts hold them."""
     asking = (ActKind.ASK, ActKind.OUT_OF_SCOPE)
     return [Scored(act.value, p) for acts, p in understood.hypotheses for act in acts if act.kind in asking]
-
-
-def _says_more(understood: Understood, meant: Acts) -> bool:
-    """Whether the list differs from these acts in anything that the visit would keep."""
-    kept = {act for act in meant if act.kind != ActKind.ASK}
-    return bool(understood.unknown or understood.ignored) or any(
-        {act for act in acts if act.kind != ActKind.ASK} != kept for acts, _ in understood.hypotheses
-    )

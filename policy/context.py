@@ -1,9 +1,11 @@
 """Everything that a skill may look at: the situation, and the turn that led to it."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from db.town import Town
+from language.utterance import Scored
 from ontology.acts import BARE, DONTCARE, NAME, ActKind
 from ontology.hypotheses import Source, Understood
 from policy.actions import Chooser
@@ -24,6 +26,8 @@ class UserTurn(NamedTuple):
     source: Source
     now: datetime | None
     is_clear: bool  # whether its words were typed, or heard beyond doubt
+    words: Sequence[Scored] = ()  # its transcripts, best first, if the town has answers to look them up in
+    language: str = ""  # of the replies; empty means the town's own
 
 
 class Context(Situation):

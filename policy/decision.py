@@ -6,8 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from db.query import Pairs
-from ontology.acts import BARE, QUESTIONS, ActKind, Acts, Occasion
+from ontology.acts import BARE, NAME, QUESTIONS, ActKind, Acts, Occasion
 
+_ABOUT_THE_SEARCH = frozenset({ActKind.REQUEST, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT})
 _APOLOGIES = frozenset({ActKind.CANTHELP, ActKind.CANTHELP_EXCLUDING})
 
 
@@ -29,10 +30,17 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     postponed: Acts = ()  # what the visitor asked for, and will get once they answer this question
     suggested: str = ""  # the id of the stored answer that a yes to this question gets
     interrupted: Acts = ()  # the search's question, to be asked again after that
+    leaves_search: bool = False  # whether the turn only asked a question, whatever else was read into it
 
     @property
     def question(self) -> Acts:
         return tuple([act for act in self.acts if act.kind in QUESTIONS])
+
+    @property
+    def waiting(self) -> Acts:
+        """The search's question, to be asked again if the visitor asks one of their own instead."""
+        asked = tuple([act for act in self.acts if act.kind in _ABOUT_THE_SEARCH and act.slot != NAME])
+        return asked or self.interrupted
 
     @property
     def venue(self) -> str | None:

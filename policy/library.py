@@ -26,6 +26,7 @@ class Found(NamedTuple):
     p: float
     share: float
     meaning: float
+    has_its_subject: bool
 
 
 class Library:

@@ -24,6 +24,7 @@ MOST_ROWS = 40  # looked through for different answers, since one may have many 
 MOST_TRANSCRIPTS = 3
 NEAR_QUESTION = 0.4  # the most that the answer to a near question can score
 MOST_WORDS, A_WORD, RELATED = 0.6, 0.6, 0.65  # a share of what was asked, a weight, and a cosine
+LACKING, ALIKE = 0.35, 0.8  # a weight, and a cosine
 TRANSLATION = 0.15  # by which an answer in the visitor's language may trail the best, and still be given
 
 
@@ -50,6 +51,7 @@ class Match(NamedTuple):
     p: float
     share: float  # of the visitor's words that it or the answer holds, by weight
     meaning: float  # the cosine of the encoder's vectors
+    has_its_subject: bool  # false if each has a telling word that the other lacks, and they are not alike
 
 
 class Shelf:
@@ -153,7 +155,11 @@ class Matcher:
                 p = 0.0
             elif candidate.is_beside_the_point(asked) or _has_another_subject(own):
                 p = min(p, NEAR_QUESTION)
-            yield Match(shelf.owners[row], shelf.questions[row], p, own["share_found"], own["meaning"])
+            differs = own["heaviest_lacking"] > LACKING and own["weight_not_asked"] > A_WORD
+            is_alike = own["meaning"] > ALIKE or not differs
+            yield Match(
+                shelf.owners[row], shelf.questions[row], p, own["share_found"], own["meaning"], is_alike
+            )
 
 
 @cache

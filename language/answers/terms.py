@@ -122,11 +122,11 @@ class Vocabulary:
         ]
 
     def _joined(self, words: list[str]) -> Iterator[str]:
-        """ "Check in" and "wi-fi" are one word each."""
+        """ "Check in" and "wi-fi" are one word each, but "can I" is not the Italian for dogs."""
         at = 0
         while at < len(words):
             pair = "".join(words[at : at + 2])
-            is_one = self._is_in_thesaurus(pair)
+            is_one = self._is_in_thesaurus(pair) and min(map(len, words[at : at + 2])) > 1
             yield pair if is_one else words[at]
             at += 1 + is_one
 

@@ -13,9 +13,11 @@ from policy.wishes import with_quotes
 Skill = Callable[[Context], Decision | None]
 
 SKILLS: list[Skill] = [
-    limits.handover,
+    limits.emergency,
     limits.other_language,
     answers.suggestion_answered,
+    answers.stored_answer,
+    limits.handover,
     repair.unknown_value,
     repair.unknown_position,
     repair.silence,
@@ -47,4 +49,6 @@ def decide(context: Context) -> Decision:
             break
     else:
         skill, decision = search, search(context)
-    return with_quotes(context, replace(decision, skill=skill.__name__).after(limits.admissions(context)))
+    return with_quotes(
+        context, replace(decision, skill=skill.__name__).after(limits.admissions(context, decision))
+    )

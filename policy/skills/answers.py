@@ -4,37 +4,46 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from ontology.acts import NAME, Act, ActKind, Acts, Occasion
+from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.facts import describe
 from policy.offers import already_seen
-from policy.questions import Stored
+from policy.questions import look_up
+from policy.skills import courtesy
+from policy.skills.details import details
 from policy.skills.listing import in_brief
+from policy.skills.search import search
 from policy.thresholds import LIKELY, MOST_LISTED
 from policy.wishes import meeting_wishes, wishes_met
 
-_ABOUT_THE_SEARCH = frozenset({ActKind.REQUEST, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT})
 
-
-def stored_answer(context: Context, stored: Stored, otherwise: Decision) -> Decision:
+def stored_answer(context: Context) -> Decision | None:
     """The answer, or "Do you mean…?", and then whatever the search was waiting for."""
-    found, venue, waiting = stored.found, stored.venue, _interrupted(context.last)
+    if not (context.turn.words and (stored := None if _is_about_the_call(context) else look_up(context))):
+        return None
+    found, venue, waiting = stored.found, stored.venue, context.last.waiting
     why = f"The stored question “{found.question}” is the one asked, with probability {found.p:.2f}."
     if not stored.is_whole:
-        rest = [act for act in otherwise.acts if act.kind != ActKind.NO_ANSWER]
-        return replace(otherwise, acts=(_answer(found.answer.id), *rest), why=f"{why} {otherwise.why}")
+        rest = (details(context) or search(context)).after((_answer(found.answer.id),))
+        return replace(rest, why=f"{why} {rest.why}")
     if stored.is_sure:
         decision = Decision((_answer(found.answer.id), *waiting), why)
     else:
         question = Act(ActKind.CONFIRM_QUESTION, TEXT, found.question)
         decision = Decision((question,), why, suggested=found.answer.id, interrupted=waiting)
-    if venue and venue is not context.venue:  # the visitor has turned to it, so the search's question waits
-        acts = (Act(ActKind.OFFER, NAME, venue.name), decision.acts[0])
-        offers = (Offer(venue.id, context.errand.number, ((NAME, venue.name),)),)
-        decision = replace(decision, acts=acts, offers=offers, occasion=Occasion.ABOUT, interrupted=())
-    return replace(decision, skill=stored_answer.__name__)
+    if venue is None or venue is context.venue:
+        return replace(decision, leaves_search=not (venue and context.intents.referred))
+    # The visitor has turned to another venue, so the search's question waits.
+    acts = (Act(ActKind.OFFER, NAME, venue.name), decision.acts[0])
+    offers = (Offer(venue.id, context.errand.number, ((NAME, venue.name),)),)
+    return replace(decision, acts=acts, offers=offers, occasion=Occasion.ABOUT, interrupted=())
+
+
+def _is_about_the_call(context: Context) -> bool:
+    courtesies = (courtesy.restart, courtesy.say_again, courtesy.goodbye, courtesy.never_mind)
+    return bool(context.line.silences) or any(skill(context) for skill in courtesies)
 
 
 def suggestion_answered(context: Context) -> Decision | None:
@@ -68,9 +77,3 @@ def wished_for(context: Context) -> Decision | None:
 
 def _answer(id_: str) -> Act:
     return Act(ActKind.ANSWER, "id", id_)
-
-
-def _interrupted(last: Decision) -> Acts:
-    """The search's question, if the visitor has asked one of their own in place of answering it."""
-    asked = tuple([act for act in last.acts if act.kind in _ABOUT_THE_SEARCH and act.slot != NAME])
-    return asked or last.interrupted

@@ -12,12 +12,16 @@ from policy.offers import offer
 _ADMISSIONS = {ActKind.ASK: Act(ActKind.NO_ANSWER), ActKind.OUT_OF_SCOPE: Act(ActKind.DECLINE)}
 
 
+def emergency(context: Context) -> Decision | None:
+    if not context.intents.has(ActKind.EMERGENCY):
+        return None
+    return Decision((Act(ActKind.HANDOVER),), "This is an emergency.", occasion=Occasion.EMERGENCY)
+
+
 def handover(context: Context) -> Decision | None:
-    if context.intents.has(ActKind.EMERGENCY):
-        return Decision((Act(ActKind.HANDOVER),), "This is an emergency.", occasion=Occasion.EMERGENCY)
-    if context.intents.has(ActKind.HANDOVER):
-        return Decision((Act(ActKind.HANDOVER),), "The caller asked for a person.")
-    return None
+    if not context.intents.has(ActKind.HANDOVER):
+        return None
+    return Decision((Act(ActKind.HANDOVER),), "The caller asked for a person.")
 
 
 def other_language(context: Context) -> Decision | None:
@@ -26,10 +30,12 @@ def other_language(context: Context) -> Decision | None:
     return Decision((Act(ActKind.LANGUAGES),), "The guide does not speak that language.")
 
 
-def admissions(context: Context) -> Acts:
-    """What a reply must own up to, whatever else it does."""
-    admitted = [act for kind, act in _ADMISSIONS.items() if context.intents.has(kind)]
-    return (*admitted, *context.intents.asides)
+def admissions(context: Context, decision: Decision) -> Acts:
+    """What a reply must own up to, whatever else it does, unless a stored answer has settled it."""
+    intents = context.intents
+    if not intents.acts or decision.answer or decision.suggested:
+        return () if decision.leaves_search else intents.asides
+    return (*[act for kind, act in _ADMISSIONS.items() if intents.has(kind)], *intents.asides)
 
 
 def whom_to_ask(context: Context) -> Decision | None:

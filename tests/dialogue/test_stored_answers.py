@@ -118,6 +118,15 @@ def test_what_holds_for_the_town_is_not_said_of_a_venue_that_is_named(call, name
     assert given(send(call, f"ask(text=What does a taxi cost at {name}?)|inform(name={name})")) == []
 
 
+@pytest.mark.parametrize("question", ["When's last orders?", "How much is a double?"])
+def test_a_question_about_the_venue_gets_no_answer_of_the_towns_on_another_subject(town, question):
+    call = Conversation(Guide.load(town))
+    send(call, "inform(name=Belvedere House)")
+    assert not {"answer", "confirm-question"} & {
+        act["act"] for act in send(call, f"ask(text={question})")["acts"]
+    }
+
+
 def test_the_whole_list_counts(call):
     heard = {"where are the pilots": 0.36, "where are the toilets": 0.34, "where is the toilet": 0.3}
     assert given(call.say(asr=[{"text": text, "score": p} for text, p in heard.items()])) == ["toilets"]
