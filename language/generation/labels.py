@@ -26,7 +26,7 @@ LONGEST_ACRONYM = 5
 _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _VOWEL = re.compile(r"[AEIOUYÀ-Ý]")
 _INITIALS = re.compile(r"(?!mrs|ltd|blvd)[b-df-hj-np-tvxz]{3,4}")  # no word is spelt so
-_SLASHED = re.compile(r"(?:[^()]*\()?([^()]*/[^()]*)\)?")  # "gallery/museum", "outdoors (park/garden)"
+_SLASHED = re.compile(r"(?:[^()]*\()?([^()]*[/,][^()]*)\)?")  # "gallery/museum", "outdoors (zoo, park)"
 _NUMBER = re.compile(r"\d+\.\d+")
 
 
@@ -93,7 +93,7 @@ class Labels:
             parts = english.alternatives(english.noun(entry).one)
         else:
             slashed = _SLASHED.fullmatch(kind)
-            parts = [part.strip() for part in slashed[1].split("/")] if slashed else [kind]
+            parts = [part.strip() for part in re.split("[/,]", slashed[1])] if slashed else [kind]
         return parts if all(self._entry("noun", part) for part in parts) else [kind]
 
     def can_name(self, kind: str) -> bool:

@@ -76,11 +76,10 @@ class Phrases:
         return self._is_one_town and all(self._labels.value(slot, area).is_known for area in areas)
 
     def _without_repeats(self, kinds: Sequence[str]) -> list[str]:
-        """A wine bar is also a bar, which goes without saying."""
+        """A wine bar is also a bar, which goes without saying. A "house or castle" need be no castle."""
         nouns = {self._labels.noun(kind).one: kind for kind in kinds}
-        return [
-            kind for noun, kind in nouns.items() if not any(other.endswith(f" {noun}") for other in nouns)
-        ]
+        sure = [noun for noun in nouns if not self._locale.alternatives(noun)[1:]]
+        return [kind for noun, kind in nouns.items() if not any(other.endswith(f" {noun}") for other in sure)]
 
     def fields(
         self, slot: str, values: Sequence[str], conjunction: Conjunction, marks: Marks

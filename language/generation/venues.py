@@ -85,8 +85,8 @@ class VenueWording:
         landmarks = values.get(self._ontology.slot_for(Role.LANDMARK), ())
         if len(kinds) == 1 and len(landmarks) <= MOST_LANDMARKS:
             return facts
-        kind = self._best(kinds)[0]
-        spare = {Role.KIND: set(kinds) - {kind}, Role.LANDMARK: set(landmarks[MOST_LANDMARKS:])}
+        others = set(values.get(self._ontology.slot_for(Role.KIND), ())) if kinds[1:] else set()
+        spare = {Role.KIND: others - {self._best(kinds)[0]}, Role.LANDMARK: set(landmarks[MOST_LANDMARKS:])}
         return tuple(act for act in facts if act.value not in spare.get(self._labels.role(act.slot), ()))
 
     def apology(self, notes: Notes, language: str) -> Iterator[str]:

@@ -6,7 +6,15 @@ from functools import lru_cache
 
 from db.importing.data import Values
 from db.importing.text import key
-from db.importing.vocabulary.types import GENERIC, TYPES, broader_type, cuisine_in, groups_of, possible_types
+from db.importing.vocabulary.types import (
+    GENERIC,
+    TYPES,
+    broader_type,
+    cuisine_in,
+    groups_of,
+    possible_types,
+    type_in_name,
+)
 from ontology.schema import Group
 
 _DEMONYM = re.compile(r"\w{3,}(ese|ian|ean|can|ish|i)")
@@ -21,7 +29,7 @@ def foods_among(categories: Collection[str]) -> dict[str, str]:
     return foods
 
 
-def sort_out(categories: Values, foods: dict[str, str]) -> tuple[Values, Values]:
+def types_and_foods(categories: Values, foods: dict[str, str]) -> tuple[Values, Values]:
     """One venue's types, starting with the one to say, and its foods. A cuisine alone means a restaurant."""
     served = tuple(dict.fromkeys(foods[category] for category in categories if category in foods))
     kinds = [c for c in categories if c not in foods and c != "food" and key(c) not in GENERIC]
@@ -31,11 +39,32 @@ def sort_out(categories: Values, foods: dict[str, str]) -> tuple[Values, Values]
     implied = {
         group for kind in kinds if TYPES.meaning(kind) not in tuple(Group) for group in groups_of(kind)
     }
-    kinds = [
-        kind for kind in kinds if TYPES.meaning(kind) not in implied
-    ]  # a hotel is a place to stay anyway
-    kinds.sort(key=lambda kind: (TYPES.meaning(kind) in tuple(Group), not TYPES.spelling(kind)))
-    return tuple(dict.fromkeys(each for kind in kinds for each in _with_broader(kind))), served
+    kinds = [kind for kind in kinds if TYPES.meaning(kind) not in implied]  # as "place to stay" is by "hotel"
+    return tuple(dict.fromkeys(each for kind in _in_order(kinds) for each in _with_broader(kind))), served
+
+
+def named_type_first(kinds: Values, name: str) -> Values:
+    """A "St Mary's Church" that is listed as a monastery and a church is first of all a church."""
+    named = type_in_name(name)
+    fitting = (
+        kind for meant in (named, broader_type(named)) for kind in kinds if meant in possible_types(kind)
+    )
+    first = next(fitting, None) if named else None
+    return (first, *(kind for kind in kinds if kind != first)) if first else kinds
+
+
+def _in_order(kinds: list[str]) -> list[str]:
+    """The file's order, but that groups and mere tags, such as "family friendly", come last.
+
+    A known type goes ahead of a looser category that holds it, as "castle" does of "houses and castles".
+    """
+
+    def place(kind: str) -> tuple[bool, int, bool]:
+        meant = set(possible_types(kind))
+        first = next((at for at, other in enumerate(kinds) if meant & {*possible_types(other)}), len(kinds))
+        return TYPES.meaning(kind) in tuple(Group), first, not TYPES.spelling(kind)
+
+    return sorted(kinds, key=place)
 
 
 def _named_with_food(category: str) -> list[str]:

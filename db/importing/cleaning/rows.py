@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-from db.importing.cleaning.categories import foods_among, sort_out
+from db.importing.cleaning.categories import foods_among, named_type_first, types_and_foods
 from db.importing.cleaning.cells import DamagedError, clean, flag_in, tidy_cells
 from db.importing.cleaning.coordinates import pair_in, point_of
 from db.importing.data import Row, Sheet, Values, held
@@ -46,7 +46,7 @@ def clean_rows(
         stated = cleaned.get("type") or [None] * len(sheet.rows)
         cleaned["type"] = [own or kinds.get(n) or own for n, own in zip(sheet.numbers, stated, strict=True)]
     if "type" in cleaned and not exact:
-        _sort_out_categories(cleaned)
+        _divide_categories(cleaned)
     source = sheet._replace(rows=[], numbers=[], skipped=())  # so that the raw cells can be freed
     by_row = zip(sheet.numbers, sheet.rows, zip(*cleaned.values(), strict=True), strict=True)
     for number, row, cells in by_row:
@@ -57,6 +57,8 @@ def clean_rows(
             continue
         if not isinstance(name, str):
             name, fields["alias"] = name[0], (*name[1:], *_values(fields.get("alias")))
+        if isinstance(types := fields.get("type"), tuple) and types and not exact:
+            fields["type"] = named_type_first(types, name)
         last_field = (
             _without_missing_cells(fields, columns, sheet, number) if number in sheet.open_ended else ""
         )
@@ -77,10 +79,11 @@ def _values(cleaned: Cleaned) -> Values:
     return (cleaned,) if isinstance(cleaned, str) else cleaned or ()
 
 
-def _sort_out_categories(cleaned: dict[str, list[Cleaned]]) -> None:
+def _divide_categories(cleaned: dict[str, list[Cleaned]]) -> None:
+    """Moves the cuisines in the column of types to that of foods."""
     distinct = set(filter(None, cleaned["type"]))
     foods = foods_among(set(chain.from_iterable(map(_values, distinct))))
-    meant = {cell: sort_out(_values(cell), foods) for cell in distinct}
+    meant = {cell: types_and_foods(_values(cell), foods) for cell in distinct}
     if foods:
         stated = cleaned.get("food") or [None] * len(cleaned["type"])
         cleaned["food"] = [

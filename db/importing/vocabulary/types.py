@@ -37,6 +37,7 @@ _ALTERNATIVES = re.compile(r"[/,&()+]| (?:and|or|und|oder|y|o|et|ou|e) ")
 _ABOUT_FOOD = re.compile(
     r"\b(restaurants?|restaurantes?|ristorante|cuisine|food|bars?|kuche|cocina|cucina)\b"
 )
+_AFTER_A_NAME = re.compile(r"[,(:]| - ")
 _LONGEST_TYPE = 3  # words
 _SHORTEST_ENDING = 5  # letters of a type that ends a compound, as in "Kunstmuseum"
 
@@ -44,6 +45,11 @@ _SHORTEST_ENDING = 5  # letters of a type that ends a compound, as in "Kunstmuse
 def types_named(text: str) -> list[str]:
     """The known types that a phrase such as "madrid-museums" mentions."""
     return list(dict.fromkeys(kind for _, _, kind in _mentions(words(text))))
+
+
+def type_in_name(name: str) -> str:
+    """What a venue's name says that it is, or "": "Museum Cafe, Leeds" is a cafe."""
+    return _head(_AFTER_A_NAME.split(name)[0]) or ""
 
 
 @lru_cache(maxsize=4096)

@@ -31,6 +31,22 @@ def test_what_a_category_means(load, category, kind, food):
     assert (record["type"], record.get("food")) == (kind, food)
 
 
+@pytest.mark.parametrize(
+    ("name", "categories", "first"),
+    [
+        ("Yeats at Home", "Learning, Museums and Attraction, Cafe", "museums and attraction"),
+        ("Charles Fort", "Houses and Castles, Castle, Tour", "castle"),
+        ("The Mill", "Restaurant, Garden", "restaurant"),
+        ("St Mary's Church, Clonmel", "Monastery, Church", "church"),
+        ("Cathedral of St Mel", "Monastery, Church", "church"),
+        ("Museum Cafe", "Museum, Cafe", "cafe"),
+        ("The Old Church", "Gallery, Cafe", "gallery"),
+    ],
+)
+def test_a_venues_main_type_comes_first(load, name, categories, first):
+    assert load(f'name,category\n"{name}","{categories}"\n').records[0]["type"][0] == first
+
+
 def test_among_cuisines_an_unlisted_nationality_is_one(load):
     assert load(listing("Thai", "Greek", "Senegalese")).records[2]["food"] == "senegalese"
 

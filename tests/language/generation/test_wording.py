@@ -102,6 +102,16 @@ def test_a_towns_english_noun_for_a_category_is_translated(say):
     assert say("options(type=kilns & mills)", wording=wording).text == "There are kilns and mills."
 
 
+def test_of_many_categories_an_offer_says_the_first_that_has_a_noun(say):
+    wording = {"noun.houses and castles": "house or castle"}
+    kinds = ("safety charter", "castle", "houses and castles", "wine bar", "bar")
+    acts = "|".join(
+        ["offer(name=A)", *(f"inform(type={kind})" for kind in kinds), "inform(pricerange=cheap)"]
+    )
+    assert say(acts, wording=wording).text == "A is a cheap castle."
+    assert say('offer(name=A)|inform(type="outdoors (zoo, park)")').text == "A is a zoo or a park."
+
+
 def test_named_areas_are_not_called_parts_of_town(say):
     assert "part of town" in say("request(area)", slots=(Slot("area", True, ("north", "centre")),)).text
     assert "town" not in say("request(area)", slots=(Slot("area", True, ("Cork", "Kerry")),)).text
