@@ -9,6 +9,7 @@ from functools import cache
 from queue import Empty, Queue
 from typing import Any, Self
 
+import av
 import numpy as np
 import onnxruntime
 from piper import PiperConfig, PiperVoice, SynthesisConfig
@@ -58,6 +59,16 @@ def in_noise(speech: Samples, noise: Samples, decibels: float) -> Samples:
 
     mixed = speech + noise * (loudest(speech) / loudest(noise) / 10 ** (decibels / 10)) ** 0.5
     return (mixed / (2 * np.abs(mixed).max())).astype(np.float32)
+
+
+def encoded(sound: Samples, container: str, codec: str, rate: int = 48000) -> bytes:
+    file = io.BytesIO()
+    with av.open(file, "w", container) as output:
+        stream = output.add_stream(codec, rate=rate, layout="stereo")
+        frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
+        frame.sample_rate = RATE
+        output.mux([*stream.encode(frame), *stream.encode(None)])
+    return file.getvalue()
 
 
 def as_wav(sound: Samples) -> bytes:

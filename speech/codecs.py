@@ -12,6 +12,7 @@ from speech.audio import MAX_SECONDS, PCM_BYTES_PER_SECOND, RATE, Samples, Utter
 # FFmpeg is told the format. Left to guess, it would also take playlists, which open other files.
 _FORMATS = {b"RIFF": "wav", b"fLaC": "flac", b"OggS": "ogg", b"\x1a\x45\xdf\xa3": "webm"}
 _STREAMED_SIZE = 2**30  # a WAV header that claims more was written before the length was known
+_HIGHEST_RATE = 384_000  # the filter for a rate in gigahertz would take many seconds to make
 _CODEC_PADDING = 0.1  # seconds that a lossy codec may add
 
 
@@ -49,6 +50,8 @@ def _converted(frames: Iterable[av.AudioFrame], max_seconds: float = float("inf"
     for frame in chain(frames, [None]):  # None flushes the resampler
         if frame and frame.samples > max_seconds * frame.sample_rate:
             raise UtteranceTooLongError  # a header that claims 1 Hz would make gigabytes of one frame
+        if frame and frame.sample_rate > _HIGHEST_RATE:
+            raise InvalidInputError(f"the audio's sample rate is over {_HIGHEST_RATE // 1000} kHz")
         for converted in resampler.resample(frame):
             pcm += converted.to_ndarray().tobytes()
         if len(pcm) > max_seconds * PCM_BYTES_PER_SECOND:

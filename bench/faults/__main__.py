@@ -10,7 +10,7 @@ import tempfile
 import traceback
 from pathlib import Path
 
-from bench.faults import crowds, fuzzing, greed, kills, limits, outages
+from bench.faults import crowds, fuzzing, greed, kills, limits, outages, sound
 from bench.services import CannotRunError
 
 CHECKS = [
@@ -24,7 +24,8 @@ CHECKS = [
     ),
     *(crowds.open_sockets, crowds.rude_clients, crowds.abandoned_sessions, greed.greedy_client),
     *(limits.large_messages, limits.over_the_limits),
-    *(fuzzing.openapi, fuzzing.notation, fuzzing.frames, fuzzing.model_files),
+    *(fuzzing.openapi, fuzzing.notation, fuzzing.frames, fuzzing.phone_calls, fuzzing.model_files),
+    *(sound.recordings, sound.spoken_replies, sound.live_calls),
 ]
 
 

@@ -11,6 +11,10 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from twilio.request_validator import RequestValidator
+from websockets.exceptions import ConnectionClosedError
+from websockets.sync.client import connect
+
 from bench.faults.crowds import open_socket
 from bench.faults.ledger import assert_clean_log
 from bench.services import Server
@@ -21,6 +25,7 @@ from dialogue.state import State
 from dialogue.turn import Turn
 from ontology.acts import BARE_USER_ACTS, SYSTEM_ACTS, VALUED_USER_ACTS
 from ontology.errors import BudsError
+from server.routes.twilio import FAILED
 from server.wire import encode
 
 ROOT = Path(__file__).parents[2]
@@ -82,6 +87,12 @@ TURNS = [
     },
     *({"vendor": vendor, "result": result} for vendor, result in VENDORS.items()),
 ]
+RELAYED = [
+    {"type": "prompt", "voicePrompt": "a cheap hotel", "lang": "en-GB", "last": True},
+    {"type": "interrupt", "utteranceUntilInterrupt": "Hello", "durationUntilInterruptMs": 460},
+    {"type": "dtmf", "digit": "1"},
+    {"type": "error", "description": "Invalid message received"},
+]
 
 
 def mutated(value: Any, rng: random.Random) -> Any:
@@ -110,7 +121,7 @@ def openapi(folder: Path, scale: float) -> str:
         command = [str(Path(sys.executable).with_name("schemathesis")), "run", f"{server.url}/openapi.json"]
         command += ["--checks", checks, "--seed", "1", "--max-examples", str(round(200 * scale))]
         command += ["--header", "Authorization: Bearer admin-secret", "--request-timeout", "10", "--no-color"]
-        command += ["--exclude-path-regex", "/audio$"]  # it cannot make a recording
+        command += ["--exclude-path-regex", "/audio$"]  # it cannot make a recording: see sound.py
         # Random ids would only ever meet 404.
         live = f'parameters = {{ session = "{server.begin()}" }}'
         (folder / "schemathesis.toml").write_text(f'[[operations]]\nexclude-method = "DELETE"\n{live}\n')
@@ -164,7 +175,7 @@ def notation(_folder: Path, scale: float) -> str:
         except Exception as error:
             raise AssertionError(f"{turn!r} in {state!r}") from error
         slowest = max(slowest, time.process_time() - began)
-    return f"{_tally(seen)}; the slowest took {1000 * slowest:.0f} ms"
+    return f"{tally(seen)}; the slowest took {1000 * slowest:.0f} ms"
 
 
 def frames(folder: Path, scale: float) -> str:
@@ -191,7 +202,36 @@ def frames(folder: Path, scale: float) -> str:
                 seen["raw"] += 1
         assert server.say(server.begin(), "hello()").is_success
     assert_clean_log(server)
-    return _tally(seen)
+    return tally(seen)
+
+
+def phone_calls(folder: Path, scale: float) -> str:
+    """Damaged webhooks and messages with true signatures, which Schemathesis cannot make."""
+    rng, seen, token = random.Random(0), Counter[str](), "a-twilio-auth-token"
+    sign = RequestValidator(token).compute_signature
+    with Server(folder, twilio_auth_token=token) as server:
+        webhook, relay = f"{server.url}/v1/twilio/voice", f"ws://127.0.0.1:{server.port}/v1/twilio/relay"
+        signed = {"X-Twilio-Signature": sign(relay.replace("ws:", "wss:"), {})}
+        for number in range(round(300 * scale)):
+            form = {"CallSid": f"CA{number}", rng.choice(["CallSid", "CallStatus"]): ascii(rng.choice(JUNK))}
+            url = webhook + rng.choice(["", "?language=de", "?language=xx", "?turn=-1&attempt=9", "?turn=x"])
+            answer = server.http.post(url, data=form, headers={"X-Twilio-Signature": sign(url, form)})
+            assert answer.status_code in (200, 422), answer.text
+            setup = {"type": "setup", "callSid": f"CA{number}", "customParameters": {"language": "en"}}
+            try:
+                with connect(relay, additional_headers=signed, proxy=None, max_queue=None) as twilio:
+                    twilio.send(json.dumps(mutated(setup, rng) if rng.random() < 0.2 else setup))
+                    for _ in range(20):
+                        twilio.send(damaged(rng.choice(RELAYED), rng).decode(errors="replace"))
+                    twilio.send(json.dumps(RELAYED[0] | {"voicePrompt": "goodbye"}))
+                    while "Goodbye" not in twilio.recv(10):
+                        seen["replies"] += 1
+                    seen["calls finished"] += 1
+            except ConnectionClosedError as closed:
+                assert closed.rcvd and closed.rcvd.code == FAILED, closed
+                seen["calls refused"] += 1
+    assert_clean_log(server)
+    return tally(seen)
 
 
 def model_files(folder: Path, scale: float) -> str:
@@ -201,7 +241,8 @@ def model_files(folder: Path, scale: float) -> str:
         Turn.model_validate(TURNS[0])
     ]
     copy = folder / "model.json"
-    for option, package in (("tracker", "tracker"), ("decoder", "language"), ("policy", "policy")):
+    folders = {"tracker": "tracker", "decoder": "language/understanding/cnet", "policy": "policy"}
+    for option, package in folders.items():
         for shipped in sorted((ROOT / package).rglob("*.json")):
             model = json.loads(shipped.read_bytes())
             for _ in range(round(300 * scale)):
@@ -218,8 +259,8 @@ def model_files(folder: Path, scale: float) -> str:
                 for turn in turns:
                     state = State.decode(guide.answer(state, turn.utterance(), explain=True)[0].encode())
                 seen[f"{option} usable"] += 1
-    return _tally(seen)
+    return tally(seen)
 
 
-def _tally(seen: Counter[str]) -> str:
+def tally(seen: Counter[str]) -> str:
     return ", ".join(f"{count:,} {name}" for name, count in sorted(seen.items()))

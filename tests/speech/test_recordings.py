@@ -14,10 +14,9 @@ import pytest
 
 pytest.importorskip("piper", reason="the voice extra is not installed")
 
-import av
 
 from bench.services import BUDS
-from bench.speakers import as_wav, silence, spoken
+from bench.speakers import as_wav, encoded, silence, spoken
 from speech.audio import RATE
 
 ORDER = "I want a cheap hotel in the north."
@@ -31,16 +30,6 @@ def post(server, session, sound, **query):
 
 def turns(server, session):
     return server.http.get(f"/v1/sessions/{session}").json()["turns"]
-
-
-def encoded(sound, container, codec, rate=48000):
-    file = io.BytesIO()
-    with av.open(file, "w", container) as output:
-        stream = output.add_stream(codec, rate=rate, layout="stereo")
-        frame = av.AudioFrame.from_ndarray(sound.reshape(1, -1), "flt", "mono")
-        frame.sample_rate = RATE
-        output.mux([*stream.encode(frame), *stream.encode(None)])
-    return file.getvalue()
 
 
 def test_a_call_to_a_phone_number(voice_server):
@@ -171,3 +160,11 @@ def test_without_its_models_the_server_says_what_to_do(tmp_path):
     )
     assert ended.returncode == 1
     assert "put its path in BUDS_WHISPER" in ended.stderr and "Traceback" not in ended.stderr
+
+
+def test_a_header_that_claims_gigahertz_is_refused(voice_server):
+    file = as_wav(silence(0.3))
+    answer = post(
+        voice_server, voice_server.begin(), file[:24] + (1_562_279_808).to_bytes(4, "little") + file[28:]
+    )
+    assert (answer.status_code, "sample rate" in answer.text) == (422, True)
