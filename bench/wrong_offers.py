@@ -1,4 +1,4 @@
-"""What real callers do after a wrong offer, which is what the simulated user is fitted to.
+"""What real callers do after a wrong offer or a question, which is what the simulated user is fitted to.
 
 python -m bench.wrong_offers CORPUS VENUES.json
 """
@@ -53,20 +53,40 @@ def reaction(said: Acts, unmet: set[str]) -> str:
     return "goes on" if ActKind.REQUEST in kinds else "other"
 
 
+def unsaid_wishes(call: Call) -> Iterator[tuple[str, bool]]:
+    """Each question while a wish is unsaid and no search has been run, and whether it drew one out."""
+    unsaid = {slot for slot, value in call.task if value != DONTCARE}
+    for turn in call.turns:
+        assert turn.labels
+        kinds = {act.kind for act in turn.system}
+        if not unsaid or kinds & {ActKind.OFFER, ActKind.CANTHELP}:
+            return
+        drew = any(act.kind == ActKind.INFORM and act.slot in unsaid for act in turn.labels.semantics)
+        if asked := {act.slot for act in turn.system if act.kind == ActKind.REQUEST}:
+            yield "the right slot" if asked & unsaid else "another slot", drew
+        elif ActKind.WELCOME in kinds:
+            yield "an open question", drew
+        unsaid -= turn.labels.goals.keys()
+
+
 def main(corpus: str, venue_file: str) -> None:
     venues = {venue["name"]: venue for venue in json.loads(Path(venue_file).read_text())["venues"]}
-    by_kind, verdicts = defaultdict(list), defaultdict(list)
+    by_kind, verdicts, questions = defaultdict(list), defaultdict(list), defaultdict(list)
     for call in Corpus(corpus).calls():
         offers = list(wrong_offers(call, venues))
         verdicts[min(len(offers), MOST_COUNTED)].append(bool(call.success))
         for offer in offers:
             by_kind[offer.kind].append(offer)
+        for question, drew in unsaid_wishes(call):
+            questions[question].append(drew)
     for kind, offers in sorted(by_kind.items()):
         shares = [f"{name} {n / len(offers):.2f}" for name, n in Counter(o.reaction for o in offers).items()]
         kept = statistics.fmean(offer.last and offer.reaction == "goes on" for offer in offers)
         print(f"{kind}: {len(offers)} offers; {', '.join(sorted(shares))}; goes on and keeps it {kept:.2f}")
     for count, found in sorted(verdicts.items()):
         print(f"{count} wrong offers: {len(found)} calls, {statistics.fmean(found):.3f} rated a success")
+    for question, found in sorted(questions.items()):
+        print(f"{question}: {len(found)} times, {statistics.fmean(found):.2f} drew out an unsaid wish")
 
 
 if __name__ == "__main__":

@@ -19,7 +19,9 @@ _REQALTS, _NEGATE, _SILENCE = BARE[ActKind.REQALTS], BARE[ActKind.NEGATE], BARE[
 
 def having_heard(visit: Visit, said: Decision) -> Visit:
     """The visit once the system's reply has been said: its offers are under discussion."""
-    if (question := said.question) and (slot := question[0].slot):
+    if said.invites:
+        visit = replace(visit, errand=replace(visit.errand, invited=visit.errand.invited + 1))
+    elif (question := said.question) and (slot := question[0].slot):
         asked = {**visit.errand.asked, slot: visit.errand.asked.get(slot, 0) + 1}
         visit = replace(visit, errand=replace(visit.errand, asked=asked))
     if not said.offers:

@@ -156,7 +156,7 @@ BARE: dict[str, Act] = {kind: Act(kind) for kind in BARE_USER_ACTS | BARE_VISIT_
 NEARBY = Act(ActKind.INFORM, "near", HERE)  # has a meaning even in a town with no such slot
 
 _ABOUT_A_SLOT = _kinds("request select expl-conf")
-_IMPLYING_A_SLOT = _kinds("impl-conf canthelp canthelp.excluding")
+_IMPLYING_A_SLOT = _kinds("impl-conf canthelp canthelp.excluding reqmore")
 
 
 def fold(text: str) -> str:

@@ -36,6 +36,7 @@ _GROUPED = frozenset(
         ActKind.WHEN,
         ActKind.EITHER,
         ActKind.ALSO,
+        ActKind.REQMORE,
     }
 )
 _LONGEST_CACHED = 200
@@ -58,7 +59,7 @@ def to_dstc(acts: Iterable[Act]) -> list[DstcAct]:
         if kind == ActKind.UNKNOWN:
             written.append({"act": value, "slots": []})
             continue
-        if kind in _ABOUT_A_SLOT:
+        if kind in _ABOUT_A_SLOT or (kind == ActKind.REQMORE and slot):
             pairs = [["slot", slot]]
         elif kind == ActKind.MISSING_VALUE:
             pairs = [["slot", slot], [NAME, value]]

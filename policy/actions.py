@@ -4,8 +4,9 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from ontology.acts import Act, ActKind, Acts
-from ontology.schema import Ontology
+from ontology.schema import Ontology, Role
 from policy.situation import Situation
+from policy.thresholds import LIKELY, MOST_EXAMPLES
 
 
 class ActionKind(StrEnum):
@@ -14,6 +15,7 @@ class ActionKind(StrEnum):
     SELECT = "select"
     OFFER = "offer"
     REPEAT = "repeat"  # not one of the paper's
+    INVITE = "invite"  # nor is this: "Do you have any other wishes, such as the area?"
 
 
 class Action(NamedTuple):
@@ -23,7 +25,7 @@ class Action(NamedTuple):
 
 
 REQUEST, CONFIRM, SELECT = ActionKind.REQUEST, ActionKind.CONFIRM, ActionKind.SELECT
-OFFER, REPEAT = Action(ActionKind.OFFER), Action(ActionKind.REPEAT)
+OFFER, REPEAT, INVITE = Action(ActionKind.OFFER), Action(ActionKind.REPEAT), Action(ActionKind.INVITE)
 
 Features = dict[str, float]
 Options = dict[Action, Features]
@@ -55,6 +57,8 @@ def explained(action: Action, situation: Situation) -> Choice:
         return Choice(action, "No question is worth another turn.")
     if action == REPEAT:
         return Choice(action, "Too little of that was clear.")
+    if action == INVITE:
+        return Choice(action, f"{situation.matches.count} venues fit, and a wish may be still to come.")
     if kind == REQUEST:
         aside = f" {implied} is only {situation.top(implied).p:.0%} sure." if implied else ""
         return Choice(action, f"{situation.matches.count} venues fit, and {slot} is not settled.{aside}")
@@ -63,10 +67,19 @@ def explained(action: Action, situation: Situation) -> Choice:
     return Choice(action, f"{top.value} and {top.runner_up} are both likely.")
 
 
+def examples(situation: Situation) -> list[str]:
+    """The slots that an invitation names: a few that are unsettled, and that most visitors care about."""
+    slots = situation.ontology.informable
+    usual = [slot for slot in situation.splits if slots[slot].role not in (Role.LANDMARK, Role.FLAG)]
+    return [s for s in usual if situation.top(s).p <= LIKELY and situation.applies(s)][:MOST_EXAMPLES]
+
+
 def question(action: Action, situation: Situation) -> Acts:
     """The acts for any action but an offer."""
     kind, slot, implied = action
     top = situation.top(slot)
+    if action == INVITE:
+        return tuple([Act(ActKind.REQMORE, slot) for slot in examples(situation)])
     if kind == CONFIRM:
         acts: Acts = (Act(ActKind.EXPLICIT_CONFIRM, slot, top.value),)
     elif kind == SELECT:

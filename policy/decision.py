@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from db.query import Pairs
 from ontology.acts import BARE, NAME, QUESTIONS, ActKind, Acts, Occasion
 
-_ABOUT_THE_SEARCH = frozenset({ActKind.REQUEST, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT})
+_ABOUT_THE_SEARCH = frozenset({ActKind.REQUEST, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT, ActKind.REQMORE})
 _APOLOGIES = frozenset({ActKind.CANTHELP, ActKind.CANTHELP_EXCLUDING})
 
 
@@ -39,8 +39,13 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def waiting(self) -> Acts:
         """The search's question, to be asked again if the visitor asks one of their own instead."""
-        asked = tuple([act for act in self.acts if act.kind in _ABOUT_THE_SEARCH and act.slot != NAME])
-        return asked or self.interrupted
+        asked = [act for act in self.acts if act.kind in _ABOUT_THE_SEARCH and act.slot not in (NAME, "")]
+        return tuple(asked) or self.interrupted
+
+    @property
+    def invites(self) -> bool:
+        """Whether it asks for any other wishes, of which the slots that it names are only examples."""
+        return any(act.kind == ActKind.REQMORE and act.slot for act in self.acts)
 
     @property
     def venue(self) -> str | None:

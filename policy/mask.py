@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from ontology.acts import DONTCARE, NAME
+from ontology.acts import BARE, DONTCARE, NAME, ActKind
 from ontology.schema import Role
-from policy.actions import OFFER, REPEAT, REQUEST, SELECT, Action, question, summary_actions
+from policy.actions import INVITE, OFFER, REPEAT, REQUEST, SELECT, Action, examples, question, summary_actions
 from policy.situation import Situation
-from policy.thresholds import ENOUGH_SLOTS, FEW_VENUES, INDIFFERENT, LIKELY
+from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT, LIKELY
 
 
 def open_actions(situation: Situation) -> list[Action]:
@@ -19,6 +19,8 @@ def permitted(action: Action, situation: Situation) -> bool:
         return not still_to_ask(situation)
     if action == REPEAT:
         return not situation.line.misses
+    if action == INVITE:
+        return _may_invite(situation)
     kind, slot, _ = action
     top = situation.top(slot)
     if kind == REQUEST and not situation.name and _has_said_enough(slot, situation):
@@ -36,13 +38,31 @@ def still_to_ask(situation: Situation) -> list[str]:
     """Slots to request before a first offer. Any sooner, the venue would seem to be picked at random."""
     query, asked = situation.query, situation.errand.asked
     few = 1 if situation.line.noisy else FEW_VENUES  # a bad line may have lost what tells even two apart
-    if situation.matches.count <= few or not situation.afresh or situation.name:
+    if situation.matches.count <= few or not situation.afresh or situation.name or _had_the_chance(situation):
         return []
     covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
     covered.update([slot for slot in asked if asked[slot] >= situation.line.tries], dict(query.excluded))
     if len(covered) >= ENOUGH_SLOTS and (query.wanted or len(asked) > ENOUGH_SLOTS):
         return []
     return [s for s in situation.splits if s not in covered and permitted(Action(REQUEST, s), situation)]
+
+
+def _may_invite(situation: Situation) -> bool:
+    """Any other wishes are asked for where a slot could be, once the visitor has said something."""
+    if situation.name or not (situation.afresh and situation.query.wanted):
+        return False
+    if situation.errand.invited >= situation.line.tries or situation.line.asked_twice:
+        return False
+    if sum([situation.top(slot).p <= LIKELY for slot in situation.splits]) <= FEW_SLOTS:
+        return False
+    slots = examples(situation)
+    return bool(slots) and situation.ontology.kind not in slots and not _has_said_enough(slots[0], situation)
+
+
+def _had_the_chance(situation: Situation) -> bool:
+    """Whether the visitor was asked for any other wishes, and has not just said a bare yes."""
+    likely = [act for act, p in situation.heard.items() if p > LIKELY] if situation.errand.invited else None
+    return likely is not None and bool(situation.query.wanted) and likely != [BARE[ActKind.AFFIRM]]
 
 
 def _has_said_enough(slot: str, situation: Situation) -> bool:
@@ -59,6 +79,7 @@ def _has_said_enough(slot: str, situation: Situation) -> bool:
         return ontology.slot_for(Role.CUISINE) in dict(wanted)
     answered = situation.errand.asked.keys() | {s for s, top in situation.tops.items() if top.p > LIKELY}
     is_narrow = len(answered) >= ENOUGH_SLOTS or situation.matches.count <= FEW_VENUES
+    is_narrow = is_narrow or _had_the_chance(situation)
     return is_narrow or ontology.informable[slot].role in (Role.LANDMARK, Role.FLAG)
 
 

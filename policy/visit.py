@@ -27,6 +27,7 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
     wants_another: bool = False
     declined: tuple[str, ...] = ()  # the ids to which the visitor wanted an alternative
     asked: dict[str, int] = {}  # how many questions each slot has had
+    invited: int = 0  # how often the visitor was asked for any other wishes
     either: dict[str, tuple[str, ...]] = {}  # values that will do as well as the first, which is the goal
     origin: Origin | None = None  # what it should be near
     when: When | None = None  # it should be open

@@ -4,7 +4,7 @@ from db.sessions import StoredCall
 from dialogue.manager import Manager
 from dialogue.state import State
 from ontology.acts import ActKind, Acts
-from policy.actions import OFFER, Action, ActionKind
+from policy.actions import INVITE, OFFER, Action, ActionKind
 from policy.choosers.gp.model import GpChooser
 from policy.choosers.gp.sarsa import Episode
 from simulation.calls import MOST_TURNS
@@ -44,5 +44,6 @@ def episode_of(call: StoredCall, manager: Manager, chooser: GpChooser) -> Episod
 def _taken(actions: list[Action], answer: Acts) -> int | None:
     """Which of the actions these acts stand for, if any."""
     asked = [Action(_ASKING[kind], slot) for kind, slot, _ in answer if kind in _ASKING]
+    asked += [INVITE for kind, slot, _ in answer if kind == ActKind.REQMORE and slot]
     taken = [OFFER] if any(act.kind in _OFFERING for act in answer) else asked[-1:]
     return next((at for at, action in enumerate(actions) if action._replace(implied="") in taken), None)

@@ -52,7 +52,8 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
             by_slot[name] = Prompt(
                 _CONTEXTS[kind], voiced, (*voiced, DONTCARE) if kind == ActKind.INFORM else voiced
             )
-    kinds = {act.kind for act in system}
+    # "Any other wishes, such as the area?" is a question that any slot may answer.
+    kinds = {ActKind.REQUEST if kind == ActKind.REQMORE and slot else kind for kind, slot, _ in system}
     elsewhere = Prompt(next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open"))
     takes_yes_or_no = any(
         prompt.context in ("confirmed", "implied")

@@ -43,10 +43,10 @@ RECIPES = {
     "buds-gp-summary": Recipe(lambda ontology: GpSarsa(GpModel("summary", _slots(ontology))), 3000),
     "default": Recipe(
         lambda _: NaturalActorCritic(
-            LinearModel("general", (), {}), batch=4000, step=0.25, memory=0.8, ridge=100, peers=PEERS
+            LinearModel("general", (), {}), batch=4000, step=0.5, ridge=60, peers=PEERS
         ),
-        dialogues=120_000,
-        chunk=200,
+        dialogues=160_000,
+        chunk=100,
         general=True,
         peers=PEERS,
     ),

@@ -125,6 +125,11 @@ class Wording:
                 return self._say(kind, reply.occasion, **self._scope())
             case ActKind.REPEAT | ActKind.CANTHEAR:
                 return self._say(kind, "question" if reply.has(QUESTIONS) else "")
+            case ActKind.REQMORE if acts[0].slot:
+                labels = [self._labels.slot(act.slot) for act in acts]
+                return self._say(
+                    kind, "wishes", labels=lambda form: self._locale.listed([of(form) for of in labels], "or")
+                )
             case ActKind.RELAXED:
                 wishes = by_slot(
                     act._replace(slot=act.kind) if act.kind == ActKind.WHEN else act for act in acts

@@ -7,16 +7,16 @@ from msgspec import Meta, Struct
 
 from policy.actions import Choice, Features, Options, explained
 from policy.choosers.learning import Tracking
-from policy.choosers.summaries import grid, shared, table
+from policy.choosers.summaries import general, grid, shared, table
 from policy.situation import Situation
 
 Summary = Callable[[Situation], Options]
 SummaryName = Literal["general", "grid", "shared", "table"]
 
 SUMMARIES: dict[SummaryName, Summary] = {
-    "general": shared.options,
+    "general": general.options,
     "grid": grid.options,
-    "shared": shared.first_release_options,
+    "shared": shared.options,
     "table": table.options,
 }
 

@@ -47,6 +47,10 @@ def goodbye(context: Context) -> Decision | None:
     score = context.scored(ActKind.BYE)
     if context.intents.questions or (context.has_request and (score < PLAIN or context.has_content)):
         return None
+    if context.last.invites and (
+        score < PLAIN or context.turn.source == "words" or context.said(ActKind.NEGATE)
+    ):
+        return None  # "that's all, thanks" ends the wishes, not the call
     if score >= SURE or context.last.acts == ANYTHING_ELSE:
         return Decision(GOODBYE, "The caller said goodbye.")
     return Decision(ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on.")

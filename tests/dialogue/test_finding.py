@@ -151,4 +151,6 @@ def test_a_question_that_the_town_has_no_slot_for_is_said_to_be_unknown(say, tow
 
 def test_a_doubtful_opening_is_not_met_with_a_question_about_landmarks(say):
     say({"inform(type=bar, food=french)": 0.6, "inform(type=restaurant, food=french)": 0.3})
-    assert say.pairs("request") in ([("slot", "area")], [("slot", "pricerange")])
+    asked = {slot for _, slot in say.pairs("request") + say.pairs("reqmore")}
+    assert asked
+    assert asked <= {"area", "pricerange"}

@@ -91,7 +91,7 @@ def test_the_search_goes_on_where_it_was(town):
     before = send(call, "inform(type=restaurant)")
     reply = call.say("where can I leave my suitcase?", explain=True)
     assert given(reply) == ["luggage"]
-    assert reply["acts"][1:] == [act for act in before["acts"] if act["act"] == "request"] != []
+    assert reply["acts"][1:] == before["acts"]
     assert reply["errands"] == before["errands"]
 
 

@@ -22,9 +22,13 @@ import buds
 from bench.services import Server
 from buds.cli import app
 from db.database import open_database
+from db.demo import demo_town
 from db.policies import PolicyStore
+from dialogue.manager import Manager
+from policy.systems import load_system
 from server.learner import Learner
 from server.settings import Settings
+from simulation.calls import Conditions, score, simulate_calls
 
 HERE = Path(__file__).parent
 
@@ -70,8 +74,8 @@ def test_transcripts_and_verdicts_are_whole(upgraded):
     assert (call["success"], call["turns"][0]["input"]) == (False, {"text": "help"})
 
 
-def test_its_policy_and_tracker_files_guide_a_call():
-    guide = buds.open_guide(policy=str(HERE / "policy.json"), tracker=HERE / "tracker.json")
+def test_its_tracker_file_guides_a_call():
+    guide = buds.open_guide(tracker=HERE / "tracker.json")
     reply = buds.Conversation(guide).say(
         hypotheses=[{"act": "inform(type=hotel, area=north, pricerange=cheap)"}]
     )
@@ -145,3 +149,11 @@ def test_its_spoken_client_is_understood_through_pocketsphinx(server, tmp_path):
         turn.setparams((1, 2, 16000, 0, "NONE", ""))
         turn.writeframes((resampled / 2 + hiss).astype(np.int16).tobytes())
     assert "Greek" in run_client("spoken_client.py", "--url", server.url, file)[1]
+
+
+@pytest.mark.parametrize("name", ["default", "mdp", "buds-nac", "buds-gp"])
+def test_each_kind_of_its_policy_files_still_serves_callers_on_a_bad_line(name):
+    town = demo_town()
+    manager = Manager(town, load_system(str(HERE / "policies" / f"{name}.json"), town.ontology))
+    calls = simulate_calls(manager, Conditions(0.3, users=("forgiving",)), range(60))
+    assert score([call.outcome for call in calls]).reward > 12

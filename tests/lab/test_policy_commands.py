@@ -61,7 +61,7 @@ def test_a_general_policy_is_trained_on_generated_towns(tmp_path):
     buds("train", "policy", "--system", "default", "--dialogues", 400, "--trial", 20, "--out", tmp_path / "p")
     model = json.loads((tmp_path / "p").read_text())["model"]
     assert model["slots"] == []
-    assert model["weights"]["offer same"] > 0 > model["weights"]["confirm"]
+    assert model["weights"]["request: spread"] > 0 > model["weights"]["confirm"]
 
 
 @pytest.mark.parametrize(

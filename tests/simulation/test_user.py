@@ -123,3 +123,8 @@ def test_a_wrong_offer_may_be_taken_for_a_right_one():
     assert share(named, spoken, reply="request(phone)", overlooks_spoken=1) > 0.7
     assert share(named, unspoken, reply="request(phone)", overlooks_stated=1) > 0.7
     assert share(named, unspoken, reply="confirm(food=thai)", checks=1) > 0.7
+
+
+def test_asked_for_other_wishes_it_gives_one_that_is_unsaid_and_then_says_no():
+    _, said = talk(THAI, "reqmore(slot=name)", "reqmore(slot=area)")
+    assert said == ["inform(food=thai)", "inform(area=north)", "negate()"]

@@ -6,6 +6,8 @@ import { t } from "../strings.js";
 import { hasAct, pairsOf, town, valueOf } from "../town.js";
 import { GROUPS } from "./card.js";
 
+const PER_EXAMPLE = 3; // values of each slot that "any other wishes, such as…" names
+
 const box = byId("suggestions");
 const inform = (slot, value) => ({ act: "inform", slots: [[slot, value]] });
 
@@ -66,6 +68,11 @@ function answers({ acts, venue, venues }, location) {
   if (asked in town.goals && asked !== "name") {
     const here = asked === "near" && location ? ["here"] : [];
     return [...here, ...town.goals[asked].common, "dontcare"].map((value) => choice([asked, value]));
+  }
+  const examples = pairsOf(acts, "reqmore").filter(([, slot]) => slot in town.goals);
+  if (examples.length) {
+    const common = ([, slot]) => town.goals[slot].common.slice(0, PER_EXAMPLE).map((value) => [slot, value]);
+    return [...examples.flatMap(common).map(choice), [t("value.dontcare"), "negate()"]];
   }
   if (venues?.length > 1) {
     const nearest = location ? [[t("ask.nearest"), "compare(by=near)"]] : [];
