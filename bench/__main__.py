@@ -8,6 +8,7 @@ CORPUS = [str(Path(path).resolve()) for path in sys.argv[1:]]
 RUNS = [
     ["turns"],
     ["matrix"],
+    ["sizes"],
     ["capacity"],
     ["decoding", *CORPUS],
     ["importing"],

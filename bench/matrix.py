@@ -3,16 +3,13 @@
 import gc
 import json
 import statistics
-import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
 from bench.callers import TRANSPORTS
-from bench.importing import write_csv
-from bench.services import BUDS, Postgres, Server, Service, postgres_programs, seeded
+from bench.services import Postgres, Server, Service, postgres_programs, seeded
 from bench.turns import cpu_per_turn, floor
 from bench.workloads import Dialogue, Workload, dialogues, in_words, simulated
 from buds import Conversation, open_guide
@@ -20,7 +17,6 @@ from policy.systems import DEFAULT, NAMES
 
 ROUNDS = 3
 DIALOGUES = 192
-SIZES = (300, 10_000, 100_000)
 
 
 def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: Workload = dialogues) -> None:
@@ -50,16 +46,6 @@ def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: 
     )
 
 
-def generated_towns(folder: Path) -> Iterator[tuple[int, str]]:
-    for size in SIZES:
-        write_csv(folder / "town.csv", size)
-        db = str(folder / f"{size}.db")
-        subprocess.run(
-            [BUDS, "import", str(folder / "town.csv"), "--db", db], check=True, capture_output=True
-        )
-        yield size, db
-
-
 def main() -> None:
     print("| µs of CPU a turn (ratio to the floor) | Websocket | HTTP | Python |\n|---|---|---|---|")
     with ExitStack() as stack:
@@ -74,9 +60,6 @@ def main() -> None:
                 measure(f"policy: `{policy}`", bare, bundled, policy)
         if postgres_programs():
             measure("PostgreSQL", bare, seeded(stack.enter_context(Postgres()).new_database()))
-        for size, db in generated_towns(folder):
-            measure(f"{size:,} generated venues", bare, db)
-            measure(f"{size:,} generated venues, `text`", bare, db, workload=in_words("text"))
 
 
 if __name__ == "__main__":

@@ -10,17 +10,24 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
 import uvloop
 
 from bench.callers import TRANSPORTS, over_websocket, p99_ms, speak
 from bench.services import Postgres, Server, Service, free_port, seeded
-from bench.workloads import Dialogue, dialogues
+from bench.workloads import Dialogue, dialogues, in_words
 from db.demo import demo_town
 
 CALLERS = 64
 ROUNDS = 5
 DIALOGUES = 640  # in each round
+TYPED_DIALOGUES = 256
+
+
+class Run(NamedTuple):
+    service: Service
+    rounds: list[list[Dialogue]]
 
 
 def floor(folder: Path) -> Service:
@@ -35,15 +42,26 @@ def cpu_per_turn(service: Service, transport: str, calls: list[Dialogue]) -> flo
     return 1e6 * (service.cpu_seconds() - before) / turns
 
 
-def compare(server: Server, bare: Service, transport: str) -> None:
-    """Rounds alternate, so that both feel the same noise. The first only warms up."""
-    rounds = [dialogues(demo_town(), DIALOGUES, seed) for seed in range(ROUNDS + 1)]
-    costs = [[cpu_per_turn(each, transport, calls) for each in (server, bare)] for calls in rounds][1:]
-    ours, floors = (statistics.median(column) for column in zip(*costs, strict=True))
-    ratio = statistics.median(ours / floors for ours, floors in costs)
-    alone = p99_ms(uvloop.run(speak(server.port, transport, rounds[0][:250], 1)))
-    print(f"{transport}: {ours:.0f} µs a turn, floor {floors:.0f} µs, ratio {ratio:.2f}")
-    print(f"{transport}: one caller's p99 {alone:.1f} ms")
+def side_by_side(transport: str, first: Run, second: Run) -> tuple[float, float, float]:
+    """The median cost of a turn in each of two services, and the median of their ratios.
+
+    Their rounds alternate, so that both feel the same noise. The first only warms up.
+    """
+    costs = [
+        (cpu_per_turn(first.service, transport, calls), cpu_per_turn(second.service, transport, others))
+        for calls, others in zip(first.rounds, second.rounds, strict=True)
+    ][1:]
+    ones, others = zip(*costs, strict=True)
+    return statistics.median(ones), statistics.median(others), statistics.median(a / b for a, b in costs)
+
+
+def compare(name: str, server: Server, bare: Service, transport: str, rounds: list[list[Dialogue]]) -> None:
+    """The last round is one caller's."""
+    *crowded, last = rounds
+    ours, floors, ratio = side_by_side(transport, Run(server, crowded), Run(bare, crowded))
+    alone = p99_ms(uvloop.run(speak(server.port, transport, last[:250], 1)))
+    print(f"{name}: {ours:.0f} µs a turn, floor {floors:.0f} µs, ratio {ratio:.2f}")
+    print(f"{name}: one caller's p99 {alone:.1f} ms")
 
 
 def long_calls(server: Server) -> None:
@@ -81,8 +99,10 @@ def main(options: list[str]) -> None:
         ready = time.monotonic() - began
         print(f"ready in {ready:.2f} s ({server.cpu_seconds():.2f} s of CPU), {server.memory() / 1e6:.0f} MB")
         bare = stack.enter_context(floor(folder))
+        town, typed, seeds = demo_town(), in_words("text"), range(ROUNDS + 2)
         for transport in TRANSPORTS:
-            compare(server, bare, transport)
+            compare(transport, server, bare, transport, [dialogues(town, DIALOGUES, seed) for seed in seeds])
+        compare("typed, http", server, bare, "http", [typed(town, TYPED_DIALOGUES, seed) for seed in seeds])
         long_calls(server)
 
 

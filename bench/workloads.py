@@ -2,9 +2,11 @@
 
 import json
 import random
+import re
 from collections.abc import Callable
 
 from db.town import Town
+from db.venue import Venue
 from dialogue.manager import Manager
 from ontology.notation import to_notation
 from policy.systems import DEFAULT, load_system
@@ -14,6 +16,29 @@ Dialogue = list[str]  # Turns, as JSON
 Workload = Callable[[Town, int, int], list[Dialogue]]
 
 MISHEARD = ["a", "the", "uh", "in", "cheap", "north", "thai", "near", "food", "phone", "any", "part", "bar"]
+
+# A visit in words. Each <this|that> is a choice, and each {slot} is filled from one venue.
+SLOTS_SAID = ("type", "area", "pricerange", "name")
+OPENING = "<|OK, |Right, |Well, |So, |Um, |Good, |Fine, |All right, |Great, |Now, |Oh, |Hm, |Lovely, >"
+SENTENCES = (
+    "<I'm looking for|we need|I'd like|can you find us|is there|we were hoping for|could you suggest> "
+    "a <|nice |good |decent >{type}<|, please| in town| for the two of us| for me and a friend>",
+    "<somewhere|something|one|ideally|preferably|let's say|it should be|we'd like it> in the {area}"
+    "<| of town| of the city| part of town><|, please|, if possible|, I think|, if there is one>",
+    "<it should be|something|make it|we'd prefer|I'd like it to be|ideally|we want somewhere|let's go for> "
+    "{pricerange}<| in price| for us><|, please|, if possible|, I think|, thanks|, if you have it>",
+    "<is there|have you got|can you suggest|do you know of|could we try|what about|show me|I'd like> "
+    "<anything else|another one|something different|somewhere else|a different place>"
+    "<|, please| like that| instead| there| at all| as well>?",
+    "<what is|what's|can I have|could you give me|do you know|tell me|I need|have you got> "
+    "<the|their> <address|phone number|location|telephone number|street><|, please| again| for me| too>?",
+    "<where can I|where do we|is there anywhere to|how do I|can we|do you know where to> "
+    "<park|get a taxi|leave luggage|get cash|catch a bus|hire bikes|buy stamps|charge a phone>"
+    "<| in town| around here| today|, please| afterwards| later on>?",
+    "<what is|can I have|could you give me|do you know> the <phone number|address> <of|for> {name}?",
+    "<thank you|thanks|many thanks|thanks a lot|cheers|thank you very much><| for that| for your help>, "
+    "<|that's all, |that will do, |we're done, |nothing else, ><goodbye|bye|bye for now|good night>",
+)
 
 
 def dialogues(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
@@ -61,13 +86,44 @@ def simulated(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
     ]
 
 
+def out_and_about(town: Town, count: int, seed: int = 0) -> list[Dialogue]:
+    """Eight turns each about the nearest, what is open now, and lists, at a place and time of its own."""
+    rng = random.Random(seed)
+
+    def dialogue() -> Dialogue:
+        venue, landmark = rng.choices(town.rows, k=2)
+        kind, price = ("".join(venue.values(slot)[:1]) or "dontcare" for slot in ("type", "pricerange"))
+        now = f"2027-01-04T{rng.randrange(9, 23):02}:{rng.randrange(60):02}"
+        acts = [
+            f'inform(type="{kind}")|near(name="{landmark.name}")',
+            *("when(time=now)", "list()", "reqalts()", "refer(position=2)|distance()"),
+            *(f"inform(pricerange={price})|count()", "browse(food)", "bye()"),
+        ]
+        return [json.dumps({"hypotheses": [{"act": act, "score": 0.95}], "now": now}) for act in acts]
+
+    return [dialogue() for _ in range(count)]
+
+
 def in_words(field: str) -> Workload:
-    """The same eight turns as sentences: typed, or as a recogniser's 10-best list or confusion network."""
+    """Eight sentences each: typed, or as a recogniser's 10-best list or confusion network.
+
+    The decoder remembers sentences, so the workload never gives one twice, whatever the seeds.
+    """
+    sent: set[str] = set()
+
+    def new_sentence(pattern: str, venue: Venue, rng: random.Random) -> str:
+        for _ in range(1000):
+            chosen = re.sub("<(.*?)>", lambda choices: rng.choice(choices[1].split("|")), pattern)
+            sentence = chosen.format_map({slot: "".join(venue.values(slot)[:1]) for slot in SLOTS_SAID})
+            if sentence not in sent:
+                sent.add(sentence)
+                return sentence
+        raise ValueError(f"every sentence of this pattern has been sent: {pattern}")
 
     def said(sentence: str, rng: random.Random) -> object:
-        words = sentence.split()
         if field == "text":
             return sentence
+        words = re.findall(r"[\w']+", sentence.lower())
         if field == "asr":
             slips = [[rng.choice(MISHEARD) if rng.random() < 0.2 else w for w in words] for _ in range(9)]
             return [{"text": " ".join(path)} for path in (words, *slips)]
@@ -75,16 +131,10 @@ def in_words(field: str) -> Workload:
 
     def workload(town: Town, count: int, seed: int) -> list[Dialogue]:
         rng = random.Random(seed)
-
-        def script() -> list[str]:
-            venue = rng.choice(town.rows)
-            kind, area, price = ("".join(venue.values(slot)[:1]) for slot in ("type", "area", "pricerange"))
-            return [
-                *(f"i am looking for a {kind}", f"somewhere in the {area} please", f"it should be {price}"),
-                *("yes", "is there anything else", f"what is the phone number of {venue.name}"),
-                *("and the address", "thank you goodbye"),
-            ]
-
-        return [[json.dumps({field: said(sentence, rng)}) for sentence in script()] for _ in range(count)]
+        venues = [venue for venue in town.rows if all(map(venue.values, SLOTS_SAID))]
+        return [
+            [json.dumps({field: said(new_sentence(OPENING + p, venue, rng), rng)}) for p in SENTENCES]
+            for venue in rng.choices(venues, k=count)
+        ]
 
     return workload

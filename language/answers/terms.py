@@ -140,7 +140,7 @@ class Vocabulary:
     def _row_of(self, spelling: bytes) -> int:
         # A longer one would make numpy copy the array to match.
         at = self._words.searchsorted(spelling[: self._words.itemsize], sorter=self._in_order)
-        row = int(self._in_order[min(at, len(self._words) - 1)])
+        row = int(self._in_order[min(int(at), len(self._words) - 1)])
         return row if self._words[row] == spelling else 0
 
     def _word(self, row: int) -> str:
