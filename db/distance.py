@@ -1,14 +1,14 @@
 """Straight lines between points on the Earth, and the nearest of many."""
 
 import math
-from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 EARTH_RADIUS = 6_371_000  # metres
+METRES_PER_DEGREE = EARTH_RADIUS * math.pi / 180
 COMPASS = ("north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest")
-FIRST_BAND = 1024  # rows on each side of a point
+FEW_ROWS = 1000  # which are sooner all measured than narrowed down
 
 Rows = NDArray[np.intp]
 
@@ -24,27 +24,35 @@ def line_between(start: tuple[float, float], end: tuple[float, float]) -> tuple[
 
 
 class Positions:
-    """The rows that have coordinates, in order of latitude, so that a search can look at one band of them."""
+    """Where the rows are. They are kept in order of latitude too, so that a search can look at one band."""
 
     def __init__(self, coordinates: NDArray[np.float64]) -> None:
-        located = np.flatnonzero(~np.isnan(coordinates[:, 0]))
-        self._rows = located[np.argsort(coordinates[located, 0], kind="stable")]
-        self._lat, self._lon = np.ascontiguousarray(coordinates[self._rows].T)
+        self._lat, self._lon = np.ascontiguousarray(coordinates.T)
+        self._is_located = ~np.isnan(self._lat)
+        self._northward = self._lat.argsort(kind="stable")[: np.count_nonzero(self._is_located)]
+        self._latitudes = self._lat[self._northward]
 
-    def nearest(self, lat: float, lon: float, limit: int, keep: Callable[[Rows], Rows]) -> list[int]:
-        """The closest rows, among those at the places that `keep` picks from an array of rows.
-
-        The band widens until no row outside it could be closer.
-        """
-        middle, width, size = int(self._lat.searchsorted(lat)), FIRST_BAND, len(self._rows)
+    def nearest(self, lat: float, lon: float, limit: int, wanted: NDArray[np.bool_]) -> list[int]:
+        """The closest of the wanted rows. Among many, a band widens until no row outside could be closer."""
+        if (count := np.count_nonzero(wanted)) <= FEW_ROWS:
+            return self._closest(lat, lon, limit, np.flatnonzero(wanted & self._is_located))[0]
+        middle, size = int(self._latitudes.searchsorted(lat)), len(self._latitudes)
+        width = math.ceil(size * math.sqrt(limit / count))  # enough, if they are spread evenly over a square
         while True:
             low, high = max(middle - width, 0), min(middle + width, size)
-            kept = low + keep(self._rows[low:high])
-            east = ((self._lon[kept] - lon + 180) % 360 - 180) * math.cos(math.radians(lat))
-            degrees = np.hypot(self._lat[kept] - lat, east)
-            best = degrees.argsort(kind="stable")[:limit]
-            below = lat - self._lat[low] if low else math.inf
-            above = self._lat[high] - lat if high < size else math.inf
-            if high - low == size or (len(best) == limit and degrees[best[-1]] <= min(below, above)):
-                return list(self._rows[kept[best]].tolist())
-            width *= 4
+            band = self._northward[low:high]
+            best, reach = self._closest(lat, lon, limit, band[wanted[band]])
+            below = lat - self._latitudes[low] if low else math.inf
+            above = self._latitudes[high] - lat if high < size else math.inf
+            if reach <= min(below, above):
+                return best
+            width *= 3
+
+    def _closest(self, lat: float, lon: float, limit: int, rows: Rows) -> tuple[list[int], float]:
+        """The closest of these rows, and how many degrees away the last is. Infinity, if too few."""
+        north, around = self._lat[rows] - lat, np.abs(self._lon[rows] - lon)
+        east = np.minimum(around, 360 - around) * math.cos(math.radians(lat))
+        squares = north * north + east * east
+        reach = np.partition(squares, limit - 1)[limit - 1] if len(rows) >= limit else math.inf
+        close = np.flatnonzero(squares <= reach)
+        return rows[close[squares[close].argsort(kind="stable")[:limit]]].tolist(), math.sqrt(reach)

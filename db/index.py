@@ -11,15 +11,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from db.distance import Positions
-from db.opening import hours_text, is_open
+from db.opening import Timetables
 from db.query import Moments, Pairs
 from db.venue import Venue
-from ontology.acts import fold
-from ontology.hours import Hours, parse_hours
+from ontology.acts import NAME, fold
 from ontology.schema import Ontology, Role
 
 SAMPLE_SIZE = 200
-MOST_OPENINGS = 32  # times for which the open venues are remembered
+MOST_OPENINGS = 128  # times for which the open venues are remembered
 
 
 class Postings(NamedTuple):
@@ -72,6 +71,15 @@ class Index:
             bits &= known_open | unknown if unknown_fits else known_open
         return Matches(self, bits)
 
+    def count_called(self, name: str) -> int:
+        """The count of a search for a name, without the bit set that would crowd others out of the cache."""
+        code = self.postings[NAME].code_of.get(fold(name))
+        return 0 if code is None else int(self._namesakes[code])
+
+    @cached_property
+    def _namesakes(self) -> NDArray[np.intp]:
+        return np.bincount(self.postings[NAME].codes, minlength=len(self.postings[NAME].code_of))
+
     def _meeting(self, wanted: Pairs, excluded: Pairs, unknown_fits: bool) -> int:
         having: dict[str, int] = {}
         for slot, value in wanted:
@@ -83,21 +91,16 @@ class Index:
         return bits
 
     def _opening(self, moments: Moments) -> tuple[int, int]:
-        """Those that are open, and those that may be. Each distinct text is read once for all its venues."""
+        """Those that are open, and those that may be."""
         if (found := self._openings.get(moments)) is None:
-            timetables, codes = self._timetables
-            states = np.array([is_open(hours, moments) for hours in timetables], dtype=float)[codes]
-            found = _packed(states == 1), _packed(np.isnan(states))
+            known_open, unknown = self.timetables.at(moments)
+            found = _packed(known_open), _packed(unknown)
             self._openings = dict([*list(self._openings.items())[-MOST_OPENINGS:], (moments, found)])
         return found
 
     @cached_property
-    def _timetables(self) -> tuple[list[Hours | None], NDArray[np.intp]]:
-        """The distinct opening hours, and which of them each row has."""
-        code_of: dict[str, int] = {}
-        codes = [code_of.setdefault(hours_text(venue, self._ontology), len(code_of)) for venue in self.rows]
-        country = self._ontology.country
-        return [parse_hours(text, country) if text else None for text in code_of], np.array(codes, np.intp)
+    def timetables(self) -> Timetables:
+        return Timetables(self.rows, self._ontology)
 
     @cached_property
     def positions(self) -> Positions:
@@ -145,7 +148,7 @@ class Matches:
         """Every value that these venues have in a slot, folded, with the commonest first."""
         if slot not in self._commonest:
             code_of, rows, codes = self._index.postings[slot]
-            counts = np.bincount(codes[self._among(rows)], minlength=len(code_of))
+            counts = np.bincount(codes[self._flags()[rows]], minlength=len(code_of))
             values = [value for value, code in code_of.items() if counts[code]]
             self._commonest[slot] = sorted(values, key=lambda value: (-counts[code_of[value]], value))
         return self._commonest[slot]
@@ -161,14 +164,8 @@ class Matches:
 
     def nearest(self, lat: float, lon: float, limit: int) -> list[Venue]:
         """The closest venues, among those that have coordinates."""
-        rows = (
-            self._index.positions.nearest(lat, lon, min(limit, self.count), self._among) if self.count else []
-        )
+        rows = self._index.positions.nearest(lat, lon, limit, self._flags()) if self.count and limit else []
         return [self._index.rows[row] for row in rows]
-
-    def _among(self, rows: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The places in `rows` of those that were found."""
-        return np.flatnonzero(self._flags()[rows])
 
     def _rows(self) -> NDArray[np.intp]:
         return np.flatnonzero(self._flags())
@@ -176,13 +173,13 @@ class Matches:
     def _flags(self) -> NDArray[np.bool_]:
         size = len(self._index.rows)
         packed = np.frombuffer((self._bits << -size % 8).to_bytes((size + 7) // 8), np.uint8)
-        return np.unpackbits(packed).view(bool)
+        return np.unpackbits(packed, count=size).view(bool)
 
 
 def _having(size: int, postings: Mapping[str, Postings], ontology: Ontology, slot: str, value: str) -> int:
     code_of, rows, codes = postings[slot]
     wanted = [code_of.get(fold(member), -1) for member in ontology.by_name[slot].covered(value)]
-    return _bit_set(size, rows[np.isin(codes, wanted)])
+    return _bit_set(size, np.concatenate([rows[codes == code] for code in wanted]))
 
 
 def _bit_set(size: int, rows: NDArray[np.intp]) -> int:

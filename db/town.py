@@ -44,6 +44,7 @@ class Town:
             ontology,
         )
         self.search = lru_cache(maxsize=4096)(self._index.search)
+        self.count_called = self._index.count_called
         self._find = lru_cache(maxsize=4096)(self._index.find)
 
     @property
@@ -52,7 +53,8 @@ class Town:
 
     def find(self, query: Query, unknown_fits: bool = False) -> Matches:
         """The venues that meet a query. With `unknown_fits`, those that might are kept too."""
-        return self._find(query.wanted, query.excluded, query.open_at, unknown_fits)
+        open_at = query.open_at and tuple(map(self._index.timetables.since, query.open_at))
+        return self._find(query.wanted, query.excluded, open_at, unknown_fits)
 
     @cached_property
     def names(self) -> Names:

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from opening_hours import OpeningHours, UnknownCountryError, validate  # type: ignore[attr-defined]
@@ -85,6 +86,11 @@ class Hours:
             return None
         return False
 
+    def turning_points(self, day: date) -> set[datetime]:
+        """Every moment after the start of `day` at which `is_open` may change, and a few of other days."""
+        periods = (self.periods(day - timedelta(1)) or []) + (self.periods(day) or [])
+        return {datetime.combine(day, _NIGHT_ENDS), *chain(*periods)}
+
     def next_change(self, at: datetime) -> datetime | None:
         """When it next closes if it is open `at`, or else next opens. None if never, or not known."""
         if (is_open := self.is_open(at)) is None:
@@ -124,7 +130,7 @@ def parse_hours(text: str, country: str | None = None) -> Hours | None:
     return _parse(text.strip(), (country or "").upper()) if len(text) <= LONGEST_TEXT else None
 
 
-@lru_cache(maxsize=8192)
+@lru_cache(maxsize=32768)  # enough that an edit of a large town does not have them all read again
 def _parse(text: str, country: str) -> Hours | None:
     rules = (_rules(text) if text and validate(text) else None) or _rules(to_osm(text) or "")
     if not rules or not any(rule.selector or rule.spans or rule.state == "closed" for rule in rules):

@@ -1,17 +1,15 @@
 """Points on the globe: distances, the middle of a shape, other grids, and time zones."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Any
 
+from db.distance import line_between
 from db.venue import Venue
 from ontology.errors import BadFileError
 
 Point = tuple[float, float]  # latitude and longitude
 Projection = Callable[[Point], Point]  # from a grid's y and x
-
-METRES_PER_DEGREE = 111_195
 
 
 def corner(lat: Any, lon: Any) -> Point | None:
@@ -33,16 +31,11 @@ def middle(corners: Sequence[Point]) -> Point:
     return (min(lats) + max(lats)) / 2, lon
 
 
-def metres_between(first: Point, second: Point) -> float:
-    east = ((first[1] - second[1] + 180) % 360 - 180) * math.cos(math.radians(first[0]))
-    return math.hypot(first[0] - second[0], east) * METRES_PER_DEGREE
-
-
 def metres_apart(first: Venue, second: Venue) -> float:
     """0 if either has no coordinates, since nothing then says that they are apart."""
     if first.lat is None or first.lon is None or second.lat is None or second.lon is None:
         return 0
-    return metres_between((first.lat, first.lon), (second.lat, second.lon))
+    return line_between((first.lat, first.lon), (second.lat, second.lon))[0]
 
 
 def median_point(venues: Sequence[Venue]) -> Point | None:

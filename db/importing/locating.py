@@ -9,8 +9,8 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
+from db.distance import METRES_PER_DEGREE
 from db.importing.data import Row, Values, held
-from db.importing.geography import METRES_PER_DEGREE
 from db.importing.report import Report
 from db.importing.text import key
 from db.importing.vocabulary.types import TYPES, is_landmark

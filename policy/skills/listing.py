@@ -74,7 +74,7 @@ def in_brief(
     ontology, origin = context.ontology, context.query.origin if context.by_distance else None
     parts = []
     for venue in venues:
-        is_namesake = context.town.called(venue.name).count > 1
+        is_namesake = context.town.count_called(venue.name) > 1
         slots = ontology.slots_for(*IN_BRIEF, *((Role.PLACE, Role.ADDRESS) if is_namesake else ()))
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
+from db.distance import line_between
 from db.importing.data import Row, held
-from db.importing.geography import median_point, metres_between
+from db.importing.geography import median_point
 from db.importing.report import Report
 from db.importing.text import words
 from db.importing.vocabulary.fields import PLACES
@@ -93,7 +94,7 @@ class _Towns:
 
     def _apart(self, first: str, second: str, if_unmapped: float) -> float:
         one, other = (median_point(self._venues[name][:200]) for name in (first, second))
-        return metres_between(one, other) if one and other else if_unmapped
+        return line_between(one, other)[0] if one and other else if_unmapped
 
 
 def _form(name: str) -> str:
