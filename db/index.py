@@ -61,14 +61,16 @@ class Index:
         """Venues with a wanted value in each wanted slot, which must be searchable. Closed ones count too."""
         return Matches(self, self._meeting(wanted, (), False))
 
-    def find(self, wanted: Pairs, excluded: Pairs, open_at: Moments, unknown_fits: bool) -> "Matches":
+    def find(
+        self, wanted: Pairs, excluded: Pairs, open_at: Moments, unknown_fits: bool, unknown_hours_fit: bool
+    ) -> "Matches":
         """The venues that could be offered. With `unknown_fits`, those that lack a field are kept too."""
         bits = self._meeting(wanted, excluded, unknown_fits)
         if closed := self._ontology.slot_for(Role.CLOSED):
             bits &= ~self._having(closed, "true")
         if open_at:
             known_open, unknown = self._opening(open_at)
-            bits &= known_open | unknown if unknown_fits else known_open
+            bits &= known_open | unknown if unknown_fits or unknown_hours_fit else known_open
         return Matches(self, bits)
 
     def count_called(self, name: str) -> int:

@@ -23,3 +23,4 @@ class Query(NamedTuple):
     excluded: Pairs = ()
     open_at: Moments = ()  # any of them
     origin: Origin | None = None  # the nearest come first
+    hours_may_be_unknown: bool = False  # if so, `open_at` rules out only those known to be closed

@@ -73,6 +73,11 @@ def new_errand(visit: Visit) -> Errand:
     return Errand(max(errand.number for errand in (visit.errand, *visit.earlier)) + 1)
 
 
+def cancelled(errand: Errand) -> Errand:
+    """After "never mind" nothing is wanted, though the last venue can still be asked about."""
+    return Errand(errand.number, Belief(), errand.venue)
+
+
 def turned_to(visit: Visit, errand: Errand) -> Visit:
     """The visit with this errand under way. Open questions lapse, and the oldest errands are forgotten."""
     left = replace(visit.errand, belief=_in_outline(visit.errand.belief), wants_another=False)
@@ -151,9 +156,7 @@ def _goes_on(
     slot = town.ontology.informable[town.ontology.kind]
     if kind in slot.covered(current) or (visit.line.noisy and not visit.errand.venue and not said.is_apology):
         return True
-    if current in slot.covered(kind) and understood.kind_score(ActKind.REQUEST) > LIKELY:
-        return True  # "what does a room cost there?" only calls the hotel by its group
-    shared = [group for group, members in slot.groups.items() if current in members and kind in members]
+    shared = [group for group in slot.groups if {current, kind} <= {*slot.covered(group)}]
     unsatisfied = (
         not visit.errand.venue or said.is_apology or understood.score(BARE[ActKind.REQALTS]) > LIKELY
     )

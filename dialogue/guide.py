@@ -69,7 +69,7 @@ class Guide:
             current = state.language or self.town.ontology.languages[0]
             state = self._speaking(state, self.decoder.language(utterance, current), keep=False)
         hypotheses = self.decoder.decode(utterance, state.said.acts)
-        words = spoken_texts(utterance) if self.town.answers else ()
+        words = spoken_texts(utterance)
         return self._manager.step(state, hypotheses, "words", now, _is_clear(utterance), words)
 
     def answer(

@@ -76,9 +76,14 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
 
     Gives the errand without it, and the acts that say so.
     """
-    if not said.is_apology or understood.best != (_REQALTS,):
+    if not said.is_apology or _REQALTS not in understood.best:
         return None
     slot = next((act.slot for act in said.acts if act.kind == ActKind.CANTHELP), "")
+    kept = [act[1:] for act in said.acts if act.kind == ActKind.CANTHELP and act.slot != slot]
+    if any(
+        act != _REQALTS and (act.kind != ActKind.INFORM or act[1:] not in kept) for act in understood.best
+    ):
+        return None
     unmet = [act for act in said.acts if act.kind == ActKind.CANTHELP and act.slot == slot]
     goal = errand.belief.goals.get(slot, {})
     if slot == town.ontology.kind or sum(goal.get(act.value, 0.0) for act in unmet) <= LIKELY:

@@ -8,10 +8,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from db.town import Town
-from dialogue.errands import errand_meant, new_errand, seeking_the_like, turned_to
+from dialogue.errands import cancelled, errand_meant, new_errand, seeking_the_like, turned_to
 from dialogue.history import as_it_was, as_tracked, having_heard, relaxed, visit_after
-from dialogue.interpreting import Interpretation, cancelled, is_intent, with_choices
-from dialogue.part_names import with_whole_names
+from dialogue.interpreting import interpret, qualified
+from dialogue.interpreting.loose_words import as_meant
+from dialogue.interpreting.meaning import is_intent
+from dialogue.interpreting.times import timed
 from dialogue.state import State
 from dialogue.tracking import track
 from language.utterance import Scored
@@ -95,8 +97,8 @@ class Manager(NamedTuple):
         words: Sequence[Scored],
     ) -> tuple[Understood, Context]:
         said, visit = state.said, having_heard(state.visit, state.said)
-        if source == "words":
-            hypotheses = [with_whole_names(with_choices(each), self.town, visit) for each in hypotheses]
+        if source == "words" or visit.beyond_dstc:
+            hypotheses = [as_meant(each, self.town, visit, said) for each in hypotheses]
         understood = understand(hypotheses, said.acts, self.town.ontology)
         if restarts(understood):
             said = GREETING
@@ -108,9 +110,12 @@ class Manager(NamedTuple):
         intents = [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]
         if not visit.beyond_dstc and any(act.kind in VISIT_ACTS for act in intents):
             visit = replace(visit, beyond_dstc=True)
-        words = (words or _questions(understood)) if visit.beyond_dstc and self.town.answers else ()
+        if intents and not words:
+            words = _questions(understood)
         turn = UserTurn(said, understood, {}, NO_INTENTS, source, now, is_clear, words, state.language)
-        if intents or (visit.beyond_dstc and (said.postponed or understood.ignored)):
+        if intents or (
+            visit.beyond_dstc and (said.asked or said.postponed or understood.ignored or said.is_apology)
+        ):
             visit, turn = self._interpret(visit, turn)
         else:
             visit, turn = self._listen(visit, turn)
@@ -118,20 +123,20 @@ class Manager(NamedTuple):
 
     def _interpret(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """A turn that goes beyond the tracker's model."""
-        meant = Interpretation(self.town, visit, turn.last, turn.understood)
+        meant = interpret(self.town, visit, turn.last, turn.understood)
         intents, visit = meant.intents, meant.visit
         if intents.has(ActKind.CANCEL):
             visit = replace(visit, errand=cancelled(visit.errand), undecided=False)
         last = GREETING if intents.referred else turn.last
         visit, turn = self._listen(
-            visit, turn._replace(last=last, understood=meant.understood, intents=intents)
+            visit, turn._replace(last=last, understood=meant.for_the_tracker(), intents=intents)
         )
         if not turn.understood.unknown:
-            visit = replace(visit, errand=meant.qualified(visit.errand))
+            visit = replace(visit, errand=qualified(visit.errand, meant))
         if also := intents.of(ActKind.ALSO):
             informs = tuple(Act(ActKind.INFORM, slot, value) for _, slot, value in also)
             belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(informs, 1.0)], turn.source)
-            second = meant.timed(replace(new_errand(visit), belief=belief))
+            second = timed(replace(new_errand(visit), belief=belief), meant)
             visit = turned_to(turned_to(visit, second), visit.errand)
             turn = turn._replace(intents=replace(turn.intents, second_errand=second.number))
         return visit, turn

@@ -1,14 +1,16 @@
 """What "the first one", "the hotel" and "near there" point at."""
 
-from db.query import Origin
+from db.query import Origin, Pairs
 from db.town import Town, origin_at
 from db.venue import Venue
-from ontology.acts import HERE, Act, ActKind, Acts, Occasion
-from ontology.arguments import POSITION, Position
+from dialogue.errands import kind_of
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.arguments import GENERIC_KINDS, POSITION, Position
 from ontology.schema import WHEREABOUTS
 from policy.decision import Decision
-from policy.skills.repair import unknown_value
-from policy.visit import Mention, Visit
+from policy.goals import accepted, tops_of
+from policy.thresholds import LIKELY
+from policy.visit import Errand, Mention, Visit
 
 _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
 
@@ -19,6 +21,8 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
     wanted = tuple((slot, value) for _, slot, value in acts if slot != POSITION)
     mentions = {mention.venue: mention for mention in visit.mentioned if mention.venue in town.venues}
     fitting = [mention for key, mention in mentions.items() if not town.unmet(town.venues[key], wanted)]
+    if not fitting and (wider := _widened(town, wanted)) != wanted:
+        fitting = [mention for key, mention in mentions.items() if not town.unmet(town.venues[key], wider)]
     pool = _pool(town, visit, said, fitting, 2 if position else 1)
     if position:
         return _at(position, pool, visit)
@@ -33,7 +37,7 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
 def option_meant(said: Decision, acts: Acts) -> Act | None:
     """The `inform` that a reference stands for, when the reply gave a choice of values or of new names."""
     options = [act for act in said.acts if act.kind in _CHOICES and act.slot == said.acts[-1].slot]
-    if said.occasion is Occasion.WHICH and said.skill != unknown_value.__name__:
+    if said.occasion is Occasion.WHICH:
         return None  # those are venues that were mentioned
     position = next((value for _, slot, value in acts if slot == POSITION), "")
     at = int(position) if position.isdigit() else len(options) if position == Position.LAST else 0
@@ -46,6 +50,25 @@ def under_discussion(town: Town, visit: Visit) -> Venue | None:
     """The venue of this errand or, if it has none yet, of the latest that has."""
     ids = [errand.venue for errand in (visit.errand, *reversed(visit.earlier))]
     return next((town.venues[key] for key in ids if key in town.venues), None)
+
+
+def value_of(town: Town, visit: Visit, said: Decision, acts: Acts, slot: str) -> str | None:
+    """What the venue that `acts` point at has in a slot, or else what its errand wanted there.
+
+    With no acts, it is the latest errand that has such a value.
+    """
+    wanted = tuple((name, value) for _, name, value in acts if name != POSITION)
+    venues = [town.venues[key] for key, _ in referents(town, visit, said, acts)[-1:]] if acts else []
+    venues += town.search(wanted).page(0, 1) if NAME in dict(wanted) else []
+    values = [value for venue in venues for value in venue.values(slot)]
+    for errand in (visit.errand, *reversed(visit.earlier)):
+        sought = accepted(tops_of(errand.belief, town.ontology))
+        if _is_for(town, errand, sought, wanted):
+            names = [name for name, p in errand.belief.goals.get(NAME, {}).items() if p > LIKELY]
+            named = [venue for name in names for venue in town.called(name).page(0, 1)]
+            venue = town.venues.get(errand.venue or "") or next(iter(named), None)
+            values += [*(venue.values(slot) if venue else ()), *(v for s, v in sought if s == slot)]
+    return values[0] if values and slot in town.ontology.informable else None
 
 
 def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Origin | None, Venue | None]:
@@ -67,6 +90,21 @@ def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Orig
     else:
         venue = None if slot == POSITION else _the_one(town, visit, slot, value)
     return origin_at(venue) if venue else None, venue
+
+
+def _widened(town: Town, wanted: Pairs) -> Pairs:
+    """With the group in place of a kind that people say for all of it."""
+    slot = town.ontology.informable.get(town.ontology.kind)
+    groups = {kind: group for group, kinds in (slot.groups if slot else {}).items() for kind in kinds}
+    return tuple((s, groups.get(value, value) if value in GENERIC_KINDS else value) for s, value in wanted)
+
+
+def _is_for(town: Town, errand: Errand, sought: Pairs, wanted: Pairs) -> bool:
+    slots, has = town.ontology.by_name, {*sought, (town.ontology.kind, kind_of(town, errand, LIKELY))}
+    return all(
+        slot in slots and any((slot, each) in has for each in slots[slot].covered(value))
+        for slot, value in _widened(town, wanted)
+    )
 
 
 def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:

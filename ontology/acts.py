@@ -107,6 +107,7 @@ class Occasion(StrEnum):
     LIST = "list"  # offers: a few options, each in a short sentence
     PICK = "pick"  # offers: "The tourist office recommends A"
     MIGHT = "might"  # canthelp, offer, missing_slot_value: none is known to fit, but this one might
+    ASSUMED = "assumed"  # impl-conf(name), offer: "I think you mean A"
     ASK_THEM = "ask_them"  # offer, inform(phone): "You could ask A on ..."
     ABOUT = "about"  # offer, before a stored answer: "About A:"
     EMERGENCY = "emergency"  # handover: the emergency number

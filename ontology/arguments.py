@@ -10,6 +10,10 @@ POSITION = "position"
 DAY, TIME, EDGE = "day", "time", "edge"
 MOST_CHARACTERS = 300  # of the words that are kept
 FOR_CHILDREN = Act(ActKind.RECOMMEND, "for", "children")
+SAME_QUESTION = Act(ActKind.SAME, "question")  # "find me one that does"
+
+# What people call any place of its group: a guest house is "the hotel".
+GENERIC_KINDS = ("hotel", "restaurant", "bar", "pub")
 
 # What the guide takes to suit children: a flag that says so, and kinds of place.
 CHILDREN_WELCOME = "childrenallowed"
@@ -30,6 +34,8 @@ TODAY, TOMORROW, WEEKEND = "today", "tomorrow", "weekend"
 DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND)
 NOW = "now"
 MEALS = ("breakfast", "lunch", "dinner")
+# A venue whose hours are unknown may be offered for these, at which most are open.
+USUAL_TIMES = ("morning", "lunch", "afternoon", "dinner", "evening")
 # Somewhere is open "for lunch" if it is open at any of these times.
 PARTS_OF_DAY = {
     "breakfast": ("08:00", "09:00"),
@@ -79,6 +85,8 @@ def check_argument(act: Act) -> Act | str | None:
         if name == TEXT and value:
             return Act(kind, name, value[:MOST_CHARACTERS])
         return f"write {kind}({TEXT}=...)" if name or kind == ActKind.WISH else act
+    if act == SAME_QUESTION:
+        return act
     if pattern := _PATTERNS.get((kind, name)):
         return (
             Act(kind, name, fold(value))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from db.town import Town
 from language.utterance import Scored
-from ontology.acts import BARE, DONTCARE, NAME, ActKind
+from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Source, Understood
 from policy.actions import Chooser
 from policy.decision import Decision
@@ -26,7 +26,7 @@ class UserTurn(NamedTuple):
     source: Source
     now: datetime | None
     is_clear: bool  # whether its words were typed, or heard beyond doubt
-    words: Sequence[Scored] = ()  # its transcripts, best first, if the town has answers to look them up in
+    words: Sequence[Scored] = ()  # its transcripts, best first
     language: str = ""  # of the replies; empty means the town's own
 
 
@@ -57,6 +57,16 @@ class Context(Situation):
         """Whether the turn itself says what is wanted, other than by name."""
         stated = [act for act, p in self.heard.items() if p > LIKELY and act.kind in _CONSTRAINING]
         return any(act.slot != NAME and act.value != DONTCARE for act in stated)
+
+    @property
+    def questions(self) -> Acts:
+        """All that the turn asks, which the next may take up."""
+        if not (self.has_request or self.intents.acts or self.understood.ignored):
+            return ()
+        checked = [act.slot for act in self.checks]
+        requests = [Act(ActKind.REQUEST, slot) for slot in self.asked_slots if slot not in checked]
+        lacking = [act for act in self.understood.ignored if act.kind in (ActKind.REQUEST, ActKind.CONFIRM)]
+        return (*self.checks, *requests, *lacking, *self.intents.questions)
 
     def said(self, kind: ActKind) -> bool:
         """Whether the visitor probably did this, by the tracker's belief."""

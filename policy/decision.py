@@ -27,6 +27,7 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     occasion: Occasion = Occasion.NONE
     skill: str = ""  # the name of the skill that made it
     chosen: bool = False  # whether that skill left it to the chooser
+    asked: Acts = ()  # the visitor's questions that it replies to
     postponed: Acts = ()  # what the visitor asked for, and will get once they answer this question
     suggested: str = ""  # the id of the stored answer that a yes to this question gets
     interrupted: Acts = ()  # the search's question, to be asked again after that

@@ -6,7 +6,7 @@ from db.query import Origin, Pairs
 from db.venue import Venue
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
 from ontology.arguments import EDGE, TODAY
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import USUAL_ROLES, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
@@ -15,12 +15,25 @@ from policy.routes import FAR_AWAY, route, starting_point
 from policy.situation import ORIGIN
 from policy.thresholds import WORTH_MENTIONING
 from policy.visit import When
+from policy.wishes import is_a_hunch
 
 ALWAYS_SAID = (Role.KIND, Role.AREA)
 IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)  # what a visitor would want to know
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
+STAND_INS = {
+    Role.TARIFF: (Role.PRICE,),
+    Role.PRICE: (Role.TARIFF,),
+    Role.ADDRESS: (Role.KIND, Role.PLACE, Role.AREA, Role.LANDMARK),
+}
+_WAY_OR_TIME = (*ABOUT_THE_WAY, *ABOUT_THE_TIME)
 # In these, one value rules out the others. That a place serves Greek food does not say that it has no pizza.
 EXCLUSIVE = frozenset({Role.NAME, Role.KIND, Role.AREA, Role.PRICE, Role.RATING, Role.FLAG})
+
+
+def known_facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
+    return [
+        Act(ActKind.INFORM, slot, value) for slot in slots if slot != NAME for value in venue.values(slot)
+    ]
 
 
 def facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
@@ -32,6 +45,10 @@ def facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
     return acts
 
 
+def phone_of(context: Context, venue: Venue) -> list[Act]:
+    return known_facts(venue, context.ontology.slots_for(Role.PHONE))
+
+
 def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
     """Introduce a venue: how it meets the search, any extras that it has, and whatever was asked."""
     ontology, told = context.ontology, {ORIGIN, *context.asked_slots}
@@ -39,7 +56,7 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     for slot, _ in (*search, *context.query.excluded):
         if slot not in told:
             known = facts(venue, [slot])
-            acts += [act for act in known if (slot, act.value) in search] or known
+            acts += meeting(context, known, search)
             told.add(slot)
     by_distance = context.by_distance and not context.name
     told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
@@ -48,28 +65,48 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     usual = IN_BRIEF if context.visit.beyond_dstc else ALWAYS_SAID
     come_up = [*heard_of, *context.errand.asked, *extras, *context.recited]
     others = dict.fromkeys([*ontology.slots_for(*usual), *come_up])
-    acts += facts(venue, [slot for slot in others if slot not in told and venue.values(slot)])
-    if (by_distance or context.intents.lost) and not context.intents.has(*ABOUT_THE_WAY):
+    acts += known_facts(venue, [slot for slot in others if slot not in told])
+    if (by_distance or context.intents.lost or context.intents.anchor) and not context.intents.has(
+        *ABOUT_THE_WAY
+    ):
         acts += route(context.query.origin, venue)
     elif context.visit.in_words and context.visit.location and not context.intents.has(*ABOUT_THE_WAY):
         way = route(Origin(*context.visit.location, HERE), venue)
-        acts += way if FAR_AWAY in way else []
+        acts += (
+            way if FAR_AWAY in way or (way[1:] and not context.name and venue is not context.venue) else []
+        )
     if context.errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, context.errand.when)[1]
     occasion = Occasion.NONE
-    if by_distance and venue.lat is not None and venue is not context.venue:
-        occasion = Occasion.NEXT if context.errand.wants_another else Occasion.NEAREST
+    if (
+        by_distance
+        and venue.lat is not None
+        and venue is not context.venue
+        and not is_a_hunch(context, venue)
+    ):
+        goes_on = context.errand.wants_another and context.sought == context.errand.search
+        occasion = Occasion.NEXT if goes_on else Occasion.NEAREST
     return answering(context, venue, search, acts, occasion)
+
+
+def meeting(context: Context, known: list[Act], search: Pairs) -> list[Act]:
+    """Those of a slot's facts that meet the search, or else all of them."""
+    slots = context.ontology.by_name
+    wanted = [(slot, each) for slot, value in search if slot in slots for each in slots[slot].covered(value)]
+    return [act for act in known if act[1:] in wanted] or known
 
 
 def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
     """Go on with the venue under discussion. If nothing was asked, it is described again."""
-    if context.asked_slots or context.has_request or unrecorded(context):
+    if [*context.asked_slots, *unrecorded(context)] not in ([], [NAME]) or context.intents.has(*_WAY_OR_TIME):
         return answering(context, venue, search, [])
-    more = [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:2]
-    if more and context.said(ActKind.REQMORE):
+    if (more := more_detail(context, venue)) and context.said(ActKind.REQMORE):
         return about(context, venue, search, facts(venue, more))
     return describe(context, venue, search, extras)
+
+
+def more_detail(context: Context, venue: Venue) -> list[str]:
+    return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:2]
 
 
 def answering(
@@ -79,22 +116,11 @@ def answering(
     intents = context.intents
     verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
     asked = [*context.asked_slots, *unrecorded(context)]
-    if intents.has(ActKind.DIRECTIONS):
-        asked += [slot for slot in context.ontology.slots_for(Role.ADDRESS) if venue.values(slot)]
-    prices = [context.ontology.slot_or_usual(role) for role in (Role.TARIFF, Role.PRICE)] if asked else []
-    if context.turn.source == "words" and any(slot in asked and not venue.values(slot) for slot in prices):
-        # "How much is it?" is partly answered by either.
-        asked = [slot for slot in prices if venue.values(slot)] + asked
-    acts = acts + [act for act in facts(venue, dict.fromkeys(asked)) if act not in acts]
+    stand_ins = [slot for slot in _stand_ins(context, venue, asked) if slot not in [act.slot for act in acts]]
+    answers = [act for slot in stand_ins for act in meeting(context, known_facts(venue, [slot]), search)]
+    acts = list(dict.fromkeys([*acts, *answers, *facts(venue, asked)]))
     address = context.ontology.slot_or_usual(Role.ADDRESS)
-    is_unplaced = context.turn.source == "words" and address in asked and not venue.values(address)
-    if is_unplaced:  # "Where is it?" is partly answered by whatever else says where
-        slots = [
-            slot.name
-            for slot in context.ontology.slots
-            if slot.role in WHEREABOUTS and venue.values(slot.name)
-        ]
-        acts += [act for act in facts(venue, slots) if act not in acts]
+    is_unplaced = context.visit.in_words and address in asked and not venue.values(address)
     if intents.has(*ABOUT_THE_WAY) or (is_unplaced and context.visit.location and venue.lat is not None):
         acts = [act for act in acts if act.kind != ActKind.ROUTE] + route(
             starting_point(context, venue), venue
@@ -104,6 +130,8 @@ def answering(
         is_open, hours = _hours(context, venue, when)
         verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
         acts += hours
+    if context.visit.in_words and context.questions and any(a.kind == ActKind.MISSING_VALUE for a in acts):
+        acts += [act for act in phone_of(context, venue) if act not in (*acts, *context.last.acts)]
     # One "yes" or "no" would mislead about one of several questions that differ.
     lead = {True: (Act(ActKind.AFFIRM),), False: (Act(ActKind.NEGATE),), None: ()}
     # So would one about another venue than the visitor asked about.
@@ -133,6 +161,16 @@ def unrecorded(context: Context) -> list[str]:
         act.slot for act in asking if act.slot.isidentifier() and act.slot not in context.ontology.by_name
     ]
     return [] if context.intents.has(ActKind.REQUEST) else lacking
+
+
+def _stand_ins(context: Context, venue: Venue, asked: list[str]) -> list[str]:
+    """Slots that partly answer a person's question, where the one asked for is unknown."""
+    ontology, slots = context.ontology, []
+    for slot in asked if context.visit.beyond_dstc else ():
+        role = ontology.by_name[slot].role if slot in ontology.by_name else USUAL_ROLES.get(slot)
+        if role in STAND_INS and not venue.values(slot):
+            slots += ontology.slots_for(*STAND_INS[role])
+    return slots + ontology.slots_for(Role.ADDRESS) * context.intents.has(ActKind.DIRECTIONS)
 
 
 def _settled(context: Context, venue: Venue, slot: str, value: str) -> bool | None:

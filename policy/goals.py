@@ -7,8 +7,9 @@ from msgspec import Struct
 from db.query import Pairs, Query
 from db.town import Town
 from ontology.acts import DONTCARE, NAME
+from ontology.arguments import USUAL_TIMES
 from ontology.schema import Ontology, Role
-from policy.thresholds import LIKELY
+from policy.thresholds import LIKELY, WELL_FILLED
 from policy.times import moments_of
 from policy.visit import Visit
 from tracker.belief import OTHER, UNSTATED, Belief, applicability
@@ -74,4 +75,12 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
         if applicability(errand.belief, slot, ontology) > LIKELY
     ]
     open_at = moments_of(errand.when, now, ontology) if errand.when and now else ()
-    return Query(wanted, tuple(excluded), open_at, origin)
+    query = Query(wanted, tuple(excluded), open_at, origin)
+    return _allowing_for_blanks(town, query) if errand.when and errand.when.time in USUAL_TIMES else query
+
+
+def _allowing_for_blanks(town: Town, query: Query) -> Query:
+    """Unknown hours will do for dinner if none is known to be open, or the nearest would be left out."""
+    lenient = query._replace(hours_may_be_unknown=True)
+    known, possible = town.find(query).count, town.find(lenient).count
+    return lenient if not known or (query.origin and known < WELL_FILLED * possible) else query

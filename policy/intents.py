@@ -14,6 +14,7 @@ class Intents(Struct, frozen=True):
     acts: Acts = ()
     referred: bool = False  # whether they picked out the venue now under discussion
     unclear: tuple[Mention, ...] | None = None  # the venues that a reference might mean, if not just one
+    named: tuple[str, ...] = ()  # the ids of the venues that they name, if several
     anchor: Origin | None = None  # the point that they name
     lost: bool = False  # whether they name a point whose position is not known
     second_errand: int | None = None  # its number, if the turn gave two

@@ -1,17 +1,19 @@
 """What the office has written about one town, arranged so that a question or a wish is quick to look up."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from db.answers.answer import Answer, Answers
 from db.answers.encoding import encoded
+from db.names import Names
 from db.town import Town
 from db.venue import Venue
 from language.answers.matcher import Shelf, load_matcher
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
+from ontology.acts import NAME
 from ontology.schema import Role
 
 MOST_SHELVES = 1024
@@ -36,6 +38,8 @@ class Library:
         self._answers = answers = town.answers
         self._language = town.ontology.language  # that of the answers which state none
         self._descriptions = town.ontology.slots_for(Role.DESCRIPTION)
+        self._kind = town.ontology.kind
+        self._names = cache(partial(Names, town.ontology.by_name[NAME].values))
         self._shelf = lru_cache(MOST_SHELVES)(partial(_shelf, answers, town.venues))
         self._spellings = lru_cache(MOST_ENTRIES)(
             partial(_spellings, answers, town.venues, self._descriptions)
@@ -54,9 +58,17 @@ class Library:
     def mentioning(self, venues: Iterable[Venue], wishes: Iterable[str]) -> Iterator[Venue]:
         """Those of the venues that have the words of any of the wishes, and so are worth reading."""
         read = [read_wish(wish) for wish in wishes]
+        names = {name for wish in read for word in wish.keywords for name in self._names().having(word)}
         for venue in venues:
-            if any(wish.may_be_in(self._spellings(venue.id)) for wish in read):
+            is_said = self.has_entries and any(wish.may_be_in(self._spellings(venue.id)) for wish in read)
+            if is_said or venue.name.casefold() in names:
                 yield venue
+
+    def is_named_for(self, venue: Venue, wish: str) -> bool:
+        """Whether its name has the wish's chief word, and with its kind has all of them."""
+        read, named = read_wish(wish), spellings(venue.name)
+        kinds = spellings(" ".join(venue.values(self._kind)))
+        return not named.isdisjoint(read.keywords) and read.may_be_in(named | kinds)
 
     def quote(self, venue: Venue, wish: str) -> str | None:
         """The sentence of a venue's description or answers which says that it meets a wish."""

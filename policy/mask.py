@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ontology.acts import BARE, DONTCARE, NAME, ActKind
-from ontology.schema import Role
+from ontology.schema import WHEREABOUTS, Role
 from policy.actions import INVITE, OFFER, REPEAT, REQUEST, SELECT, Action, examples, question, summary_actions
 from policy.situation import Situation
 from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT, LIKELY
@@ -77,6 +77,8 @@ def _has_said_enough(slot: str, situation: Situation) -> bool:
         return False
     if slot == ontology.kind:
         return ontology.slot_for(Role.CUISINE) in dict(wanted)
+    if situation.visit.location and ontology.informable[slot].role in WHEREABOUTS:
+        return True  # the nearest will be offered
     answered = situation.errand.asked.keys() | {s for s, top in situation.tops.items() if top.p > LIKELY}
     is_narrow = len(answered) >= ENOUGH_SLOTS or situation.matches.count <= FEW_VENUES
     is_narrow = is_narrow or _had_the_chance(situation)

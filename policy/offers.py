@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from db.index import Matches
 from db.query import Pairs
 from db.venue import Venue
-from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
+from language.understanding.tokens import bare_words
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import DAY, TIME
 from ontology.schema import WHEREABOUTS, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import answer, describe
+from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
 from policy.ranking import best_match, leading, possible_match
 from policy.thresholds import BETTER_FIT, BRANCH_QUESTIONS, LIKELY, LONGEST_UNASKED, MOST_OPTIONS
@@ -65,7 +66,10 @@ def apology(context: Context) -> Acts:
     """Name every constraint, starting with the one that is best to give up."""
     query, town = context.query, context.town
     acts = [Act(ActKind.CANTHELP, *pair) for pair in query.wanted]
-    acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in query.excluded]
+    # "Indian, and not Chinese" goes without saying, though a venue may be both.
+    needless = dict(query.wanted) if context.visit.beyond_dstc else {}
+    needless = {} if town.find(query._replace(excluded=())).count > context.matches.count else needless
+    acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in query.excluded if pair[0] not in needless]
 
     def promise(act: Act) -> tuple[bool, bool, bool, int]:
         pair, is_wanted = (act.slot, act.value), act.kind == ActKind.CANTHELP
@@ -116,13 +120,35 @@ def _by_name(context: Context, name: str) -> Decision:
         acts = (Act(ActKind.IMPLICIT_CONFIRM, NAME, name), count, *choices, Act(ActKind.REQUEST, slot))
         return Decision(acts, "Several venues have that name.", postponed=context.intents.questions)
     [venue] = leading(context, matches, already_seen(context)) or matches.page(0, 1)
-    return describe(context, venue, search, _introduction(context, venue, branches))
+    decision = describe(context, venue, search, _introduction(context, venue, branches))
+    if _was_said(context, venue):
+        return decision
+    assumed = (Act(ActKind.IMPLICIT_CONFIRM, NAME, venue.name),)
+    return replace(decision, acts=(*assumed, *_without_verdict(decision.acts)), occasion=Occasion.ASSUMED)
+
+
+def _was_said(context: Context, venue: Venue) -> bool:
+    """Whether the venue is beyond doubt the one named: the words have all its name, or it had come up."""
+    if context.turn.source != "words" or not context.understood.names_a_venue:
+        return True
+    has_come_up = venue.id in dict(context.visit.mentioned) or fold(venue.name) in [
+        fold(a.value) for a in context.last.acts
+    ]
+    heard = "".join(word for text, _ in context.turn.words for word in bare_words(text))
+    return has_come_up or all(word in heard for word in bare_words(venue.name.partition("(")[0]) if word[3:])
+
+
+def _without_verdict(acts: Acts) -> Acts:
+    """A yes or a no cannot come before it is known which venue is meant."""
+    return acts if acts[0].kind == ActKind.OFFER else acts[1:]
 
 
 def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str]:
     """What else to say of a venue that is named: which branch it is, or what it is like if that is brief."""
     if branches.count > 1:
         return context.ontology.slots_for(Role.PLACE, Role.ADDRESS)
+    if context.said(ActKind.REQMORE):
+        return more_detail(context, venue)
     slots = [] if context.has_request else context.ontology.slots_for(Role.DESCRIPTION)
     return [slot for slot in slots if sum(map(len, venue.values(slot))) <= LONGEST_UNASKED]
 

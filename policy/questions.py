@@ -1,6 +1,7 @@
 """Whether a turn asks a stored question. The worse its reply would otherwise be, the lower the bar."""
 
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
@@ -8,6 +9,7 @@ from rapidfuzz.fuzz import partial_ratio
 from db.venue import Venue
 from language.answers.subjects import asks_only_for, found_in
 from language.answers.terms import load_vocabulary
+from language.utterance import Scored
 from ontology.acts import NAME, ActKind, fold
 from ontology.schema import Role
 from policy.context import Context
@@ -40,7 +42,7 @@ class Stored(NamedTuple):
 
 def look_up(context: Context) -> Stored | None:
     """The stored answer to the turn's words, if it beats the reply that the turn would otherwise get."""
-    text, venue, slots = context.turn.words[0].text, _subject(context), context.ontology.by_name
+    text, venue, slots = _words(context)[0].text, _subject(context), context.ontology.by_name
     hours = context.ontology.slot_or_usual(Role.HOURS)
     asked = [*context.asked_slots, *unrecorded(context), *[hours] * context.intents.has(*ABOUT_THE_TIME)]
     values = [venue.values(slot) if venue else () for slot in asked]
@@ -64,6 +66,13 @@ def look_up(context: Context) -> Stored | None:
     if not (is_sure or (is_whole and bar is FOR_A_QUESTION and _is_worth_suggesting(found))):
         return None
     return Stored(found, venue if found.answer.venue else None, is_sure, is_whole)
+
+
+def _words(context: Context) -> Sequence[Scored]:
+    """The turn's own, or those of a question that had to wait for it."""
+    question = context.intents.argument(ActKind.ASK)
+    has_waited = question and not context.understood.kind_score(ActKind.ASK)
+    return [Scored(question, 1.0)] if has_waited or not context.turn.words else context.turn.words
 
 
 def _bar(context: Context, is_unanswered: bool) -> Bar:
@@ -96,9 +105,8 @@ def _find(context: Context, owner: Venue | None, subject: Venue | None, bar: Bar
 
     What parking costs in town is not what it costs at a venue that the visitor names.
     """
-    turn = context.turn
-    language = turn.language or context.ontology.languages[0]
-    found = context.library.find(owner.id if owner else None, turn.words, language, bar.cosine)
+    language = context.turn.language or context.ontology.languages[0]
+    found = context.library.find(owner.id if owner else None, _words(context), language, bar.cosine)
     if not found or found.share < bar.share or found.meaning < bar.meaning:
         return None
     names = [act.value for act in context.understood.unknown if act.slot == NAME]

@@ -51,7 +51,7 @@ class Situation:
     @property
     def sought(self) -> Pairs:
         """The record of the search, by which a later turn can tell what has changed."""
-        wanted, _, _, origin = self.query
+        wanted, origin = self.query.wanted, self.query.origin
         return (*wanted, (ORIGIN, origin.name)) if origin else wanted
 
     def top(self, slot: str) -> Top:

@@ -1,6 +1,6 @@
 """Wishes that no slot holds, looked for in what the office has written about each venue."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from msgspec.structs import replace
@@ -16,21 +16,29 @@ from policy.thresholds import MOST_COMPARED, MOST_READ
 _OF_A_VENUE = frozenset({ActKind.INFORM, ActKind.MISSING_VALUE, ActKind.ROUTE, ActKind.OPENING})
 
 
-def wishes_met(context: Context, venue: Venue) -> int:
-    return sum([bool(context.library.quote(venue, wish)) for wish in context.errand.wishes])
+def wishes_met(context: Context, venue: Venue, wishes: Iterable[str] | None = None) -> float:
+    """How many of these wishes, or the errand's, it is said to meet. One in its name counts half."""
+    library, wishes = context.library, context.errand.wishes if wishes is None else wishes
+    return sum(
+        [1 if library.quote(venue, wish) else library.is_named_for(venue, wish) / 2 for wish in wishes]
+    )
+
+
+def is_a_hunch(context: Context, venue: Venue) -> bool:
+    """Whether only its name speaks for the venue, as for "a rooftop bar"."""
+    return bool(context.errand.wishes) and 0 < wishes_met(context, venue) < 1
 
 
 def meeting_wishes(context: Context, matches: Matches, seen: Collection[str], limit: int) -> list[Venue]:
-    """The first few unseen venues that are said to meet a wish, those that meet most first."""
-    wishes, origin = context.errand.wishes, context.query.origin
-    if not (wishes and context.library.has_entries):
+    """The first few unseen venues that meet a wish, those that meet most first."""
+    if not (wishes := context.errand.wishes):
         return []
-    venues = matches.nearest(origin.lat, origin.lon, MOST_READ) if origin else matches.page(0, MOST_READ)
+    point = context.query.origin or (context.visit.location if context.visit.in_words else None)
+    venues = (matches.nearest(point[0], point[1], MOST_READ) if point else []) or matches.page(0, MOST_READ)
     likely = context.library.mentioning(venues, wishes)
     counts = ((wishes_met(context, venue), venue) for venue in likely if venue.id not in seen)
-    meeting = (pair for pair in counts if pair[0])
-    ranked = sorted(islice(meeting, MOST_COMPARED), key=lambda pair: -pair[0]) if wishes[1:] else meeting
-    return [venue for _, venue in islice(ranked, limit)]
+    ranked = sorted(islice((pair for pair in counts if pair[0]), MOST_COMPARED), key=lambda pair: -pair[0])
+    return [venue for _, venue in ranked[:limit]]
 
 
 def with_quotes(context: Context, decision: Decision) -> Decision:

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Sequence
 from importlib.resources import files
+from itertools import chain
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
-from language.answers.locales import Aspect
+from language.answers.locales import NEGATION, Aspect
 from language.answers.terms import Terms, load_vocabulary
 from ontology.schema import USUAL_ROLES, Role, Slot
 
@@ -19,28 +20,35 @@ TELLING = 0.3  # the weight from which a word says what is asked
 class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     business: str
     elsewhere: str
-    fields: dict[str, str]
+    fields: dict[str, tuple[str, str]]
 
 
 _SUBJECTS = msgspec.toml.decode(files(__package__).joinpath("subjects.toml").read_bytes(), type=_Subjects)
 _USUAL_NAMES: dict[Role, str] = {role: name for name, role in USUAL_ROLES.items() if role is not Role.PLACE}
 
 
-def fields_asked(question: str, slots: Iterable[Slot], known: str) -> list[str]:
-    """The slots that account for every telling word of a question. Words of `known` tell nothing."""
+def fields_asked(question: str, slots: Iterable[Slot], name: str, known: str) -> list[str]:
+    """The slots that a question about the named venue asks for, and that account for all its telling words.
+
+    Words of `known`, such as the venue's kind, tell nothing.
+    """
     terms = load_vocabulary().terms
-    asked = terms(question)
+    asked = terms(question, name)
     telling = (asked.weights >= TELLING) & ~found_in(asked, terms(known))
-    if not telling.any():
-        return []
-    described = ((slot.name, terms(_words_for(slot))) for slot in slots)
-    return [name for name, told in described if found_in(asked, told)[telling].all()]
+    fields = []
+    for slot in slots:
+        naming, beside = _words_for(slot)
+        told = terms(f"{naming} {beside}")
+        is_all = found_in(asked, told)[telling].all() and asked.aspects - {Aspect.PLACE} <= told.aspects
+        if is_all and found_in(asked, terms(naming))[telling].any():
+            fields.append(slot.name)
+    return fields
 
 
 def asks_only_for(question: str, slots: Sequence[Slot], known: str, name: str) -> bool:
     """Whether the named venue's slots are the very thing asked. Having parking is not what it costs."""
     terms = load_vocabulary().terms
-    asked, told = terms(question, name), terms(" ".join([*map(_words_for, slots), known]))
+    asked, told = terms(question, name), terms(" ".join([*chain(*map(_words_for, slots)), known]))
     settled = told.aspects | (set() if any(slot.is_flag for slot in slots) else {Aspect.PLACE})
     return asked.aspects <= settled and bool(found_in(asked, told)[asked.topics].all())
 
@@ -54,14 +62,35 @@ def is_for_a_venue(text: str, is_a_question: bool) -> bool:
     return is_a_question or bool(found_in(said, terms(_SUBJECTS.business)).any())
 
 
+def is_about_a_thing(question: str) -> bool:
+    """Rather than about its price, its times or the like."""
+    return not load_vocabulary().terms(question).aspects
+
+
+def subject_of(question: str, name: str) -> str:
+    """The run of its words from the first that tells to the last: "Has it a roof terrace?" is about that."""
+    vocabulary, words = load_vocabulary(), re.findall(r"[\w'’-]+", question)
+    asked = vocabulary.terms(question, name)
+    subjects = {word for word, weight in zip(asked.words, asked.weights, strict=True) if weight >= TELLING}
+    telling = [
+        at
+        for at, word in enumerate(words)
+        if not subjects.isdisjoint(vocabulary.terms(word).words) or (at and NEGATION.fullmatch(word.lower()))
+    ]
+    return " ".join(words[telling[0] : telling[-1] + 1]) if telling else question
+
+
 def found_in(terms: Terms, other: Terms) -> NDArray[np.bool_]:
     """Which of the terms the other text has, by meaning or by spelling."""
     found: NDArray[np.bool_] = terms.likeness(other.words, other.vectors).max(axis=1, initial=0) >= PRESENT
     return found
 
 
-def _words_for(slot: Slot) -> str:
-    name = re.sub(r"^has|allowed$", "", slot.name).replace("_", " ")
+def _words_for(slot: Slot) -> tuple[str, str]:
+    """Those that name it, and those that may come with them."""
+    name = re.sub(r"^has|allowed$|range$", "", slot.name).replace("_", " ")
     own = f"{name} {slot.label} {' '.join(slot.words)} {_USUAL_NAMES.get(slot.role, '')}".lower().split()
-    usual = [f"{names} {words}" for names, words in _SUBJECTS.fields.items() if {*names.split()} & {*own}]
-    return " ".join([*own, *usual])
+    for names, (naming, beside) in _SUBJECTS.fields.items():
+        if not set(own).isdisjoint(names.split()):
+            return f"{names} {naming}", f"{' '.join(own)} {beside}"
+    return " ".join(own), ""

@@ -30,6 +30,9 @@ class Wish:
         needed = [word for word, weight in weights.items() if weight >= least]
         # For each word that a sentence must hold, the spellings that will do. A price is not looked for.
         self._synonyms = [] if re.search(r"\d", text) else [vocabulary.synonyms(w, SYNONYM) for w in needed]
+        by_weight = sorted(zip(needed, self._synonyms, strict=False), key=lambda pair: -weights[pair[0]])
+        # The spellings of its chief word, which in a venue's name suggest that it meets the wish.
+        self.keywords = by_weight[0][1] if by_weight and not self._is_negated else frozenset()
 
     def may_be_in(self, spellings: Set[str]) -> bool:
         return bool(self._synonyms) and not any(map(spellings.isdisjoint, self._synonyms))

@@ -19,6 +19,7 @@ from ontology.hours import ALL_DAY, Span, parse_hours
 from ontology.schema import Role
 
 MOST_LANDMARKS = 2  # in one breath, when a venue is described
+MOST_KINDS = 3  # when the kind of place is asked for; a description has one
 FEWEST_WORDS = 2  # in lower case, of a value that is prose rather than a name, a code or an amount
 PROSE_SHARE = 0.25  # of its words; a list of stops and bus numbers has fewer
 FREE = "free"
@@ -28,7 +29,7 @@ _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST, Occasion.BEST_RATED}
-    | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT}
+    | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED}
 )
 
 
@@ -60,7 +61,8 @@ class VenueWording:
         description = self.description(acts)
         if is_introduced and not description:  # "The nearest is A, a café."
             facts = tuple(filter(self.describes, acts))
-            description = facts if len(facts) == 1 and facts[0].slot == self._ontology.kind else ()
+            kinds = [act.value for act in facts] if by_slot(facts).keys() == {self._ontology.kind} else []
+            description = tuple(act for act in facts if kinds and act.value == self._best(kinds)[0])
         if occasion == Occasion.ASK_THEM and (phones := self._phones(acts)):
             yield self._asking(subject, phones)
             acts = tuple(act for act in acts if act not in phones)
@@ -99,7 +101,7 @@ class VenueWording:
         return act.kind == ActKind.INFORM and act.slot in self._constraints
 
     def _worth_saying(self, subject: Subject, acts: Acts) -> Acts:
-        """Without the unknown prices of a free venue, or a description that only names it."""
+        """Without the prices of a free venue that add nothing, or a description that only names it."""
         role = self._labels.role
         is_free = any(
             a.kind == ActKind.INFORM and role(a.slot) is Role.PRICE and a.value == FREE for a in acts
@@ -107,7 +109,11 @@ class VenueWording:
         kept = tuple(
             act
             for act in acts
-            if not (is_free and act.kind == ActKind.MISSING_VALUE and role(act.slot) is Role.TARIFF)
+            if not (
+                is_free
+                and role(act.slot) is Role.TARIFF
+                and (act.kind != ActKind.INFORM or act.value == FREE)
+            )
             and not (
                 act.kind == ActKind.INFORM
                 and role(act.slot) is Role.DESCRIPTION
@@ -176,7 +182,7 @@ class VenueWording:
             values = [" ".join(map(_sentence, values))] if role is Role.DESCRIPTION else values
             subject.notes.spelt_out += [(speech.PROSE, value) for value in values]
         elif role is Role.KIND:
-            values = self._best(values)
+            values = self._best(values)[:MOST_KINDS]
         template = self._fact_template(subject, slot, *self._phrases.lookup(slot, values))
         marks = self._locale.marks()
         fields = self._phrases.fields(slot, values, "or" if role is Role.PHONE else "standard", marks)
@@ -204,6 +210,8 @@ class VenueWording:
         fields = self._phrases.fields(slot, (), "standard", self._locale.marks())
         name = self._labels.name(name) or subject.name
         shape = "named" if subject.is_named and name == subject.name else ""
+        if not subject.is_named:
+            subject.is_named, subject.gender = True, self._locale.gender_of(subject.name)
         return self._templates.find("missing", slot, shape=shape).fill(fields | {"name": name})
 
     def _hours(self, subject: Subject, slot: str, text: str) -> Iterator[str]:

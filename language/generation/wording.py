@@ -100,7 +100,8 @@ class Wording:
                 unasked = () if reply.branches(at - 1) else acts
                 yield from (self._request(act.slot, reply.occasion) for act in unasked)
             case ActKind.EXPLICIT_CONFIRM | ActKind.IMPLICIT_CONFIRM:
-                if kind == ActKind.EXPLICIT_CONFIRM or reply.kind_at(at + 1) != ActKind.HOW_MANY:
+                is_said_next = reply.kind_at(at + 1) == ActKind.HOW_MANY or reply.occasion == Occasion.ASSUMED
+                if kind == ActKind.EXPLICIT_CONFIRM or not is_said_next:
                     yield from self._confirmation(kind, acts)
             case ActKind.SELECT:
                 yield from (self._choice(*options, reply.occasion) for options in by_slot(acts).items())

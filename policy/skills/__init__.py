@@ -29,6 +29,7 @@ SKILLS: list[Skill] = [
     courtesy.never_mind,
     details.which_one,
     answers.wished_for,
+    answers.described,
     limits.whom_to_ask,
     listing.two_errands,
     comparison.comparison,
@@ -49,6 +50,5 @@ def decide(context: Context) -> Decision:
             break
     else:
         skill, decision = search, search(context)
-    return with_quotes(
-        context, replace(decision, skill=skill.__name__).after(limits.admissions(context, decision))
-    )
+    decision = replace(decision, skill=skill.__name__, asked=context.questions or decision.asked)
+    return with_quotes(context, decision.after(limits.admissions(context, decision)))

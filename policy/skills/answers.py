@@ -4,11 +4,12 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from language.answers.subjects import is_about_a_thing, subject_of
 from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import describe
+from policy.facts import about, describe
 from policy.offers import already_seen
 from policy.questions import look_up
 from policy.skills import courtesy
@@ -21,7 +22,10 @@ from policy.wishes import meeting_wishes, wishes_met
 
 def stored_answer(context: Context) -> Decision | None:
     """The answer, or "Do you mean…?", and then whatever the search was waiting for."""
-    if not (context.turn.words and (stored := None if _is_about_the_call(context) else look_up(context))):
+    has_words = context.turn.words or context.intents.has(ActKind.ASK)
+    if not (has_words and context.town.answers) or _is_about_the_call(context):
+        return None
+    if not (stored := look_up(context)):
         return None
     found, venue, waiting = stored.found, stored.venue, context.last.waiting
     why = f"The stored question “{found.question}” is the one asked, with probability {found.p:.2f}."
@@ -67,12 +71,25 @@ def wished_for(context: Context) -> Decision | None:
     if context.venue and context.browsing and not context.errand.wants_another:
         fitting.insert(0, context.venue)
     best = max(fitting, key=partial(wishes_met, context), default=None)
-    if not (best and any(context.library.quote(best, act.value) for act in intents.of(ActKind.WISH))):
+    if not (best and wishes_met(context, best, [act.value for act in intents.of(ActKind.WISH)])):
         return None
     if intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND, ActKind.COMPARE, ActKind.BROWSE):
         fitting = meeting_wishes(context, context.matches, already_seen(context), MOST_LISTED) or [best]
         return replace(in_brief(context, fitting, Occasion.LIST), why="These are said to meet the wish.")
     return replace(describe(context, best, context.sought), why="It is said to meet the wish.")
+
+
+def described(context: Context) -> Decision | None:
+    """A question about the venue gets the sentence of its entry that speaks of the very thing."""
+    question, venue = context.intents.argument(ActKind.ASK), context.venue
+    if not (
+        question and venue and context.browsing and not context.has_request and is_about_a_thing(question)
+    ):
+        return None
+    if not (sentence := context.library.quote(venue, subject_of(question, venue.name))):
+        return None
+    quoted = about(context, venue, context.errand.search, [Act(ActKind.QUOTE, TEXT, sentence)])
+    return replace(quoted, why="Its entry speaks of that.")
 
 
 def _answer(id_: str) -> Act:

@@ -1,9 +1,14 @@
 """What the town has: its kinds of place, of food, or of anything else that can be searched."""
 
-from ontology.acts import Act, ActKind
+from msgspec.structs import replace
+
+from ontology.acts import Act, ActKind, Occasion
 from policy.context import Context
 from policy.decision import Decision
 from policy.offers import apology, options_in
+from policy.ranking import leading
+from policy.skills.listing import in_brief
+from policy.thresholds import MOST_LISTED
 
 
 def browse(context: Context) -> Decision | None:
@@ -17,7 +22,12 @@ def browse(context: Context) -> Decision | None:
     # Asked what else there is, a visitor does not mean within the wishes that they had of a hotel.
     rest = () if slot.name == ontology.kind and not context.describes else wanted
     matches = context.search(tuple(pair for pair in rest if pair[0] != slot.name))
-    if options := options_in(slot, matches, members):
+    if len(options := options_in(slot, matches, members)) == 1 and members and context.matches.count:
+        return replace(
+            in_brief(context, leading(context, context.matches, (), MOST_LISTED), Occasion.LIST),
+            why="They are all of one kind.",
+        )
+    if options:
         return Decision((*options, Act(ActKind.REQUEST, slot.name)), "The caller asked what there is.")
     unchecked = (Act(ActKind.UNCHECKED, "wish", slot.name),)
     return Decision(unchecked if matches.count else apology(context), "No venue that fits has such a value.")

@@ -40,7 +40,11 @@ def comparison(context: Context) -> Decision | None:
     if not (argument := context.intents.argument(ActKind.COMPARE)):
         return None
     by, visit, venues = Comparison(argument), context.visit, context.town.venues
-    ids = [venue for venue, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
+    ids = (
+        context.intents.named
+        or [key for key, _ in visit.listed]
+        or visit.offered(context.errand)[-MOST_LISTED:]
+    )
     origin = context.query.origin
     offered = [venues[key] for key in ids if key in venues and not (origin and origin.venue == key)]
     if len(offered) > 1 and not context.describes and not context.said(ActKind.REQALTS):

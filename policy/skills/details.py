@@ -13,7 +13,12 @@ from policy.thresholds import MOST_LISTED, PLAIN
 def which_one(context: Context) -> Decision | None:
     """A reference that fits several venues or none, or a question about "it" after a list."""
     candidates, visit = context.intents.unclear, context.visit
-    if candidates is None and visit.undecided and not context.name and _asks(context):
+    if (
+        candidates is None
+        and visit.undecided
+        and not (context.name or context.intents.named)
+        and _asks(context)
+    ):
         candidates = visit.listed
     if candidates is None:
         return None
@@ -52,5 +57,8 @@ def _asks(context: Context) -> bool:
 
 
 def _which_place(context: Context) -> Decision:
-    acts, why = (Act(ActKind.REQUEST, NAME),), "No venue is under discussion."
-    return Decision(acts, why, occasion=Occasion.NO_VENUE, postponed=context.intents.questions)
+    """A choice of names that was left unanswered is put again."""
+    why, postponed = "No venue is under discussion.", context.intents.questions
+    if names := tuple(act for act in context.last.question if act.slot == NAME and act.value):
+        return Decision(names, why, occasion=context.last.occasion, postponed=postponed)
+    return Decision((Act(ActKind.REQUEST, NAME),), why, occasion=Occasion.NO_VENUE, postponed=postponed)

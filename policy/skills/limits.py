@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
-from ontology.acts import Act, ActKind, Acts, Occasion
-from ontology.schema import Role
+from language.answers.subjects import is_for_a_venue
+from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, facts
+from policy.facts import about, facts, phone_of
 from policy.offers import offer
+
+WEBSITE = "website"
 
 _ADMISSIONS = {ActKind.ASK: Act(ActKind.NO_ANSWER), ActKind.OUT_OF_SCOPE: Act(ActKind.DECLINE)}
 
@@ -35,7 +37,11 @@ def admissions(context: Context, decision: Decision) -> Acts:
     intents = context.intents
     if not intents.acts or decision.answer or decision.suggested:
         return () if decision.leaves_search else intents.asides
-    return (*[act for kind, act in _ADMISSIONS.items() if intents.has(kind)], *intents.asides)
+    is_quoted = decision.acts[-1:] and decision.acts[-1].kind == ActKind.QUOTE
+    return (
+        *[act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted],
+        *intents.asides,
+    )
 
 
 def whom_to_ask(context: Context) -> Decision | None:
@@ -46,17 +52,23 @@ def whom_to_ask(context: Context) -> Decision | None:
         return None
     if context.errand.wants_another and only_a_wish:
         return None
-    why, search = "Nothing stored answers that.", context.errand.search
-    venue = (
-        context.venue
-        if context.last.offers or context.last.answer or intents.referred or only_a_wish
-        else None
-    )
+    why, venue, search = "Nothing stored answers that.", context.venue, context.errand.search
     if context.understood.names_a_venue and context.name:
         if not (named := offer(context)).venue:
             return named
         venue, search = context.town.venues[named.venue], named.offers[0].search
-    phones = [slot for slot in context.ontology.slots_for(Role.PHONE) if venue and venue.values(slot)]
-    if venue and phones:
-        return replace(about(context, venue, search, facts(venue, phones), Occasion.ASK_THEM), why=why)
-    return Decision((), why)
+    elif not (intents.referred or only_a_wish or (context.browsing and _is_for_the_venue(context))):
+        venue = None
+    if venue and (phone := phone_of(context, venue)):
+        return replace(about(context, venue, search, phone, Occasion.ASK_THEM), why=why)
+    if venue and (site := [slot for slot in (WEBSITE,) if venue.values(slot)]) and not only_a_wish:
+        return replace(about(context, venue, search, facts(venue, site)), why=why)
+    return Decision(context.last.waiting, why) if venue in (None, context.venue) else named
+
+
+def _is_for_the_venue(context: Context) -> bool:
+    """The weather is not, nor is a place that the town lacks."""
+    if any(act.slot == NAME for act in context.understood.unknown):
+        return False
+    asked = context.intents.of(*_ADMISSIONS)
+    return any(not act.value or is_for_a_venue(act.value, act.kind == ActKind.ASK) for act in asked)

@@ -3,22 +3,27 @@
 from msgspec.structs import replace
 
 from db.index import Matches
+from db.opening import hours_of
 from db.venue import Venue
 from ontology.acts import Act, ActKind, Acts, Occasion
 from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import IN_BRIEF, about, facts
+from policy.facts import IN_BRIEF, about, facts, meeting
+from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, offer
 from policy.ranking import leading
-from policy.routes import route
+from policy.routes import route, starting_point
 from policy.thresholds import MOST_LISTED
 
 
 def options(context: Context) -> Decision | None:
     """How many venues fit, and the first few that are new to the visitor. "More" goes on with a list."""
     intents, matches = context.intents, context.matches
+    if intents.named:
+        named = [context.town.venues[key] for key in intents.named]
+        return replace(in_brief(context, named, Occasion.LIST), why="The caller named several venues.")
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
@@ -72,6 +77,7 @@ def in_brief(
 ) -> Decision:
     """Each venue with a few facts, and any `extra` acts under its id. Namesakes are told apart."""
     ontology, origin = context.ontology, context.query.origin if context.by_distance else None
+    origin = starting_point(context) if context.intents.has(*ABOUT_THE_WAY) else origin
     parts = []
     for venue in venues:
         is_namesake = context.town.count_called(venue.name) > 1
@@ -79,7 +85,9 @@ def in_brief(
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
             known = facts(venue, [slot] if venue.values(slot) or slot in context.asked_slots else [])
-            acts += [act for act in known if (slot, act.value) in context.query.wanted] or known
+            acts += meeting(context, known, context.query.wanted)
+        if context.query.hours_may_be_unknown and not hours_of(venue, ontology):
+            acts += facts(venue, ontology.slots_for(Role.HOURS))
         more = (extra or {}).get(venue.id) or (route(origin, venue)[:2] if origin else ())
         parts.append(about(context, venue, context.sought, acts + [act for act in more if act not in acts]))
     offers = tuple(offered for part in parts for offered in part.offers)
@@ -98,6 +106,6 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
 
 def _count(context: Context) -> Acts:
     """What is counted is named, unless that would leave out a part of the search."""
-    wanted, excluded, open_at, _ = context.query
+    wanted, excluded, open_at, *_ = context.query
     named = [] if excluded or open_at else [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in wanted]
     return (*named, Act(ActKind.INFORM, COUNT, str(context.matches.count)))

@@ -1,5 +1,6 @@
 """Turns that cannot be acted on: silence, noise, and values that the town lacks."""
 
+import math
 from itertools import islice
 
 from ontology.acts import NAME, NEARBY, Act, ActKind, Acts, Occasion
@@ -9,6 +10,7 @@ from policy.decision import Decision
 from policy.facts import unrecorded
 from policy.intents import ABOUT_THE_WAY
 from policy.mask import permitted
+from policy.routes import metres_between, starting_point
 from policy.skills.courtesy import ANYTHING_ELSE
 from policy.skills.search import chosen
 from policy.thresholds import (
@@ -33,7 +35,7 @@ def unknown_value(context: Context) -> Decision | None:
     # That one bar is called The Pharmacy does not give the town a pharmacy.
     is_chance = unknown[0].slot != NAME and len(names) == len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
-    return Decision(question, why, occasion=Occasion.WHICH, postponed=postponed).after(acts * is_chance)
+    return Decision(question, why, postponed=postponed).after(acts * is_chance)
 
 
 def _names_with(context: Context, unknown: Act) -> list[str]:
@@ -47,7 +49,10 @@ def _names_with(context: Context, unknown: Act) -> list[str]:
         for name in islice(town.names.having(unknown.value), MOST_NAMES_TRIED)
         for venue in town.called(name).page(0, 1)
     )
-    names = [venue.name for venue in named if not town.unmet(venue, stated)]
+    fitting = [venue for venue in named if not town.unmet(venue, stated)]
+    if origin := starting_point(context):
+        fitting.sort(key=lambda venue: metres_between(origin, venue) or math.inf)
+    names = [venue.name for venue in fitting if not (origin and origin.venue == venue.id)]
     return [] if unknown.slot == NAME and names[MOST_LISTED:] else names[:MOST_LISTED]
 
 

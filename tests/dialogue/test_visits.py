@@ -290,7 +290,7 @@ def test_a_wish_that_cannot_be_checked_is_admitted_once_beside_the_offer(visit):
 def test_what_the_guide_cannot_do_gets_the_phone_number_and_leaves_the_search(visit, act, admission):
     say = visit(HOTEL)
     before = believed(say)
-    say({f"{act}(text=some words)": 0.6, "inform(type=museum)": 0.25, "confirm(type=hotel)": 0.15})
+    say({f"{act}(text=a room tonight)": 0.6, "inform(type=museum)": 0.25, "confirm(type=hotel)": 0.15})
     assert (say.reply["act"], believed(say)) == (
         f"{admission}()|offer(name=Grand)|inform(phone=tel Grand)",
         before,

@@ -1,0 +1,46 @@
+"""Works out what the acts that DSTC lacks mean in this visit, before the tracker hears the turn.
+
+Those that amount to a constraint ("the same area", "anything cheaper") become informs, so that they pass
+through the belief like any other. The rest become the turn's `Intents`, for the skills.
+"""
+
+from msgspec.structs import replace
+
+from db.town import Town
+from dialogue.interpreting import places, questions, times, venues, wishes
+from dialogue.interpreting.meaning import Meaning
+from ontology.hypotheses import Understood
+from policy.decision import Decision
+from policy.visit import Errand, Visit
+
+_STEPS = (
+    questions.postponed,
+    questions.of_another_venue,
+    questions.one_that_does,
+    times.question_or_wish,
+    times.meal,
+    places.same_as,
+    places.point,
+    venues.referred_to,
+    venues.named_together,
+    questions.for_a_field,
+    wishes.choices,
+    wishes.second_errand,
+    wishes.for_children,
+    wishes.better,
+    wishes.browsing,
+    wishes.unchecked,
+)
+
+
+def interpret(town: Town, visit: Visit, said: Decision, understood: Understood) -> Meaning:
+    meaning = Meaning(town, visit, said, understood)
+    for step in _STEPS:
+        step(meaning)
+    return meaning
+
+
+def qualified(errand: Errand, meaning: Meaning) -> Errand:
+    """The errand that the turn turned out to be for, with what its belief cannot hold."""
+    errand = replace(errand, either=errand.either | meaning.either)
+    return times.timed(places.placed(wishes.wishing(errand, meaning), meaning), meaning)

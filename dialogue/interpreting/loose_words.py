@@ -1,0 +1,63 @@
+"""What people say loosely, put right in each hypothesis before its values are checked."""
+
+from db.names import is_part_of
+from db.town import Town
+from dialogue.errands import kind_of
+from ontology.acts import DONTCARE, HERE, NAME, Act, ActKind, Acts
+from ontology.hypotheses import Hypothesis
+from ontology.schema import Group, Role
+from policy.decision import Decision
+from policy.thresholds import LIKELY
+from policy.visit import Visit
+
+_NAMING = (Role.NAME, Role.KIND, Role.CUISINE, Role.LANDMARK)
+_POINTING = (ActKind.INFORM, ActKind.REFER, ActKind.NEAR)
+_MOVING_ON = frozenset(
+    {ActKind.REQALTS, ActKind.DENY, ActKind.CANCEL, ActKind.BROWSE, ActKind.NEAR, ActKind.SAME}
+)
+_ABOUT_THE_VENUE = frozenset({ActKind.REQUEST, ActKind.CONFIRM, ActKind.ASK, ActKind.OUT_OF_SCOPE})
+
+
+def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision) -> Hypothesis:
+    acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
+    return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
+
+
+def _with_choices(acts: Acts) -> Acts:
+    """A person who names two values of one slot would take either."""
+    named = {act for act in acts if act.kind == ActKind.INFORM and act.value not in (HERE, DONTCARE)}
+    slots = [act.slot for act in named]
+    return tuple(
+        a._replace(kind=ActKind.EITHER) if a in named and slots.count(a.slot) > 1 else a for a in acts
+    )
+
+
+def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
+    """ "The noodle bar" points at the venue that was mentioned, if just one has those words in its name."""
+    slot = town.ontology.informable.get(act.slot)
+    if not (slot and act.kind in _POINTING and slot.role in _NAMING) or slot.spelling(act.value):
+        return act
+    venues = [town.venues[key] for key, _ in visit.mentioned if key in town.venues]
+    if len(names := {venue.name for venue in venues if is_part_of(act.value, venue.name)}) != 1:
+        return act
+    is_a_point = act.kind == ActKind.NEAR or slot.role is Role.LANDMARK
+    return Act(ActKind.NEAR if is_a_point else ActKind.REFER, NAME, *names)
+
+
+def _with_narrower_kind(acts: Acts, town: Town, visit: Visit) -> Acts:
+    """ "The place to stay should have parking" still means the guest house that was asked for.
+
+    A visitor needs one bed, but once a sight or a meal is settled, another may be wanted.
+    """
+    slot = town.ontology.informable.get(town.ontology.kind)
+    group = next(
+        (a for a in acts if slot and a[:2] == (ActKind.INFORM, slot.name) and a.value in slot.groups), None
+    )
+    if not (slot and group) or kind_of(town, visit.errand, LIKELY) not in slot.groups[group.value]:
+        return acts
+    rest = [act for act in acts if act != group]
+    if any(act.kind in _MOVING_ON or act.value == HERE for act in rest):
+        return acts
+    is_open = not visit.errand.venue or group.value == Group.STAY
+    in_passing = any(act.kind in _ABOUT_THE_VENUE or (is_open and act.slot) for act in rest)
+    return tuple(rest) if in_passing else acts

@@ -1,0 +1,107 @@
+"""What one turn means, as far as that has been worked out."""
+
+from msgspec.structs import replace
+
+from db.town import Town
+from dialogue.errands import kind_of
+from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
+from ontology.arguments import POSITION
+from ontology.hypotheses import Hypothesis, Understood
+from policy.decision import Decision
+from policy.intents import Intents
+from policy.thresholds import LIKELY, UNDERSTOOD
+from policy.visit import Visit
+
+NEAR_HERE = Act(ActKind.NEAR, POSITION, HERE)
+REQALTS = BARE[ActKind.REQALTS]
+
+
+def is_intent(act: Act) -> bool:
+    return act.kind in VISIT_ACTS or act == NEARBY
+
+
+class Meaning:
+    """`stated` are the informs of the best hypothesis, and `visit` has any change of topic."""
+
+    def __init__(self, town: Town, visit: Visit, said: Decision, heard: Understood) -> None:
+        self.town, self.ontology, self.visit, self.said, self.heard = town, town.ontology, visit, said, heard
+        self._likely = _likely_intents(heard)
+        self.intents = Intents(self._likely)
+        self.stated = [act for act in heard.best if act.kind == ActKind.INFORM and act != NEARBY]
+        self.either: dict[str, tuple[str, ...]] = {}
+        self._added: list[Act] = []
+        self._unsaid: list[Act] = []
+
+    @property
+    def kind(self) -> str | None:
+        """Of the place that the errand was for before this turn."""
+        return kind_of(self.town, self.visit.errand, LIKELY)
+
+    @property
+    def names(self) -> list[Act]:
+        return [act for act in self.stated if act.slot == NAME]
+
+    @property
+    def wants_another(self) -> bool:
+        return REQALTS in self._added or self.heard.score(REQALTS) > LIKELY
+
+    def states(self, *slots: str) -> bool:
+        return any(act.slot in slots for act in self.stated)
+
+    def note(self, **fields: object) -> None:
+        """Set fields of the intents."""
+        self.intents = replace(self.intents, **fields)
+
+    def intend(self, *acts: Act) -> None:
+        self.note(acts=(*self.intents.acts, *acts))
+
+    def add(self, *acts: Act) -> None:
+        """Have the tracker hear these too. One about a slot that the town lacks is set aside."""
+        lacking = [act for act in acts if act.slot and act.slot not in self.ontology.by_name]
+        self.heard = replace(self.heard, ignored=(*self.heard.ignored, *lacking))
+        self._added += [act for act in acts if act not in lacking]
+
+    def drop(self, *acts: Act) -> None:
+        """These are not what they would be taken for."""
+        self._unsaid += [act for act in acts if not is_intent(act)]
+        self.stated = [act for act in self.stated if act not in acts]
+        self.note(acts=tuple(act for act in self.intents.acts if act not in acts))
+
+    def accept(self, slot: str, *values: str) -> None:
+        """Any of these values will do."""
+        self.add(Act(ActKind.INFORM, slot, values[0]))
+        if values[1:]:
+            self.either[slot] = values
+
+    def admit(self, wish: str) -> None:
+        """Have the reply say that a wish, or one about the slot so named, cannot be checked."""
+        self.note(asides=(*self.intents.asides, Act(ActKind.UNCHECKED, "wish", wish)))
+
+    def for_the_tracker(self) -> Understood:
+        """The list given its likely intents, which the tracker hears only as bare acts."""
+        listed = self.heard.hypotheses
+        kept = [h for h in listed if any(map(is_intent, h.acts))] if self._likely else listed
+        scale = sum(score for _, score in listed) / (sum(score for _, score in kept) or 1)
+        merged: dict[Acts, float] = {}
+        for acts, score in kept:
+            key = tuple(sorted({_bare(act) for act in acts if act not in self._unsaid}.union(self._added)))
+            merged[key] = merged.get(key, 0.0) + score * scale
+        ranked = sorted(map(Hypothesis._make, merged.items()), key=lambda each: -each.score)
+        return replace(self.heard, hypotheses=ranked)
+
+
+def _bare(act: Act) -> Act:
+    return Act(ActKind.NEAR if act == NEARBY else act.kind) if is_intent(act) else act
+
+
+def _likely_intents(understood: Understood) -> Acts:
+    """For each kind that has most of the list's mass, its acts in the best hypothesis that has any."""
+    mass: dict[str, float] = {}
+    best: dict[str, list[Act]] = {}
+    for acts, score in understood.hypotheses:
+        intents = [NEAR_HERE if act == NEARBY else act for act in acts if is_intent(act)]
+        for kind in dict.fromkeys(act.kind for act in intents):
+            mass[kind] = mass.get(kind, 0.0) + score
+            best.setdefault(kind, [act for act in intents if act.kind == kind])
+    least = max(LIKELY * sum(score for _, score in understood.hypotheses), UNDERSTOOD)
+    return tuple(act for kind in best if mass[kind] > least for act in best[kind])

@@ -1,0 +1,60 @@
+"""The venues that a turn is about, where it points at them or names several."""
+
+from msgspec.structs import replace
+
+from dialogue.errands import new_errand, turned_to
+from dialogue.interpreting.meaning import REQALTS, Meaning
+from dialogue.references import option_meant, referents
+from ontology.acts import NAME, Act, ActKind
+from ontology.arguments import POSITION, Position
+from policy.visit import Mention, Visit
+
+
+def referred_to(turn: Meaning) -> None:
+    """With nothing mentioned that fits, "the station" is a search for one, and so is "the other one"."""
+    if not (refer := turn.intents.of(ActKind.REFER)):
+        return
+    if option := option_meant(turn.said, refer):
+        turn.add(option)
+        return
+    found = referents(turn.town, turn.visit, turn.said, refer)
+    described = [Act(ActKind.INFORM, slot, value) for _, slot, value in refer if slot != POSITION]
+    if len(found) == 1:
+        turn.visit = _discussing(turn, found[0])
+        turn.note(referred=True)
+    elif not found and turn.visit.errand.venue and refer[0][1:] == (POSITION, Position.OTHER):
+        turn.drop(*refer)
+        turn.add(REQALTS, *described)
+    elif found or not described:
+        turn.note(unclear=tuple(found))
+    elif not turn.intents.has(ActKind.OUT_OF_SCOPE):
+        turn.add(*described)
+
+
+def named_together(turn: Meaning) -> None:
+    """ "A or B?" is about both. So is "is B closer?", while A is under discussion."""
+    town, names = turn.town, [act for act in turn.intents.of(ActKind.EITHER) if act.slot == NAME]
+    is_compared = turn.intents.has(ActKind.COMPARE) and turn.names and not turn.visit.undecided
+    rival = [turn.visit.errand.venue] if is_compared and not names else []
+    names = names or (turn.names if is_compared else [])
+    mentioned = [key for key, _ in turn.visit.mentioned]
+    meant = [
+        max(branches, key=lambda venue: venue.id in mentioned).id
+        for _, _, name in names
+        if (branches := town.called(name).sample)
+    ]
+    if len(ids := tuple(dict.fromkeys(key for key in (*rival, *meant) if key in town.venues))) > 1:
+        turn.drop(*names)
+        turn.note(named=ids)
+
+
+def _discussing(turn: Meaning, mention: Mention) -> Visit:
+    """Picking out another venue than an errand's own is asking for it by name."""
+    visit, name = turn.visit, turn.town.venues[mention.venue].name
+    errand = visit.errand_numbered(mention.errand) or new_errand(visit)
+    waiting = visit.errand.belief.requested if turn.said.question else {}  # still to be answered
+    belief = replace(errand.belief, requested=waiting)
+    if errand.venue != mention.venue and not turn.wants_another:
+        belief = replace(belief, goals=belief.goals | {NAME: {name: 1.0}}, method={"byname": 1.0})
+    errand = replace(errand, belief=belief, venue=mention.venue, wants_another=False)
+    return replace(turned_to(visit, errand), undecided=False)

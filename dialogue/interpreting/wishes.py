@@ -1,0 +1,75 @@
+"""What is wanted, where it is not said as plain values: "Thai or Greek", "anything cheaper", "a sauna"."""
+
+from msgspec.structs import replace
+
+from dialogue.interpreting.meaning import Meaning
+from ontology.acts import NAME, ActKind
+from ontology.arguments import CHILDREN_WELCOME, CHILDRENS_PLACES, FOR_CHILDREN, Comparison
+from ontology.schema import WHEREABOUTS, Role
+from policy.situation import Situation
+from policy.skills.comparison import better_than, scale_of
+from policy.thresholds import MOST_WISHES
+from policy.visit import Errand
+
+
+def choices(turn: Meaning) -> None:
+    either = turn.intents.of(ActKind.EITHER)
+    for slot in dict.fromkeys(act.slot for act in either):
+        turn.accept(slot, *[act.value for act in either if act.slot == slot])
+
+
+def second_errand(turn: Meaning) -> None:
+    """Constraints that name no kind of place are only more of the first errand's."""
+    also, ontology = turn.intents.of(ActKind.ALSO), turn.ontology
+    if not any(act.slot in (ontology.kind, NAME, ontology.slot_for(Role.CUISINE)) for act in also):
+        turn.drop(*also)
+        turn.add(*[act._replace(kind=ActKind.INFORM) for act in also])
+
+
+def for_children(turn: Meaning) -> None:
+    """Places that are made for them if no kind is named, and otherwise those that welcome them."""
+    if FOR_CHILDREN not in turn.intents.acts:
+        return
+    slots, kind = turn.ontology.informable, turn.ontology.kind
+    is_open = kind and all(slots[act.slot].role in (*WHEREABOUTS, Role.PRICE) for act in turn.stated)
+    if is_open and (kinds := dict.fromkeys(filter(None, map(slots[kind].spelling, CHILDRENS_PLACES)))):
+        turn.accept(kind, *kinds)
+    elif CHILDREN_WELCOME in slots:
+        turn.accept(CHILDREN_WELCOME, "true")
+    else:
+        turn.admit(CHILDREN_WELCOME)
+
+
+def better(turn: Meaning) -> None:
+    """ "Anything cheaper" wants any price below that of the venues on offer."""
+    by, visit, venues = turn.intents.argument(ActKind.COMPARE), turn.visit, turn.town.venues
+    if not by or by == Comparison.NEAR or not turn.wants_another:
+        return
+    ids = [venue for venue, _ in visit.listed] if visit.undecided else [visit.errand.venue]
+    beaten_by = [better_than(venues[key], by, turn.ontology) for key in ids if key in venues]
+    values, (slot, _) = min(filter(None, beaten_by), key=len, default=()), scale_of(by, turn.ontology)
+    situation = Situation(turn.town, visit, {})
+    others = tuple(pair for pair in situation.query.wanted if pair[0] != slot)
+    if found := [value for value in values if situation.search((*others, (slot, value))).count]:
+        turn.accept(slot, *found)
+
+
+def browsing(turn: Meaning) -> None:
+    """ "What kinds of food are there?" is about the places that have food, whatever the errand was."""
+    ontology = turn.ontology
+    for act in turn.intents.of(ActKind.BROWSE)[:1]:
+        if turn.kind in ontology.excluded_types.get(act.slot, ()) and not turn.stated:
+            turn.accept(ontology.kind, ontology.by_name[act.slot].types[0])
+    for act in turn.heard.ignored:
+        if act.kind == ActKind.BROWSE:
+            turn.admit(act.slot)
+
+
+def unchecked(turn: Meaning) -> None:
+    for act in turn.intents.of(ActKind.WISH)[:MOST_WISHES]:
+        turn.admit(act.value)
+
+
+def wishing(errand: Errand, turn: Meaning) -> Errand:
+    wishes = dict.fromkeys([*errand.wishes, *(act.value for act in turn.intents.of(ActKind.WISH))])
+    return replace(errand, wishes=tuple(wishes)[-MOST_WISHES:])

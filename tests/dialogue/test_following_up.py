@@ -1,0 +1,188 @@
+"""Turns that lean on the one before, and questions that a venue's row or entry answers after all."""
+
+import pytest
+from msgspec.structs import replace
+
+from db.importing.deriving import cover
+from db.town import Town
+from db.venue import Venue
+from dialogue.guide import Guide
+from language.utterance import Utterance
+from ontology.hypotheses import Hypothesis
+from ontology.notation import read_user
+from ontology.schema import Slot
+
+NOW = "2027-01-05T15:00"
+
+
+def venue(name, kind, north, **fields):
+    return Venue(name, name, {"type": kind, "phone": f"tel {name}", **fields}, 50 + north / 1111.95, 0.0)
+
+
+VENUES = [
+    venue("Nook", "guesthouse", 1, area="south", hasparking="false", price="double 80", seats="12"),
+    venue("Fern Lodge", "guesthouse", 2, area="north", hasparking="true", comment="It has a small sauna."),
+    venue("Grand", "hotel", 3, area="south", hasparking="true", pricerange="expensive"),
+    venue("Lotus", "restaurant", 4, area="east", food="thai", hours="Mo-Sa 12:00-14:00"),
+    venue("Siam", "restaurant", 5, area="east", food="thai"),
+    venue("Ouzo", "restaurant", 30, area="west", food="greek", hours="daily 12-22"),
+    venue("Anchor", "bar", 6, area="south"),
+    venue("Sky Rooftop", "bar", 7, area="east"),
+    venue("Attic", "museum", 8, area="east"),
+    venue("Cellar", "museum", 9, area="south"),
+]
+
+
+@pytest.fixture
+def visit(call_in, town):
+    ontology = replace(town.ontology, slots=(*town.ontology.slots, Slot("seats")))
+
+    def start(*acts, location=None):
+        say = call_in(Town(*cover(ontology, VENUES)), location=location)
+        for act in acts:
+            say(act, now=NOW)
+        return say
+
+    return start
+
+
+def names(say):
+    return [venue["name"] for venue in say.reply["venues"]]
+
+
+@pytest.mark.parametrize(
+    ("first", "question", "found"),
+    [
+        ("inform(type=guesthouse)", "request(hasparking)", "Fern Lodge"),
+        ("inform(type=guesthouse)", "ask(text=Do they have a sauna?)", "Fern Lodge"),
+        ("inform(name=Lotus)", "confirm(food=greek)", "Ouzo"),
+        ("inform(name=Lotus)", "is_open()|when(day=sunday)", "Ouzo"),
+    ],
+)
+def test_one_that_does_meets_what_was_just_asked(visit, first, question, found):
+    assert names(visit(first, question, "reqalts()|same(question)")) == [found]
+
+
+@pytest.mark.parametrize(
+    ("question", "wish"),
+    [("ask(text=Is there a heated pool?)", "heated pool"), ("request(haspool)", "haspool")],
+)
+def test_one_that_does_is_admitted_to_if_it_cannot_be_checked(visit, question, wish):
+    say = visit("inform(type=guesthouse)", question, "reqalts()|same(question)")
+    assert say.pairs("canthelp.unchecked") == [("wish", wish)]
+
+
+@pytest.mark.parametrize(
+    ("question", "fact"),
+    [
+        ("How much is a double for the night?", ("price", "double 80")),
+        ("Was kostet ein Zimmer?", ("price", "double 80")),
+        ("How many people does it hold?", ("seats", "12")),
+    ],
+)
+def test_a_question_that_a_field_answers_gets_the_field(visit, question, fact):
+    say = visit("inform(name=Nook)", f"ask(text={question})")
+    assert fact in say.pairs("inform")
+    assert "canthelp.no_answer" not in say.kinds()
+
+
+@pytest.mark.parametrize(
+    "question", ["How much is breakfast?", "Do they have single rooms?", "Are the beds big?"]
+)
+def test_a_question_that_only_shares_a_word_with_a_field_is_admitted_to(visit, question):
+    say = visit("inform(name=Nook)", f"ask(text={question})")
+    assert say.reply["act"] == "canthelp.no_answer()|offer(name=Nook)|inform(phone=tel Nook)"
+
+
+def test_a_question_gets_the_sentence_of_the_entry_that_speaks_of_it(visit):
+    say = visit("inform(name=Fern Lodge)", "ask(text=Is there a sauna?)")
+    assert say.reply["text"] == "The entry for Fern Lodge says: “It has a small sauna.”"
+    assert "quote" not in visit("inform(name=Fern Lodge)", "ask(text=How much is the sauna?)").kinds()
+
+
+@pytest.mark.parametrize(
+    ("act", "is_referred"),
+    [
+        ("out_of_scope(text=Book it for two nights)", True),
+        ("out_of_scope(text=Pouvez-vous réserver ?)", True),
+        ("out_of_scope(text=Book me a taxi)", False),
+        ("out_of_scope(text=Tell me a joke)", False),
+        ("ask(text=Wie wird das Wetter morgen?)", False),
+    ],
+)
+def test_only_its_own_business_is_referred_to_a_venue(visit, act, is_referred):
+    assert ("tel Nook" in visit("inform(name=Nook)", act).reply["text"]) == is_referred
+
+
+def test_a_group_said_in_passing_keeps_the_narrower_kind(visit):
+    first = "inform(type=guesthouse)|count()"
+    assert names(visit(first, "inform(type=place to stay, hasparking=true)")) == ["Fern Lodge"]
+    assert names(visit(first, "inform(type=place to stay)|reqalts()")) == ["Grand"]
+
+
+def test_the_hotel_may_be_a_guest_house(visit):
+    say = visit("inform(name=Nook)", "inform(name=Attic)", "refer(type=hotel)|request(phone)")
+    assert say.pairs("inform") == [("phone", "tel Nook")]
+
+
+@pytest.mark.parametrize(
+    ("model", "found"),
+    [("refer(type=restaurant)", "Attic"), ("refer(type=hotel)", "Cellar"), ("inform(name=Siam)", "Attic")],
+)
+def test_the_same_area_is_that_of_the_venue_meant(visit, model, found):
+    say = visit("inform(name=Lotus)", "inform(name=Grand)", f"inform(type=museum)|same(area)|{model}")
+    assert names(say) == [found]
+
+
+def test_dinner_needs_no_apology_where_hours_are_unknown_but_is_never_at_a_closed_place(visit):
+    say = visit("inform(food=thai)|when(time=dinner)")
+    assert (names(say), say.kinds()[0], say.kinds()[-1]) == (["Siam"], "offer", "canthelp.missing_slot_value")
+    assert visit("inform(food=thai)|when(time=now)").kinds()[0] == "canthelp"
+
+
+def test_a_wish_in_a_venues_name_brings_it_first_but_is_not_taken_as_met(visit):
+    say = visit("inform(type=bar, near=here)|wish(text=rooftop bar)", location=(50.0, 0.0))
+    assert (names(say), say.pairs("canthelp.unchecked")) == (["Sky Rooftop"], [("wish", "rooftop bar")])
+    assert "nearest" not in say.reply["text"]
+
+
+def test_two_names_are_compared(visit):
+    say = visit("either(name=Ouzo, name=Attic)|compare(by=near)", location=(50.0, 0.0))
+    assert say.reply["text"].startswith("The nearest is Attic")
+
+
+def test_a_way_is_given_once_its_start_is_known(visit):
+    say = visit("inform(name=Attic)|distance()", "near(name=Grand)")
+    assert (names(say), dict(say.pairs("route"))["metres"]) == (["Attic"], "500")
+
+
+class Reading:
+    """A decoder that is told what each sentence means."""
+
+    def __init__(self, meanings):
+        self.meanings = meanings
+
+    def decode(self, utterance: Utterance, system):
+        return [Hypothesis(read_user(self.meanings[utterance.text]), 1.0)]
+
+    def language(self, utterance, current):
+        return current
+
+
+def in_words(visit, meanings):
+    say = visit()
+    say.guide = Guide(say.guide.town, say.guide.system, Reading(meanings))
+    return [say.say(text)["text"] for text in meanings]
+
+
+@pytest.mark.parametrize(("words", "is_assumed"), [("the fern lodge", False), ("Fern Cottage", True)])
+def test_a_name_that_was_not_said_in_full_is_announced_as_a_guess(visit, words, is_assumed):
+    [text] = in_words(visit, {words: "inform(name=Fern Lodge)"})
+    assert text.startswith("I think you mean Fern Lodge") == is_assumed
+
+
+def test_a_bare_name_asks_the_last_question_again(visit):
+    texts = in_words(
+        visit, {"Nook's number?": "inform(name=Nook)|request(phone)", "And Grand?": "inform(name=Grand)"}
+    )
+    assert "tel Grand" in texts[1]
