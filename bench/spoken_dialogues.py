@@ -30,10 +30,10 @@ from simulation.visitor import Visitor
 from speech.activity import speech_in
 from speech.audio import samples_in
 from speech.defaults import WHISPER
-from speech.heard import Heard
 from speech.hints import Hints, TownHints, words_of
 from speech.models import whisper_folder
 from speech.recogniser import Recogniser
+from speech.recognition import Recognition
 
 SIGNAL_TO_NOISE = (20, 10, 5)  # decibels
 VOICES = (JOHN, LINDA, CORI)
@@ -91,11 +91,11 @@ class NoisyLine:
     def __init__(self, guide: Guide) -> None:
         self.guide = guide
         self._recogniser, self._hints = Recogniser(whisper_folder(WHISPER)), TownHints(guide.town)
-        self._heard: dict[object, Heard] = {}
+        self._heard: dict[object, Recognition] = {}
 
     def hear(
         self, call: Conversation, hinted: bool, text: str, voice: str, take: int, decibels: int
-    ) -> Heard:
+    ) -> Recognition:
         goals = call.reply["belief"]["goals"] if "belief" in call.reply else {}
         hints = self._hints.after(call.reply, goals) if hinted else Hints(Ontology(()))
         sound = f"{text} {voice} {take} {decibels}"
@@ -117,7 +117,7 @@ def dialogue(
         said.append(text := " ".join(map(in_words, acts)))
         if BYE in acts:
             break
-        heard = Heard([Scored(text, 1.0)], "en")
+        heard = Recognition([Scored(text, 1.0)], "en")
         if decibels is not None:
             heard = line.hear(call, system.hinted, text, voice, said.count(text) - 1, decibels)
         words["said"] += len(words_of(text))

@@ -35,7 +35,7 @@ class _State(msgspec.Struct):
     checkpoint: Any
 
 
-class _Lesson(NamedTuple):
+class _RoundResult(NamedTuple):
     calls: int
     state: bytes
     file: bytes
@@ -61,7 +61,7 @@ class Learner:
         if len(verdicts) < settings.learn_batch:
             return
         # Saving keeps its priority, or turns would wait for a slow thread that held the write lock.
-        with ThreadPoolExecutor(1, initializer=_give_way) as thread:
+        with ThreadPoolExecutor(1, initializer=_lower_priority) as thread:
             count, state, file, reward, to_match = thread.submit(self._study, verdicts).result()
         passed = (file, reward) if reward >= to_match else None
         after = Progress(
@@ -71,7 +71,7 @@ class Learner:
             event = "policy learned" if passed else "policy refused"
             log(logging.INFO, event, calls=after.calls, reward=round(reward, 2), to_match=round(to_match, 2))
 
-    def _study(self, verdicts: list[tuple[str, float]]) -> _Lesson:
+    def _study(self, verdicts: list[tuple[str, float]]) -> _RoundResult:
         town = self._town = self._venues.refresh(self._town)
         number = self._store.live()
         live = stored_policy(self._store, number, self._origin, town.ontology)
@@ -82,7 +82,7 @@ class Learner:
         count = learner.study(calls, town, self._settings.tracker)
         state = encode_model("learner", FORMAT, _State(learner.start, learner.checkpoint()))
         model = learner.model()
-        return _Lesson(
+        return _RoundResult(
             count, zlib.compress(state, 1), encode_policy(model), self._try(model), self._tried[key]
         )
 
@@ -100,7 +100,7 @@ class Learner:
         return trial(policy, self._town, self._settings.learn_trial, self._settings.tracker).reward
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """On Linux this lowers the priority of the calling thread alone."""
     if hasattr(os, "setpriority"):
         os.setpriority(os.PRIO_PROCESS, 0, max(NICENESS, os.nice(0)))

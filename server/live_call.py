@@ -13,9 +13,9 @@ from server.calls import Calls
 from server.protocol import SAMPLE_BYTES, Noticed, Replied, ServerEvent, Spoke
 from server.spoken_call import SpokenCall, charge_for_sound, decode_reply
 from server.wire import refused
-from speech.heard import Heard
 from speech.line import Line
 from speech.playback import LEAD, Event
+from speech.recognition import Recognition
 
 _LEAD_WITH_EVENTS = (
     1.0  # such a client drops its sound when told to, so it can hold enough for a poor network
@@ -65,7 +65,7 @@ class LiveCall(SpokenCall):
     def say(self, reply: bytes) -> None:
         self._line.say(decode_reply(reply))
 
-    async def answer(self, heard: Heard) -> Reply:
+    async def answer(self, heard: Recognition) -> Reply:
         # Once begun, the commit goes through even if the socket closes.
         reply = await asyncio.shield(self.take_turn(heard, {"explain": self._explain}))
         await self._send(Replied(reply))

@@ -22,11 +22,11 @@ def log_config(level: str) -> dict[str, Any]:
         "formatters": {"buds": {"()": _Formatter}},
         "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "buds"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
-        "loggers": {"buds": {"level": level.upper()}, "uvicorn.error": {"filters": [_is_news]}},
+        "loggers": {"buds": {"level": level.upper()}, "uvicorn.error": {"filters": [_is_worth_logging]}},
     }
 
 
-def _is_news(record: logging.LogRecord) -> bool:
+def _is_worth_logging(record: logging.LogRecord) -> bool:
     """Java's client and `curl --http2` offer HTTP/2 with every request, and are served without it."""
     return record.msg != "Unsupported upgrade request."
 

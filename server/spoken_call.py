@@ -14,7 +14,7 @@ from server.access import Caller
 from server.calls import Calls
 from server.wire import encode
 from speech.audio import Samples
-from speech.heard import Heard
+from speech.recognition import Recognition
 
 if TYPE_CHECKING:
     from speech.voice import Voice
@@ -36,13 +36,13 @@ class SpokenCall:
         self.voice = voice_of(calls)
         self._calls, self._caller, self._session = calls, caller, session
 
-    async def recognise(self, utterance: Samples) -> Heard:
+    async def recognise(self, utterance: Samples) -> Recognition:
         last, guide = await self._calls.last_turn(self._session), self._calls.worker.guide
         goals = guide.belief(State.decode(last.state))["goals"]
         with self._caller.access.utterances.holding(self._caller.client):
             return await self.voice.recognise(utterance, guide.town, decode_reply(last.reply), goals)
 
-    async def prepare(self, heard: Heard) -> None:
+    async def prepare(self, heard: Recognition) -> None:
         """Has the first sentence of the likely reply made. A turn is pure, so trying one changes nothing."""
         last, worker = await self._calls.last_turn(self._session), self._calls.worker
         state, utterance = State.decode(last.state), Utterance(transcripts=heard.transcripts)
@@ -51,7 +51,7 @@ class SpokenCall:
         self.voice.prepare(reply)
 
     async def take_turn(
-        self, heard: Heard, fields: Mapping[str, object], extra: Mapping[str, object] | None = None
+        self, heard: Recognition, fields: Mapping[str, object], extra: Mapping[str, object] | None = None
     ) -> bytes:
         """The Reply as JSON. `fields` are added to the Turn, and `extra` to the Reply."""
         turn = heard.as_turn()

@@ -11,9 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from typing_extensions import TypedDict
 
-from db.answers.answer import Changes
-from db.answers.encoding import encoded
-from db.venue import Venue
 from language.answers.matcher import load_matcher
 from ontology.errors import BadFileError, BudsError, UnavailableError
 
@@ -84,7 +81,13 @@ def _import(upload: Upload) -> ImportReport:
     venues = [] if upload.holds_answers else file
     try:
         report = import_files(
-            upload.database, venues, options, upload.replace, upload.dry_run, review_wording, encode=_encoded
+            upload.database,
+            venues,
+            options,
+            upload.replace,
+            upload.dry_run,
+            review_wording,
+            load_encoder=load_matcher,
         )
     except BadFileError as error:
         if upload.dry_run and venues:
@@ -102,10 +105,6 @@ def _import(upload: Upload) -> ImportReport:
                 return _described(report, False) | {"problem": _OPTIONS.sub("", str(error))}
         raise
     return _described(report, not upload.dry_run)
-
-
-def _encoded(answers: Changes, venues: list[Venue]) -> Changes:
-    return answers | encoded(answers.values(), {venue.id: venue for venue in venues}, load_matcher())
 
 
 def _described(report: "Report", imported: bool) -> ImportReport:

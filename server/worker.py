@@ -5,6 +5,7 @@ import gc
 import logging
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 from fastapi import Depends
@@ -109,6 +110,11 @@ class Worker:
 
     async def refresh_town(self) -> None:
         await self.change_guide(self._with_fresh_town)
+
+    async def catch_up(self) -> None:
+        """See an edit at once. If the database is away, the edit stands, and the next poll will find it."""
+        with suppress(UnavailableError):
+            await self.refresh_town()
 
     async def compute(
         self, size: int, work: Callable[[*Arguments], Result], *arguments: *Arguments

@@ -7,8 +7,8 @@ from enum import Enum, auto
 import numpy as np
 
 from speech.audio import MAX_SECONDS, RATE, Samples
-from speech.heard import Heard
 from speech.hints import words_of
+from speech.recognition import Recognition
 
 FRAME = 512  # samples
 FRAME_SECONDS = FRAME / RATE
@@ -17,8 +17,8 @@ P_SPEECH_CONTINUES = 0.35
 ONSET_FRAMES = 5  # of speech in a row; a click or a knock is shorter
 LEAD_IN = 0.4  # seconds kept from before the onset, as the detector is late for soft sounds
 
-HESITATION = 1.0  # seconds more that a pause may last when the sentence sounds unfinished
-HASTE = 0.6  # the share of the usual pause that is enough when the last words plainly close the turn
+HESITATION_SECONDS = 1.0  # more that a pause may last when the sentence sounds unfinished
+CLOSING_PAUSE_SHARE = 0.6  # of the usual pause, which is enough when the last words plainly close the turn
 _P_UNFINISHED = 0.2
 _GAP_FRAMES = 3  # of silence, after which recognition starts
 
@@ -88,7 +88,7 @@ class Endpointer:
         self._silent_frames = 0 if is_speech else self._silent_frames + 1
 
         if self._overlong:
-            self._overlong = self.silence < HESITATION
+            self._overlong = self.silence < HESITATION_SECONDS
             return None
         if not self._utterance:
             if self._speech_frames < ONSET_FRAMES:
@@ -109,12 +109,12 @@ class Endpointer:
         self._speech_frames = 0
 
 
-def pause_after(heard: Heard, usual: float) -> float:
+def pause_after(heard: Recognition, usual: float) -> float:
     """The seconds of silence that end the utterance. Whisper rounds sentences off, so a doubt is enough."""
     p_unfinished = sum(p for text, p in heard.transcripts if not sounds_finished(text, heard.language))
     if p_unfinished > _P_UNFINISHED * sum(p for _, p in heard.transcripts):
-        return usual + HESITATION
-    return usual * HASTE if _CLOSES_TURN.search(" ".join(words_of(heard.text))) else usual
+        return usual + HESITATION_SECONDS
+    return usual * CLOSING_PAUSE_SHARE if _CLOSES_TURN.search(" ".join(words_of(heard.text))) else usual
 
 
 def sounds_finished(transcript: str, language: str) -> bool:

@@ -10,9 +10,9 @@ from speech.activity import VoiceDetector
 from speech.audio import PCM_BYTES_PER_SECOND, Samples, UtteranceTooLongError, from_pcm, samples_in
 from speech.defaults import PAUSE
 from speech.echo import is_echo, repeats
-from speech.endpointing import HASTE, HESITATION, Boundary, Endpointer, pause_after
-from speech.heard import Heard
+from speech.endpointing import CLOSING_PAUSE_SHARE, HESITATION_SECONDS, Boundary, Endpointer, pause_after
 from speech.playback import LEAD, Client, Event, Playback
+from speech.recognition import Recognition
 from speech.voice import Voice
 
 _STALL = 1.0  # seconds with no sound at all, after which an utterance is taken to be over
@@ -24,19 +24,19 @@ _BACKLOG = 256  # pieces of sound, of at most a second each
 class Call(Protocol):
     """The conversation that a line carries."""
 
-    async def recognise(self, utterance: Samples) -> Heard: ...
+    async def recognise(self, utterance: Samples) -> Recognition: ...
 
-    async def prepare(self, heard: Heard) -> None:
+    async def prepare(self, heard: Recognition) -> None:
         """Gets ready to answer, and changes nothing: the visitor may yet go on."""
 
-    async def answer(self, heard: Heard) -> Reply:
+    async def answer(self, heard: Recognition) -> Reply:
         """Takes the turn, and shows the visitor its Reply."""
 
 
 class _Draft(NamedTuple):
     """What the utterance is, if the present pause turns out to be its end."""
 
-    heard: Heard
+    heard: Recognition
     is_echo: bool = False
 
     @property
@@ -59,7 +59,7 @@ class Line:
         self._over_guide = False  # whether the utterance began while the guide was speaking
         self._interrupted = False
         # Once a sound that was no turn has stopped the guide, only words can stop it.
-        self._fooled = False
+        self._stops_only_for_words = False
         self._room_echoes = False
 
     async def hear(self, pcm: bytes) -> None:
@@ -68,7 +68,7 @@ class Line:
             await self._incoming.put(pcm[start : start + PCM_BYTES_PER_SECOND])
 
     def say(self, reply: Reply) -> None:
-        self._interrupted, self._fooled = False, self._room_echoes
+        self._interrupted, self._stops_only_for_words = False, self._room_echoes
         self._playback.start(reply["speech"], reply["language"])
 
     async def run(self) -> None:
@@ -87,7 +87,7 @@ class Line:
             async with asyncio.timeout(_STALL if self._endpointer.in_utterance else None):
                 return from_pcm(await self._incoming.get())
         except TimeoutError:
-            return np.zeros(samples_in(self._pause + 2 * HESITATION), np.float32)
+            return np.zeros(samples_in(self._pause + 2 * HESITATION_SECONDS), np.float32)
 
     async def _take_frame(self, frame: Samples, p_speech: float) -> None:
         match self._endpointer.push(frame, p_speech):
@@ -100,7 +100,7 @@ class Line:
             case Boundary.TOO_LONG:
                 self._drop_draft()
                 await self._client.refuse(UtteranceTooLongError())
-        if self._draft and self._endpointer.silence >= self._pause * HASTE:
+        if self._draft and self._endpointer.silence >= self._pause * CLOSING_PAUSE_SHARE:
             try:
                 await self._end_if_finished(await self._draft)
             except Exception as error:
@@ -115,7 +115,7 @@ class Line:
             self._endpointer.reset()
             return
         self._over_guide = playback.is_playing
-        if self._over_guide and playback.has_voice and not self._fooled:
+        if self._over_guide and playback.has_voice and not self._stops_only_for_words:
             playback.stop()
             self._interrupted = True
             await self._client.tell(Event.INTERRUPTED)
@@ -149,7 +149,7 @@ class Line:
         await self._client.tell(Event.NO_TURN)
         self._room_echoes |= draft.is_echo
         if self._interrupted:
-            self._interrupted, self._fooled = False, True
+            self._interrupted, self._stops_only_for_words = False, True
             self._playback.resume()
 
     def _close_utterance(self) -> None:

@@ -12,8 +12,8 @@ from language.utterance import Scored, log_scored
 from ontology.errors import BadFileError
 from ontology.schema import LANGUAGES
 from speech.audio import MAX_SECONDS, RATE, Samples, samples_in
-from speech.heard import Heard
 from speech.hints import QUESTIONS, Hints, words_of
+from speech.recognition import Recognition
 
 BEAM = 5
 KNOWN_WORD_BONUS = 1.5  # added to a transcript's log-probability for each word of a value of the town
@@ -59,9 +59,9 @@ class Recogniser:
             raise BadFileError(f"BUDS_WHISPER: cannot load the model in {folder}: {error}") from error
         self._tokenizer = self._whisper.hf_tokenizer
 
-    def recognise(self, speech: Samples, hints: Hints) -> Heard:
+    def recognise(self, speech: Samples, hints: Hints) -> Recognition:
         if not len(speech):
-            return Heard([], hints.language)
+            return Recognition([], hints.language)
         seconds = len(speech) / RATE
         encoded = self._encode(speech, max(_SHORTEST_WINDOW, math.ceil(seconds + _SILENCE_AFTER)))
         language = self._language(encoded, seconds, hints.language)
@@ -69,7 +69,7 @@ class Recogniser:
         paths = self._decode(encoded, prompt, seconds)
         if paths and _LOOP.search(paths[0].text):
             paths = self._decode(self._encode(speech, MAX_SECONDS), prompt, seconds)
-        return Heard(_rescored(paths, hints), language)
+        return Recognition(_rescored(paths, hints), language)
 
     def _encode(self, speech: Samples, seconds: float) -> Any:
         window = np.zeros(samples_in(min(seconds, MAX_SECONDS)), np.float32)
@@ -124,7 +124,7 @@ def _rescored(paths: list[_Path], hints: Hints) -> list[Scored]:
     texts: dict[tuple[str, ...], str] = {}
     log_ps: dict[tuple[str, ...], float] = {}
     for path in paths:
-        if (words := _substance(path.text)) and not (texts and _LOOP.search(path.text)):
+        if (words := _comparable_words(path.text)) and not (texts and _LOOP.search(path.text)):
             texts.setdefault(words, path.text)
             log_ps[words] = float(np.logaddexp(log_ps.get(words, -math.inf), path.log_p))
     if not texts:
@@ -138,7 +138,7 @@ def _rescored(paths: list[_Path], hints: Hints) -> list[Scored]:
     return [Scored(text, p * p_any) for text, p in log_scored(sorted(scores, key=lambda item: -item[1]))]
 
 
-def _substance(text: str) -> tuple[str, ...]:
+def _comparable_words(text: str) -> tuple[str, ...]:
     """What tells one transcript from another: not punctuation, case, or its having been written twice."""
     words = tuple(words_of(text))
     half = words[: len(words) // 2]

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from language.utterance import Scored
 
 
-class Heard(NamedTuple):
+class Recognition(NamedTuple):
     transcripts: list[Scored]  # best first; empty if there were no words
     language: str  # any that Whisper knows
 

@@ -17,10 +17,10 @@ from speech.activity import speech_in
 from speech.audio import RATE, Samples
 from speech.codecs import read_audio
 from speech.defaults import QUEUE, THREADS, VOICES, WHISPER
-from speech.heard import Heard
 from speech.hints import Goals, Hints, TownHints
 from speech.models import voice_files, whisper_folder
 from speech.recogniser import Recogniser
+from speech.recognition import Recognition
 from speech.sentences import split_for_speaking
 from speech.synthesiser import Synthesiser
 
@@ -41,7 +41,7 @@ class Voice:
         self._synthesiser = Synthesiser(voice_files(voices))
         self._listening = ThreadPoolExecutor(threads, "recognition")
         self._speaking = ThreadPoolExecutor(threads, "synthesis")
-        self._places = threading.Semaphore(threads + queue)
+        self._queue_room = threading.Semaphore(threads + queue)
         self._sound_of = lru_cache(_CACHED_SENTENCES)(self._start_synthesis)
         self._town_hints: TownHints | None = None
         self._warm_up()
@@ -55,15 +55,15 @@ class Voice:
     def read(file: bytes) -> Samples:
         return read_audio(file)
 
-    async def recognise(self, recording: Samples, town: Town, last: Reply, goals: Goals) -> Heard:
+    async def recognise(self, recording: Samples, town: Town, last: Reply, goals: Goals) -> Recognition:
         """What was said in answer to `last`, by a visitor who is believed to have these goals.
 
         Raises UnavailableError at once if the queue is full. Cancelling it gives up its place.
         """
-        if not self._places.acquire(blocking=False):
+        if not self._queue_room.acquire(blocking=False):
             raise UnavailableError("too many people are speaking at once; try again in a moment")
         job = self._listening.submit(self._recognise, recording, town, last, goals)
-        job.add_done_callback(lambda _: self._places.release())
+        job.add_done_callback(lambda _: self._queue_room.release())
         return await asyncio.wrap_future(job)
 
     def prepare(self, reply: Reply) -> None:
@@ -80,7 +80,7 @@ class Voice:
                 self._sound_of(following, language)
             yield sound
 
-    def _recognise(self, recording: Samples, town: Town, last: Reply, goals: Goals) -> Heard:
+    def _recognise(self, recording: Samples, town: Town, last: Reply, goals: Goals) -> Recognition:
         hints = self._town_hints
         if hints is None or hints.town is not town:
             hints = self._town_hints = TownHints(town)

@@ -94,7 +94,7 @@ def rude_clients(folder: Path, scale: float) -> str:
                     await asyncio.get_running_loop().sock_sendall(raw, data * 100)
                     await asyncio.sleep(0)
 
-    async def suffer(senders: list[tuple[socket.socket, bytes]]) -> float:
+    async def p99_under_flood(senders: list[tuple[socket.socket, bytes]]) -> float:
         return (await asyncio.gather(bystanders(server, 10), *(flood(*sender) for sender in senders)))[0]
 
     with Server(folder, client_timeout_seconds=timeout) as server, ExitStack() as stack:
@@ -112,7 +112,7 @@ def rude_clients(folder: Path, scale: float) -> str:
                 b"GET /v1/ontology HTTP/1.1\r\nHost: localhost\r\n\r\n",
             )
         )
-        p99 = uvloop.run(suffer(senders))
+        p99 = uvloop.run(p99_under_flood(senders))
         grown = (server.memory() - before) / 1e6
         wait_until(lambda: len(server.family()[0].net_connections()) <= 2, 4 * timeout)
     assert_clean_log(server)

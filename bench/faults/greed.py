@@ -16,11 +16,11 @@ def greedy_client(folder: Path, scale: float) -> str:
     with cluster() as postgres:
         databases = {"SQLite": folder / "buds.db", "PostgreSQL": postgres.new_database()}
         return ". ".join(
-            f"{name}: {_suffer(folder, seeded(where), scale)}" for name, where in databases.items()
+            f"{name}: {_measure(folder, seeded(where), scale)}" for name, where in databases.items()
         )
 
 
-def _suffer(folder: Path, database: str, scale: float) -> str:
+def _measure(folder: Path, database: str, scale: float) -> str:
     with Server(folder, db=database, admin_token="admin-secret") as server:
         memory, stored, seconds = _unread(server), _stored(server), _statistics(server, round(1000 * scale))
     assert_clean_log(server)

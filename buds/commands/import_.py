@@ -1,19 +1,12 @@
 """`buds import`."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from buds.commands.options import DEFAULT_DB, Database
 from ontology.errors import InvalidInputError
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-    from db.answers.answer import Changes
-    from db.venue import Venue
 
 app = typer.Typer()
 
@@ -69,6 +62,7 @@ def import_(
     from db.importing.build import STEPS
     from db.importing.data import Options
     from db.importing.writing import import_files
+    from language.answers.matcher import load_matcher
     from language.generation import review_wording
 
     files = [DEMO_FILE] * demo + (files or [])
@@ -93,25 +87,14 @@ def import_(
         def show(step: str) -> None:
             bar.update(task, completed=STEPS.index(step), description=step)
 
-        encode = partial(_encoded, bar)
-        report = import_files(db, files, options, replace, dry_run, review_wording, show, encode)
+        def count(done: int, total: int) -> None:
+            bar.update(task, description=f"encoded {done:,} of {total:,} answers")
+            if bar.disable and done % 2000 == 0:  # there is no terminal to draw on
+                typer.echo(f"Encoded {done:,} of {total:,} answers.", err=True)
+
+        report = import_files(db, files, options, replace, dry_run, review_wording, show, load_matcher, count)
     typer.echo("\n".join(report.lines(None if all_rows else 12)))
     typer.echo("Dry run: nothing was written." if dry_run else "Imported.")
-
-
-def _encoded(bar: "Progress", answers: "Changes", venues: "list[Venue]") -> "Changes":
-    """The answers with their vectors. With no terminal to draw a bar on, a line tells of the progress."""
-    from db.answers.encoding import encoded
-    from language.answers.matcher import load_matcher
-
-    task = bar.add_task("encoding answers")
-
-    def show(done: int, total: int) -> None:
-        bar.update(task, completed=done, total=total)
-        if bar.disable and done % 2000 == 0:
-            typer.echo(f"Encoded {done:,} of {total:,} answers.", err=True)
-
-    return answers | encoded(answers.values(), {venue.id: venue for venue in venues}, load_matcher(), show)
 
 
 def _pairs(option: str, written: list[str] | None) -> dict[str, list[str]]:

@@ -12,9 +12,9 @@ from dialogue.reply import Reply
 from ontology.errors import BadFileError, BudsError, UnavailableError
 from server.settings import read_settings
 from speech.audio import RATE, Samples
-from speech.heard import Heard
 from speech.line import Line
 from speech.playback import LEAD, Event
+from speech.recognition import Recognition
 from speech.voice import Voice
 
 _BLOCK = RATE // 50  # samples
@@ -62,15 +62,15 @@ class SpokenChat:
                 await self._over.wait()
                 listening.cancel()
 
-    async def recognise(self, utterance: Samples) -> Heard:
+    async def recognise(self, utterance: Samples) -> Recognition:
         reply = self._call.reply
         goals = reply["belief"]["goals"] if "belief" in reply else {}
         return await self._voice.recognise(utterance, self._call.guide.town, reply, goals)
 
-    async def prepare(self, heard: Heard) -> None:
+    async def prepare(self, heard: Recognition) -> None:
         """One visitor at a terminal can wait for the synthesiser."""
 
-    async def answer(self, heard: Heard) -> Reply:
+    async def answer(self, heard: Recognition) -> Reply:
         typer.echo(f"you> {heard.text}")
         self._show(reply := self._call.say(**heard.as_turn(), explain=True))
         if reply["done"] and reply["language"] not in self._voice.languages:

@@ -60,7 +60,7 @@ class Row(NamedTuple):
     last_field: str = ""  # of a row that may have been cut short
 
 
-def held(values: Values) -> str | Values:
+def as_field(values: Values) -> str | Values:
     """As a venue holds them: a lone value is bare."""
     return values[0] if len(values) == 1 else values
 

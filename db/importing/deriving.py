@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from msgspec.structs import replace
 
 from db.importing.cleaning import types_in_label
-from db.importing.data import MAX_COLUMNS, Options, Row, held
+from db.importing.data import MAX_COLUMNS, Options, Row, as_field
 from db.importing.grouping import GROUP_WORDS, with_groups
 from db.importing.text import key
 from db.importing.vocabulary.fields import (
@@ -273,7 +273,7 @@ def _respell(venue: Venue, respelt: dict[str, dict[str, str]]) -> Venue:
             if slot == "name":
                 venue = replace(venue, name=values[0])
             else:
-                venue = replace(venue, fields=venue.fields | {slot: held(values)})
+                venue = replace(venue, fields=venue.fields | {slot: as_field(values)})
     return venue
 
 

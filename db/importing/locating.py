@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from db.distance import METRES_PER_DEGREE
-from db.importing.data import Row, Values, held
+from db.importing.data import Row, Values, as_field
 from db.importing.report import Report
 from db.importing.text import key
 from db.importing.vocabulary.types import TYPES, is_landmark
@@ -86,7 +86,7 @@ class _Filler:
     def fill(self, slot: str, venues: list[Venue], values: Iterable[Values], how: str) -> None:
         for venue, found in zip(venues, values, strict=True):
             if found and not self.is_corrected(venue.id, slot):
-                self.put(venue.id, slot, held(found))
+                self.put(venue.id, slot, as_field(found))
                 self.counts[slot, how] += 1
 
     def is_corrected(self, id_: str, slot: str) -> bool:

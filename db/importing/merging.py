@@ -6,7 +6,7 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from db.importing.data import MOST_VALUES, Row, held
+from db.importing.data import MOST_VALUES, Row, as_field
 from db.importing.geography import metres_apart
 from db.importing.report import Report
 from db.importing.text import key, words
@@ -40,7 +40,7 @@ def merge(
     suffixes: dict[str, Iterator[int]] = defaultdict(lambda: count(2))
     for at, row in sorted(enumerate(distinct), key=lambda pair: not _has_lasting_id(pair[1])):
         if at in ids:
-            venue = _updated(stored[ids[at]], _uncut(row, stored[ids[at]], report), names)
+            venue = _updated(stored[ids[at]], _without_cut_value(row, stored[ids[at]], report), names)
         else:
             stem = id_ = row.venue.id if row.venue.id and row.venue.id not in taken else _slug(row.venue.name)
             while id_ in taken:
@@ -96,10 +96,10 @@ def _completed(first: Venue, second: Row, report: Report) -> Venue:
     for slot, value in second.venue.fields.items():
         if not fields.get(slot):
             fields[slot] = value
-        elif _gathers(slot, first, second):
+        elif _is_additive(slot, first, second):
             spelt = {fold(each): each for each in first.values(slot)}
             added = (each for each in second.venue.values(slot) if fold(each) not in spelt)
-            fields[slot] = held((*spelt.values(), *added)[:MOST_VALUES])
+            fields[slot] = as_field((*spelt.values(), *added)[:MOST_VALUES])
         elif _differ(first, second.venue, slot):
             reason = f"whose {slot} differs from the earlier row's"
             report.note(second.sheet.label, "distrusted", reason, second.number)
@@ -107,7 +107,7 @@ def _completed(first: Venue, second: Row, report: Report) -> Venue:
     return replace(first, fields=fields, lat=located.lat, lon=located.lon)
 
 
-def _gathers(slot: str, first: Venue, second: Row) -> bool:
+def _is_additive(slot: str, first: Venue, second: Row) -> bool:
     """Whether a further value adds to the first, as another meal does, rather than contradicting it."""
     values = first.values(slot) + second.venue.values(slot)
     if slot == "hours":  # one row for each day
@@ -115,7 +115,7 @@ def _gathers(slot: str, first: Venue, second: Row) -> bool:
     return slot in _CHOICES or not (slot in FIELDS or "@" in slot or {"true", "false"}.issuperset(values))
 
 
-def _uncut(row: Row, old: Venue, report: Report) -> Venue:
+def _without_cut_value(row: Row, old: Venue, report: Report) -> Venue:
     """A row that stops partway through the stored value was cut off there."""
     field, new = row.last_field, row.venue
     stored, stated = (_said(venue, field) for venue in (old, new))

@@ -1,4 +1,4 @@
-"""Step 7: an import into a database."""
+"""Step 8: an import into a database."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from db.answers.answer import Changes
+from db.answers.encoding import AnswerEncoder, Progress, encoded
 from db.corrections import Correction
 from db.database import open_database
 from db.demo import DEMO_FILE, is_bundled, without_the_bundled
@@ -14,7 +15,6 @@ from db.importing.build import build
 from db.importing.data import Options
 from db.importing.report import Report
 from db.town import Town
-from db.venue import Venue
 from db.venues import VenueStore, is_missing
 from ontology.errors import ConflictError
 from ontology.schema import Ontology
@@ -43,13 +43,14 @@ def import_files(
     dry_run: bool = False,
     check: Callable[[Ontology], list[str]] = lambda ontology: [],
     on_step: Callable[[str], object] = lambda step: None,
-    encode: Callable[[Changes, list[Venue]], Changes] = lambda answers, venues: answers,
+    load_encoder: Callable[[], AnswerEncoder] | None = None,
+    on_encoded: Progress = lambda done, total: None,
 ) -> Report:
     """The town is built before the database is locked, so callers wait only while it is written.
 
     If someone edits the town meanwhile, it is built again. A failed import leaves no new database behind.
-    `check` refuses an ontology by raising, or else gives remarks for the report. `encode` gives new
-    answers their vectors.
+    `check` refuses an ontology by raising, or else gives remarks for the report. With no
+    `load_encoder`, new answers get their vectors when a server next starts.
     """
     new_venues = replace and bool(files)  # with no files, it is the answers that are replaced
     for _ in range(ATTEMPTS):
@@ -75,7 +76,9 @@ def import_files(
         )
         if dry_run or is_same:
             return built.report
-        answers = encode(answers, built.venues) if answers else {}
+        if answers and load_encoder:
+            venues = {venue.id: venue for venue in built.venues}
+            answers |= encoded(answers.values(), venues, load_encoder(), on_encoded)
         on_step("writing")
         based_on = None if new_venues else stored.revision if stored else 0
         with suppress(ConflictError):

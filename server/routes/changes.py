@@ -13,7 +13,6 @@ from db.venue import Venue
 from db.words import forget_word, teach_word, words_in
 from ontology.acts import fold
 from server.routes.inbox import Limit, Offset
-from server.routes.town import catch_up
 from server.routing import admin_router
 from server.schemas import errors, examples
 from server.wire import Json
@@ -68,7 +67,7 @@ async def list_words(
     offset: Offset = 0,
 ) -> Json:
     """A page of the town's own words for its slots and values, in alphabetical order."""
-    await catch_up(worker)
+    await worker.catch_up()
 
     def search() -> list[Word]:
         words = (word for slot in worker.guide.town.ontology.slots for word in words_in(slot))
@@ -83,7 +82,7 @@ async def list_words(
 async def add_word(meaning: Annotated[Meaning, Body(openapi_examples=_WORDS)], worker: ThisWorker) -> Json:
     """Say what a word means. Every worker knows it within a second."""
     stored = await worker.editor.run(teach_word, worker.venues, Word(**meaning.model_dump()))
-    await catch_up(worker)
+    await worker.catch_up()
     return Json(stored, 201)
 
 
@@ -91,7 +90,7 @@ async def add_word(meaning: Annotated[Meaning, Body(openapi_examples=_WORDS)], w
 async def remove_word(word: str, slot: str, worker: ThisWorker) -> None:
     """Forget what a word means in one slot."""
     await worker.editor.run(forget_word, worker.venues, word, slot)
-    await catch_up(worker)
+    await worker.catch_up()
 
 
 @admin.get("/changes", response_model=ChangeList)
@@ -119,7 +118,7 @@ async def undo_change(change: Annotated[int, Path(ge=0, le=2**53)], worker: This
     from db.undoing import undo  # it loads the importer, which most servers never need
 
     await worker.editor.run(undo, worker.venues, worker.guide.town, change)
-    await catch_up(worker)
+    await worker.catch_up()
 
 
 def _report(recorded: Recorded) -> ChangeReport:

@@ -1,18 +1,17 @@
 """The town: what can be said about it, its venues, and live edits."""
 
-from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import Body, Query, Request
 
 from db.query import Pairs
 from ontology.acts import DONTCARE
-from ontology.errors import InvalidInputError, NotFoundError, UnavailableError
+from ontology.errors import InvalidInputError, NotFoundError
 from ontology.schema import Ontology
 from server.routing import admin_router, visitor_router
 from server.schemas import OntologyReport, VenuePage, errors, examples
 from server.wire import Json
-from server.worker import ThisWorker, Worker
+from server.worker import ThisWorker
 
 router = visitor_router("/v1", "town")
 admin = admin_router("/v1", "town")
@@ -99,7 +98,7 @@ async def put_venue(
     from db import editing  # it loads the importer, which most servers never need
 
     stored, created = await worker.editor.run(editing.put_venue, worker.venues, venue, record, version)
-    await catch_up(worker)
+    await worker.catch_up()
     others = (
         [other.id for other in worker.guide.town.called(stored.name) if other.id != venue] if created else []
     )
@@ -119,7 +118,7 @@ async def patch_venue(
     from db import editing
 
     stored = await worker.editor.run(editing.patch_venue, worker.venues, venue, changes, version)
-    await catch_up(worker)
+    await worker.catch_up()
     return Json(stored.record())
 
 
@@ -129,12 +128,7 @@ async def delete_venue(venue: str, worker: ThisWorker, version: Version = None) 
     from db import editing
 
     await worker.editor.run(editing.delete_venue, worker.venues, venue, version)
-    await catch_up(worker)
-
-
-async def catch_up(worker: Worker) -> None:
-    with suppress(UnavailableError):  # the edit stands, and the next poll will find it
-        await worker.refresh_town()
+    await worker.catch_up()
 
 
 def _wanted(filters: list[tuple[str, str]], ontology: Ontology) -> Pairs | None:

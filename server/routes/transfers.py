@@ -14,7 +14,6 @@ from starlette.responses import Response, StreamingResponse
 from db.demo import demo_town
 from ontology.errors import InvalidInputError, TooLargeError
 from ontology.schema import Ontology
-from server.routes.town import catch_up
 from server.routing import admin_router
 from server.schemas import errors
 from server.transcripts import calls_csv
@@ -66,11 +65,11 @@ async def import_file(
     with TemporaryDirectory(prefix="buds-import-") as folder:
         await _receive(request, file := Path(folder, filename))
         if replace:
-            await catch_up(worker)
+            await worker.catch_up()
             options |= await worker.reports.run(_own_settings, worker.guide.town.ontology)
         upload = Upload(file, _database(worker), holds == "answers", options, replace, dry_run)
         report = await worker.imports.run(import_upload, upload)
-    await catch_up(worker)
+    await worker.catch_up()
     return Json(report)
 
 
@@ -80,7 +79,7 @@ async def export_file(file: Export, worker: ThisWorker) -> Response:
     from db.exporting import answers_csv, town_json, venues_csv  # it loads a part of the importer
 
     headers = {"Content-Disposition": f'attachment; filename="{file}"', "Cache-Control": "no-store"}
-    await catch_up(worker)
+    await worker.catch_up()
     if file == "calls.csv":
         return StreamingResponse(
             _in_pieces(worker, calls_csv(worker)), headers=headers, media_type="text/csv"

@@ -16,7 +16,6 @@ from ontology.errors import NotFoundError
 from ontology.schema import Role
 from server.fields import Field, fields_of
 from server.routes.inbox import Limit, Offset
-from server.routes.town import catch_up
 from server.routing import admin_router
 from server.schemas import errors, examples
 from server.wire import Json
@@ -45,7 +44,7 @@ class Fields(TypedDict):
 @admin.get("/fields", response_model=Fields)
 async def list_fields(worker: ThisWorker) -> Json:
     """What a venue of this town can have, for building a form."""
-    await catch_up(worker)
+    await worker.catch_up()
     return Json({"fields": fields_of(worker.guide.town.ontology)})
 
 
@@ -58,7 +57,7 @@ async def search_venues(
     offset: Offset = 0,
 ) -> Json:
     """A page of venues by name, with those whose names have the words first."""
-    await catch_up(worker)
+    await worker.catch_up()
 
     def page() -> VersionedVenues:
         found = _search(worker.guide.town, q, only)
@@ -78,14 +77,14 @@ async def add_venue(
     name = "-".join(re.findall(r"[a-z0-9]+", _plain(str(record.get("name")))))[:60]
     id_ = f"{name or 'venue'}-{secrets.token_hex(3)}"
     await worker.editor.run(editing.put_venue, worker.venues, id_, record, 0)
-    await catch_up(worker)
+    await worker.catch_up()
     return Json(await _read(worker, id_), 201)
 
 
 @admin.get("/venues/{venue}", response_model=VersionedVenue, responses=errors(404))
 async def read_versioned_venue(venue: str, worker: ThisWorker) -> Json:
     """One venue. Give its `version` to `PUT`, `PATCH` or `DELETE /v1/venues/{id}`, and no edit is lost."""
-    await catch_up(worker)
+    await worker.catch_up()
     return Json(await _read(worker, venue))
 
 

@@ -15,8 +15,8 @@ from language.utterance import Scored
 from ontology.schema import Ontology, Slot
 from speech.echo import is_echo, repeats
 from speech.endpointing import FRAME, Boundary, Endpointer, pause_after, sounds_finished
-from speech.heard import Heard
 from speech.hints import PROMPT_CHARACTERS, TownHints
+from speech.recognition import Recognition
 from speech.sentences import split_for_speaking, split_sentences
 
 
@@ -82,7 +82,7 @@ def test_whether_a_sentence_sounds_finished(transcript, language, finished):
 
 def test_the_pause_follows_the_whole_list():
     def pause(*transcripts):
-        return pause_after(Heard([Scored(*item) for item in transcripts], "en"), 0.5)
+        return pause_after(Recognition([Scored(*item) for item in transcripts], "en"), 0.5)
 
     assert pause(("A bar, please.", 1)) < pause(("A bar.", 0.9), ("A bar in.", 0.1)) == 0.5
     assert pause(("A bar in there.", 0.7), ("A bar in the...", 0.3)) == 1.5

@@ -12,7 +12,7 @@ from db.importing.cleaning.filtering import column_named, keep_rows
 from db.importing.cleaning.places import with_areas, with_one_spelling
 from db.importing.cleaning.rows import clean_rows
 from db.importing.cleaning.sections import without_sections
-from db.importing.data import Options, Row, Sheet, held
+from db.importing.data import Options, Row, Sheet, as_field
 from db.importing.report import Report, Unused
 from db.importing.vocabulary.fields import ADDRESS_PARTS, PARTS
 from db.importing.vocabulary.headings import read_heading
@@ -85,7 +85,9 @@ def _with_type_in_its_name(row: Row, kind: str) -> Row:
     kinds = row.venue.values("type")
     if kind in kinds or kind not in types_named(row.venue.name):
         return row
-    return row._replace(venue=replace(row.venue, fields=row.venue.fields | {"type": held((kind, *kinds))}))
+    return row._replace(
+        venue=replace(row.venue, fields=row.venue.fields | {"type": as_field((kind, *kinds))})
+    )
 
 
 def _require(option: str, column: str, chosen: Sequence[tuple[Sheet, Layout]]) -> None:

@@ -90,7 +90,7 @@ def choose_columns(
     for column in filter(attrgetter("cells"), columns):
         private = sheet.origin == "table" and _is_private(column, sheet)
         (layout.private if private else layout.spare).append(column)
-    _award(layout, sheet)
+    _assign_fields(layout, sheet)
     for column in columns:  # one that is wholly blank still clears what is stored
         if not column.cells and (name := field_called(column.title, slots)) in slots and name != "name":
             layout.fields.setdefault(name, column.at)
@@ -171,7 +171,7 @@ def _is_public(column: Column) -> bool:
     return heading.is_public and not coded
 
 
-def _award(layout: Layout, sheet: Sheet) -> None:
+def _assign_fields(layout: Layout, sheet: Sheet) -> None:
     bids = [bid for column in layout.spare for bid in _bids(column, sheet.origin == "table")]
     for bid in sorted(bids, key=lambda bid: -bid.score):
         if bid.column not in layout.spare:
@@ -191,8 +191,12 @@ def _bids(column: Column, by_any_sign: bool) -> Iterator[_Bid]:
     for place, (claimed, strength) in enumerate(heading.claims.items()):
         named = strength > Strength.WORD
         name = column.bears_out(claimed)
-        if name and (named or (by_any_sign and _is_borne_out(column, name))) and _is_no_pun(column, name):
-            yield _Bid(strength - place + _merit(column, name), name, column)
+        if (
+            name
+            and (named or (by_any_sign and _is_borne_out(column, name)))
+            and _is_meant_as_field(column, name)
+        ):
+            yield _Bid(strength - place + _fitness(column, name), name, column)
             if not named:  # "District name" is no name, even where the district has a better column
                 break
     else:
@@ -233,13 +237,13 @@ def _is_borne_out(column: Column, name: str) -> bool:
     return name == "point" or not (column.is_numeric or column.is_yes_or_no)
 
 
-def _is_no_pun(column: Column, name: str) -> bool:
+def _is_meant_as_field(column: Column, name: str) -> bool:
     """An "Amenity" is a restaurant in one file and free wifi in the next."""
     weak = column.heading.claims.get(name, 0) <= Strength.WEAK_HEADING and key(column.title) in HEADINGS
     return not (name == "type" and weak and column.known_types < 0.3)
 
 
-def _merit(column: Column, name: str) -> float:
+def _fitness(column: Column, name: str) -> float:
     """What tells apart two columns whose headings both fit."""
     heading = column.heading
     merit = 5 * column.filled + {"": 14, "en": 7}.get(heading.language, 0)

@@ -66,12 +66,12 @@ def _companions(
     if numbered and name in (*LISTS, "phone", "area", "neighbourhood"):
         return numbered, lambda cells: [item for cell in _filled(cells) for item in divided(name, cell)]
     stand_ins = [
-        column for column in rivals if column.heading.language or _are_kin(name, column.title, own.title)
+        column for column in rivals if column.heading.language or _are_one_fact(name, column.title, own.title)
     ]
     return stand_ins, lambda cells: next(iter(_filled(cells)), None)
 
 
-def _are_kin(name: str, first: str, second: str) -> bool:
+def _are_one_fact(name: str, first: str, second: str) -> bool:
     """Whether two paths into JSON are one fact, which records write in different shapes."""
     one, other = first.split("."), second.split(".")
     if " " in first + second or len(one) == len(other) == 1:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rapidfuzz.distance import OSA
 
 from db.distance import line_between
-from db.importing.data import Row, held
+from db.importing.data import Row, as_field
 from db.importing.geography import median_point
 from db.importing.report import Report
 from db.importing.text import words
@@ -37,7 +37,7 @@ def with_one_spelling(rows: list[Row], stored: Iterable[Venue], report: Report) 
     for at, row in enumerate(rows):
         if not usual.keys().isdisjoint(names := row.venue.values("locality")):
             respelt |= {name: usual[name] for name in names if name in usual}
-            town = held(tuple(dict.fromkeys(usual.get(name, name) for name in names)))
+            town = as_field(tuple(dict.fromkeys(usual.get(name, name) for name in names)))
             rows[at] = row._replace(venue=replace(row.venue, fields=row.venue.fields | {"locality": town}))
     if changes := [f'"{old}" is {new}' for old, new in respelt.items() if words(old) != words(new)]:
         report.conclusions.append(
@@ -69,7 +69,7 @@ class _Towns:
                 usual[name] = town
             elif form := _form(name):
                 self._by_form.setdefault(form, name)
-                for slip in _slips(form) if len(self._venues[name]) > 1 else ():
+                for slip in _typo_keys(form) if len(self._venues[name]) > 1 else ():
                     self._by_slip[slip].append(name)
         return usual
 
@@ -82,7 +82,7 @@ class _Towns:
             is_main = 2 * len(self._venues[town]) > self._total  # of which "North Wellsford" is a part
             if is_main and self._apart(name, town, _SAME_TOWN + 1) <= _SAME_TOWN:
                 yield town
-        for town in dict.fromkeys(town for slip in _slips(form) for town in self._by_slip.get(slip, ())):
+        for town in dict.fromkeys(town for slip in _typo_keys(form) for town in self._by_slip.get(slip, ())):
             if (
                 len(self._venues[town]) >= 2 * len(self._venues[name])
                 and OSA.distance(form, _form(town)) == 1
@@ -104,7 +104,7 @@ def _form(name: str) -> str:
     return re.sub("(?<=[aou])e", "", plain).replace(" ", "")
 
 
-def _slips(form: str) -> list[str]:
+def _typo_keys(form: str) -> list[str]:
     """Two words that are one typing slip apart share one of these."""
     if not _SHORTEST_MISSPELT <= len(form) <= 40:
         return []

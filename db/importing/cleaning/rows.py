@@ -9,7 +9,7 @@ from typing import Any
 from db.importing.cleaning.categories import foods_among, named_type_first, types_and_foods
 from db.importing.cleaning.cells import DamagedError, clean, flag_in, tidy_cells
 from db.importing.cleaning.coordinates import pair_in, point_of
-from db.importing.data import Row, Sheet, Values, held
+from db.importing.data import Row, Sheet, Values, as_field
 from db.importing.geography import Point
 from db.importing.report import Report
 from db.importing.text import key, text_of
@@ -87,10 +87,10 @@ def _divide_categories(cleaned: dict[str, list[Cleaned]]) -> None:
     if foods:
         stated = cleaned.get("food") or [None] * len(cleaned["type"])
         cleaned["food"] = [
-            held(tuple(dict.fromkeys(_values(own) + meant[cell][1]))) if cell and meant[cell][1] else own
+            as_field(tuple(dict.fromkeys(_values(own) + meant[cell][1]))) if cell and meant[cell][1] else own
             for own, cell in zip(stated, cleaned["type"], strict=True)
         ]
-    kinds = {cell: held(types) for cell, (types, _) in meant.items()}
+    kinds = {cell: as_field(types) for cell, (types, _) in meant.items()}
     cleaned["type"] = [cell and kinds[cell] for cell in cleaned["type"]]
 
 
@@ -118,7 +118,7 @@ def _clean_column(sheet: Sheet, field: str, at: int, known: Slot | None, report:
     for memo, cell in distinct.items():
         try:
             if memo not in seen:
-                seen[memo] = held(clean(field, cell, known, alone))
+                seen[memo] = as_field(clean(field, cell, known, alone))
         except DamagedError as damage:
             seen[memo], damaged[memo] = None, f"whose {field} {damage}"
     for number, memo in zip(sheet.numbers, memos, strict=True) if damaged else ():

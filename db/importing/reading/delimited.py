@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from db.importing.data import Sheet
-from db.importing.reading.tables import Headings, best_promise, read_grid
+from db.importing.reading.tables import Headings, best_header_score, read_grid
 from db.importing.text import key
 from db.importing.vocabulary.types import TYPES
 from ontology.errors import BadFileError
@@ -14,7 +14,7 @@ from ontology.errors import BadFileError
 
 def read_delimited(label: str, text: str, headings: Headings) -> Sheet:
     def promise(separator: str) -> tuple[int, int]:
-        return best_promise(enumerate(_rows(text[:100_000], separator)), headings)
+        return best_header_score(enumerate(_rows(text[:100_000], separator)), headings)
 
     csv.field_size_limit(len(text) + 2**17)  # a cell may hold a whole outline; the file's size is limited
     try:
@@ -72,11 +72,11 @@ def _refuse_swallowed_rows(sheet: Sheet, multiline: dict[int, list[str]], separa
     """Two stray quotes make valid CSV, so the lines between them are told from prose by looking like rows."""
     if not multiline:
         return
-    usual = [set(map(_sort_of, column)) - {""} for column in zip(*sheet.rows[:200], strict=True)]
+    usual = [set(map(_cell_shape, column)) - {""} for column in zip(*sheet.rows[:200], strict=True)]
     width = len(sheet.header)
 
     def is_row(cells: Sequence[str]) -> bool:
-        return any(_sort_of(cell) in column for cell, column in zip(cells[1:], usual[1:], strict=False))
+        return any(_cell_shape(cell) in column for cell, column in zip(cells[1:], usual[1:], strict=False))
 
     for number, row in multiline.items():
         for cell in row:
@@ -88,7 +88,7 @@ def _refuse_swallowed_rows(sheet: Sheet, multiline: dict[int, list[str]], separa
                 raise _stray_quote(sheet.label, number)
 
 
-def _sort_of(cell: str) -> str:
+def _cell_shape(cell: str) -> str:
     """The same for two cells that would sit well in one column."""
     if len(cell) > 40:
         return ""

@@ -20,15 +20,15 @@ _FOOTER = re.compile(
 )
 
 
-def best_promise(grid: Grid, headings: Headings) -> tuple[int, int]:
+def best_header_score(grid: Grid, headings: Headings) -> tuple[int, int]:
     """How much the best of a grid's first rows looks like a header."""
-    return max((_promise(row, headings) for _, row in islice(_filled(grid), _TOP_ROWS)), default=(0, 0))
+    return max((_header_score(row, headings) for _, row in islice(_filled(grid), _TOP_ROWS)), default=(0, 0))
 
 
 def read_grid(label: str, grid: Grid, headings: Headings) -> Sheet:
     filled = _filled(grid)
     top = list(islice(filled, _TOP_ROWS))
-    at = max(range(len(top)), key=lambda at: _promise(top[at][1], headings), default=None)
+    at = max(range(len(top)), key=lambda at: _header_score(top[at][1], headings), default=None)
     if at is None:
         raise BadFileError(f"{label} has no rows")
     heading_row = top[at][1]
@@ -69,7 +69,7 @@ def _filled(grid: Grid) -> Iterator[tuple[int, Sequence[Any]]]:
     return ((number, row) for number, row in grid if row and any(map(text_of, row)))
 
 
-def _promise(row: Sequence[Any], headings: Headings) -> tuple[int, int]:
+def _header_score(row: Sequence[Any], headings: Headings) -> tuple[int, int]:
     """How much a row looks like a header: by the fields that it names, then by its distinct words."""
     cells = {text for cell in row[: MAX_COLUMNS + 1] if (text := text_of(cell)) and len(text) < 80}
     fields = {HEADINGS[key(cell)][0] for cell in cells if key(cell) in HEADINGS}
