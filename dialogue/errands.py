@@ -10,6 +10,7 @@ from ontology.hypotheses import Understood
 from ontology.schema import Group, Role
 from policy.context import UserTurn
 from policy.decision import Decision
+from policy.goals import accepted, tops_of
 from policy.thresholds import LIKELY, MOST_ERRANDS, SETTLED_KIND, SURE, WORTH_MENTIONING
 from policy.visit import Errand, Visit
 from tracker.belief import BLANK, Belief, named_values
@@ -24,7 +25,7 @@ def errand_meant(town: Town, visit: Visit, said: Decision, turn: UserTurn, going
     weighs the whole list against how seldom visitors change their minds, or if the list itself is sure.
     """
     if not (current := kind_of(town, visit.errand, SETTLED_KIND if visit.line.noisy else LIKELY)):
-        return None
+        return new_errand(visit) if turn.is_clear and _rules_out_a_wish(town, visit.errand, turn) else None
     understood = turn.understood
     named: dict[str, float] = {}
     for acts, score in understood.hypotheses:
@@ -36,6 +37,14 @@ def errand_meant(town: Town, visit: Visit, said: Decision, turn: UserTurn, going
         if (believed or named[kind] >= SURE) and not _goes_on(town, visit, said, understood, current, kind):
             return _returned_to(town, visit, turn, kind) or new_errand(visit)
     return None
+
+
+def _rules_out_a_wish(town: Town, errand: Errand, turn: UserTurn) -> bool:
+    """A museum is not what was wanted with four stars, though no kind of place was named then."""
+    ontology = town.ontology
+    wanted = dict(accepted(tops_of(errand.belief, ontology)))
+    kinds = [act.value for act in turn.understood.best if act[:2] == (ActKind.INFORM, ontology.kind)]
+    return any(slot in wanted for kind in kinds for slot in ontology.lacking_slots.get(kind, ()))
 
 
 def _returned_to(town: Town, visit: Visit, turn: UserTurn, kind: str) -> Errand | None:
@@ -73,9 +82,9 @@ def new_errand(visit: Visit) -> Errand:
     return Errand(max(errand.number for errand in (visit.errand, *visit.earlier)) + 1)
 
 
-def cancelled(errand: Errand) -> Errand:
+def cancelled(visit: Visit) -> Errand:
     """After "never mind" nothing is wanted, though the last venue can still be asked about."""
-    return Errand(errand.number, Belief(), errand.venue)
+    return replace(new_errand(visit), venue=visit.errand.venue)
 
 
 def turned_to(visit: Visit, errand: Errand) -> Visit:

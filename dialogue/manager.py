@@ -126,7 +126,7 @@ class Manager(NamedTuple):
         meant = interpret(self.town, visit, turn.last, turn.understood)
         intents, visit = meant.intents, meant.visit
         if intents.has(ActKind.CANCEL):
-            visit = replace(visit, errand=cancelled(visit.errand), undecided=False)
+            visit = replace(visit, errand=cancelled(visit), undecided=False)
         last = GREETING if intents.referred else turn.last
         visit, turn = self._listen(
             visit, turn._replace(last=last, understood=meant.for_the_tracker(), intents=intents)

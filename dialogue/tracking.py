@@ -15,10 +15,14 @@ def track(
 ) -> tuple[Belief, Heard]:
     """The belief once `system` is answered, and how likely each act of the answer is.
 
-    A value that the town lacks leaves its slot's goal standing. A kind of place or a name leaves them all.
+    A value that the town lacks leaves its slot's goal standing. A name leaves them all, and so does a kind
+    of place once the errand has one.
     """
     hypotheses, unknown = turn.understood.hypotheses, turn.understood.unknown
-    if {act.slot for act in unknown if act.kind != ActKind.CONFIRM} & {NAME, ontology.kind}:
+    if {act.slot for act in unknown if act.kind != ActKind.CONFIRM} & {
+        NAME,
+        ontology.kind if before.goals else NAME,
+    }:
         return replace(before, requested={}), {}
     updated = _at_face_value(tracker, before, system, turn) if turn.is_clear else None
     belief, heard = updated or tracker.update(before, system, hypotheses, turn.source)

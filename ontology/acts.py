@@ -108,6 +108,7 @@ class Occasion(StrEnum):
     PICK = "pick"  # offers: "The tourist office recommends A"
     MIGHT = "might"  # canthelp, offer, missing_slot_value: none is known to fit, but this one might
     ASSUMED = "assumed"  # impl-conf(name), offer: "I think you mean A"
+    RELATED = "related"  # no_answer, offer, inform: "I can't be sure, but this may help."
     ASK_THEM = "ask_them"  # offer, inform(phone): "You could ask A on ..."
     ABOUT = "about"  # offer, before a stored answer: "About A:"
     EMERGENCY = "emergency"  # handover: the emergency number

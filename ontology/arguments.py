@@ -28,6 +28,7 @@ CHILDRENS_PLACES = (
     "beach",
     "park",
 )
+INDOOR_PLACES = ("museum", "gallery", "art gallery", "aquarium", "cinema", "arts centre")
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 TODAY, TOMORROW, WEEKEND = "today", "tomorrow", "weekend"

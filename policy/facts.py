@@ -72,9 +72,8 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
         acts += route(context.query.origin, venue)
     elif context.visit.in_words and context.visit.location and not context.intents.has(*ABOUT_THE_WAY):
         way = route(Origin(*context.visit.location, HERE), venue)
-        acts += (
-            way if FAR_AWAY in way or (way[1:] and not context.name and venue is not context.venue) else []
-        )
+        is_nearest = way[1:] and not context.name and venue is not context.venue
+        acts += way if (is_nearest or FAR_AWAY in way) and not _is_placed(context, venue) else []
     if context.errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, context.errand.when)[1]
     occasion = Occasion.NONE
@@ -87,6 +86,12 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
         goes_on = context.errand.wants_another and context.sought == context.errand.search
         occasion = Occasion.NEXT if goes_on else Occasion.NEAREST
     return answering(context, venue, search, acts, occasion)
+
+
+def _is_placed(context: Context, venue: Venue) -> bool:
+    """Whether the visitor knows where it is: they chose the locality, or have heard of the venue."""
+    roles = {context.ontology.by_name[slot].role for slot, _ in context.query.wanted}
+    return Role.PLACE in roles or venue.id in dict(context.visit.mentioned)
 
 
 def meeting(context: Context, known: list[Act], search: Pairs) -> list[Act]:
@@ -113,13 +118,13 @@ def answering(
     context: Context, venue: Venue, search: Pairs, acts: list[Act], occasion: Occasion = Occasion.NONE
 ) -> Decision:
     """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
-    intents = context.intents
+    intents, ontology = context.intents, context.ontology
     verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
     asked = [*context.asked_slots, *unrecorded(context)]
     stand_ins = [slot for slot in _stand_ins(context, venue, asked) if slot not in [act.slot for act in acts]]
     answers = [act for slot in stand_ins for act in meeting(context, known_facts(venue, [slot]), search)]
     acts = list(dict.fromkeys([*acts, *answers, *facts(venue, asked)]))
-    address = context.ontology.slot_or_usual(Role.ADDRESS)
+    address = ontology.slot_or_usual(Role.ADDRESS)
     is_unplaced = context.visit.in_words and address in asked and not venue.values(address)
     if intents.has(*ABOUT_THE_WAY) or (is_unplaced and context.visit.location and venue.lat is not None):
         acts = [act for act in acts if act.kind != ActKind.ROUTE] + route(
@@ -130,7 +135,8 @@ def answering(
         is_open, hours = _hours(context, venue, when)
         verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
         acts += hours
-    if context.visit.in_words and context.questions and any(a.kind == ActKind.MISSING_VALUE for a in acts):
+    unknown = {act.slot for act in acts if act.kind == ActKind.MISSING_VALUE}
+    if context.visit.in_words and context.questions and unknown - {ontology.slot_or_usual(Role.DESCRIPTION)}:
         acts += [act for act in phone_of(context, venue) if act not in (*acts, *context.last.acts)]
     # One "yes" or "no" would mislead about one of several questions that differ.
     lead = {True: (Act(ActKind.AFFIRM),), False: (Act(ActKind.NEGATE),), None: ()}

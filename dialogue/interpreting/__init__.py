@@ -27,6 +27,7 @@ _STEPS = (
     wishes.choices,
     wishes.second_errand,
     wishes.for_children,
+    wishes.indoors,
     wishes.better,
     wishes.browsing,
     wishes.unchecked,

@@ -68,7 +68,9 @@ class Meaning:
         self.note(acts=tuple(act for act in self.intents.acts if act not in acts))
 
     def accept(self, slot: str, *values: str) -> None:
-        """Any of these values will do."""
+        """Any of these values will do, in place of any other that was given for the slot."""
+        self.drop(*[act for act in self.stated if act.slot == slot and act.value != values[0]])
+        self._added = [act for act in self._added if act[:2] != (ActKind.INFORM, slot)]
         self.add(Act(ActKind.INFORM, slot, values[0]))
         if values[1:]:
             self.either[slot] = values

@@ -21,7 +21,7 @@ def same_as(turn: Meaning) -> None:
     model = (*turn.intents.of(ActKind.REFER), *turn.names)
     turn.drop(*model)
     model = model or turn.intents.of(ActKind.NEAR)
-    for _, slot, _ in same:
+    for slot in [act.slot for act in same if not turn.states(act.slot)]:
         if value := value_of(turn.town, turn.visit, turn.said, model, slot):
             turn.accept(slot, value)
         elif USUAL_ROLES.get(slot) not in WHEREABOUTS:

@@ -12,6 +12,7 @@ from policy.routes import UNKNOWN_ORIGIN
 
 _ANSWERING = (ActKind.INFORM, ActKind.REFER, ActKind.AFFIRM)
 _ASIDES = (ActKind.ACK, ActKind.THANKYOU, ActKind.REQALTS)
+_ASKED_LOOSELY = (Role.TARIFF, Role.PRICE, Role.HOURS, Role.ADDRESS, Role.PHONE, Role.OTHER)
 _UNANSWERED = (ActKind.MISSING_VALUE, ActKind.NO_ANSWER)
 
 
@@ -72,9 +73,10 @@ def for_a_field(turn: Meaning) -> None:
     pointing = [act.value for act in turn.intents.of(ActKind.REFER)]
     name = next((act.value for act in turn.names), venue.name if venue else "")
     usual = [Slot(ontology.slot_or_usual(role)) for role in (Role.TARIFF, Role.HOURS)]
-    slots = {slot.name: slot for slot in (*usual, *ontology.slots) if slot.name != NAME}
+    slots = {slot.name: slot for slot in (*usual, *ontology.slots) if slot.role in _ASKED_LOOSELY}
     known = " ".join([*pointing, *(venue.values(ontology.kind) if venue else ())])
-    if fields := fields_asked(question, slots.values(), name, known):
+    named = fields_asked(question, slots.values(), name, known)
+    if fields := [field for field, is_all in named.items() if is_all]:
         turn.drop(*turn.intents.of(ActKind.ASK))
         turn.heard = replace(turn.heard, unknown=())
         turn.add(*[Act(ActKind.REQUEST, field) for field in fields])

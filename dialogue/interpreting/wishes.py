@@ -1,11 +1,14 @@
 """What is wanted, where it is not said as plain values: "Thai or Greek", "anything cheaper", "a sauna"."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from dialogue.interpreting.meaning import Meaning
+from language.answers.subjects import is_for_shelter
 from ontology.acts import NAME, ActKind
-from ontology.arguments import CHILDREN_WELCOME, CHILDRENS_PLACES, FOR_CHILDREN, Comparison
-from ontology.schema import WHEREABOUTS, Role
+from ontology.arguments import CHILDREN_WELCOME, CHILDRENS_PLACES, FOR_CHILDREN, INDOOR_PLACES, Comparison
+from ontology.schema import WHEREABOUTS, Group, Role
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
 from policy.thresholds import MOST_WISHES
@@ -30,14 +33,33 @@ def for_children(turn: Meaning) -> None:
     """Places that are made for them if no kind is named, and otherwise those that welcome them."""
     if FOR_CHILDREN not in turn.intents.acts:
         return
-    slots, kind = turn.ontology.informable, turn.ontology.kind
-    is_open = kind and all(slots[act.slot].role in (*WHEREABOUTS, Role.PRICE) for act in turn.stated)
-    if is_open and (kinds := dict.fromkeys(filter(None, map(slots[kind].spelling, CHILDRENS_PLACES)))):
-        turn.accept(kind, *kinds)
-    elif CHILDREN_WELCOME in slots:
+    if kinds := _open_to(turn, CHILDRENS_PLACES):
+        turn.accept(turn.ontology.kind, *kinds)
+    elif CHILDREN_WELCOME in turn.ontology.informable:
         turn.accept(CHILDREN_WELCOME, "true")
     else:
         turn.admit(CHILDREN_WELCOME)
+
+
+def indoors(turn: Meaning) -> None:
+    """A sight for a rainy day is of a kind that has a roof. The wish itself still cannot be checked."""
+    slot = turn.ontology.informable.get(turn.ontology.kind)
+    if not (slot and any(is_for_shelter(act.value) for act in turn.intents.of(ActKind.WISH))):
+        return
+    kinds = _open_to(turn, INDOOR_PLACES)
+    is_a_sight = turn.states(slot.name) or turn.kind in (None, *slot.covered(Group.SEE))
+    has_a_roof = turn.kind in kinds and slot.name not in turn.visit.errand.either
+    if kinds and is_a_sight and not has_a_roof:
+        turn.accept(slot.name, *kinds)
+
+
+def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:
+    """Those of the kinds that the town has, unless the turn says more than where and for how much."""
+    slots, kind = turn.ontology.informable, turn.ontology.kind
+    stated = [act for act in turn.stated if act.value != Group.SEE]
+    if not kind or any(slots[act.slot].role not in (*WHEREABOUTS, Role.PRICE) for act in stated):
+        return []
+    return list(dict.fromkeys(filter(None, map(slots[kind].spelling, kinds))))
 
 
 def better(turn: Meaning) -> None:

@@ -30,6 +30,7 @@ class _Locale(msgspec.Struct, forbid_unknown_fields=True):
     links: str
     elsewhere: str
     yes: str
+    homographs: str
     aspects: dict[Aspect, str]
 
 
@@ -46,6 +47,7 @@ def _entries(field: str) -> list[str]:
 
 
 FILLERS, VENUE_WORDS = frozenset(_entries("fillers")), frozenset(_entries("venues"))
+HOMOGRAPHS = frozenset(_entries("homographs"))
 NEGATION = re.compile(_any_of(_entries("negations")))
 LINK = re.compile(_any_of(_entries("links")))
 DENYING_WHAT_FOLLOWS = re.compile(rf"(?:,|{LINK.pattern})\s*{_any_of(_entries('absences'))}\s+\w")

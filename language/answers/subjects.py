@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from language.answers.locales import NEGATION, Aspect
 from language.answers.terms import Terms, load_vocabulary
+from language.understanding.lexicon.english import FUNCTION_WORDS
+from language.understanding.tokens import bare_words
 from ontology.schema import USUAL_ROLES, Role, Slot
 
 PRESENT = 0.6  # the likeness at which a word counts as being in a text
@@ -20,6 +22,7 @@ TELLING = 0.3  # the weight from which a word says what is asked
 class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     business: str
     elsewhere: str
+    shelter: str
     fields: dict[str, tuple[str, str]]
 
 
@@ -27,21 +30,22 @@ _SUBJECTS = msgspec.toml.decode(files(__package__).joinpath("subjects.toml").rea
 _USUAL_NAMES: dict[Role, str] = {role: name for name, role in USUAL_ROLES.items() if role is not Role.PLACE}
 
 
-def fields_asked(question: str, slots: Iterable[Slot], name: str, known: str) -> list[str]:
-    """The slots that a question about the named venue asks for, and that account for all its telling words.
+def fields_asked(question: str, slots: Iterable[Slot], name: str, known: str = "") -> dict[str, bool]:
+    """The slots that a question about the named venue speaks of, and whether each is all that it asks.
 
     Words of `known`, such as the venue's kind, tell nothing.
     """
     terms = load_vocabulary().terms
-    asked = terms(question, name)
-    telling = (asked.weights >= TELLING) & ~found_in(asked, terms(known))
-    fields = []
+    asked, spelt = terms(question, name), set(bare_words(question)).difference(bare_words(f"{name} {known}"))
+    is_new = ~found_in(asked, terms(known))
+    fields = {}
     for slot in slots:
         naming, beside = _words_for(slot)
-        told = terms(f"{naming} {beside}")
-        is_all = found_in(asked, told)[telling].all() and asked.aspects - {Aspect.PLACE} <= told.aspects
-        if is_all and found_in(asked, terms(naming))[telling].any():
-            fields.append(slot.name)
+        # Words such as "big" and "year" weigh too little to be terms.
+        if (found_in(asked, terms(naming)) & is_new).any() or spelt & (set(naming.split()) - FUNCTION_WORDS):
+            told = terms(f"{naming} {beside}")
+            is_all = found_in(asked, told)[is_new & (asked.weights >= TELLING)].all()
+            fields[slot.name] = bool(is_all) and asked.aspects - {Aspect.PLACE} <= told.aspects
     return fields
 
 
@@ -60,6 +64,12 @@ def is_for_a_venue(text: str, is_a_question: bool) -> bool:
     if found_in(said, terms(_SUBJECTS.elsewhere)).any():
         return False
     return is_a_question or bool(found_in(said, terms(_SUBJECTS.business)).any())
+
+
+def is_for_shelter(wish: str) -> bool:
+    """Such as "indoors" or "a rainy day"."""
+    terms = load_vocabulary().terms
+    return bool(found_in(terms(wish), terms(_SUBJECTS.shelter)).any()) and not NEGATION.search(wish.lower())
 
 
 def is_about_a_thing(question: str) -> bool:

@@ -4,11 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 
-from language.answers.locales import CONTRAST, DENYING_WHAT_FOLLOWS, ELSEWHERE, LINK, NEGATION, YES
+from language.answers.locales import (
+    CONTRAST,
+    DENYING_WHAT_FOLLOWS,
+    ELSEWHERE,
+    HOMOGRAPHS,
+    LINK,
+    NEGATION,
+    YES,
+)
 from language.answers.terms import Vocabulary, load_vocabulary
 
-SYNONYM = 0.8  # the cosine at which one word may stand for another
-ESSENTIAL = 0.5  # a word with this share of the heaviest one's weight must be found
+SYNONYM = 0.85  # the cosine at which one word may stand for another
+ESSENTIAL = 0.2  # a word with this share of the heaviest one's weight must be found
 LONGEST_QUOTE = 300  # characters
 
 _SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[^a-z\d])|\n+")  # not after "St."
@@ -25,14 +33,19 @@ class Wish:
         text = _marked(text)
         self._is_negated = bool(NEGATION.search(text)) or _ABSENT in text
         self._is_elsewhere = bool(ELSEWHERE.search(text))
-        weights = vocabulary.weighed(NEGATION.sub(" ", ELSEWHERE.sub(" ", text)))
+        text = NEGATION.sub(" ", ELSEWHERE.sub(" ", text))
+        weights = vocabulary.weighed(text)
         least = ESSENTIAL * max(weights.values(), default=0)
-        needed = [word for word, weight in weights.items() if weight >= least]
-        # For each word that a sentence must hold, the spellings that will do. A price is not looked for.
-        self._synonyms = [] if re.search(r"\d", text) else [vocabulary.synonyms(w, SYNONYM) for w in needed]
-        by_weight = sorted(zip(needed, self._synonyms, strict=False), key=lambda pair: -weights[pair[0]])
-        # The spellings of its chief word, which in a venue's name suggest that it meets the wish.
-        self.keywords = by_weight[0][1] if by_weight and not self._is_negated else frozenset()
+        needed = sorted((word for word in weights if weights[word] >= least), key=weights.__getitem__)
+        # A price is not looked for, nor is "free", which could be said of anything.
+        terms = vocabulary.terms(text)
+        if re.search(r"\d", text) or (terms.aspects and not terms.has_a_subject):
+            needed = []
+        # For each word that a sentence must hold, the spellings that will do.
+        self._synonyms = [{word} | (vocabulary.synonyms(word, SYNONYM) - HOMOGRAPHS) for word in needed]
+        # Those of its chief word, which in a venue's name suggest that it meets the wish.
+        self.keywords = self._synonyms[-1] if needed and not self._is_negated else set()
+        self._is_one_thing = not _PART.search(text)
 
     def may_be_in(self, spellings: Set[str]) -> bool:
         return bool(self._synonyms) and not any(map(spellings.isdisjoint, self._synonyms))
@@ -60,6 +73,8 @@ class Wish:
         reach = next(filter(self._holds, [*(clause[:start] for start in starts), clause]))
         if ELSEWHERE.search(reach) and not (self._is_elsewhere or self._holds(ELSEWHERE.split(reach)[0])):
             return False
+        if self._is_one_thing and not any(map(self._holds, _PART.split(reach))):
+            return False  # "a live band and old music" is not live music
         pieces = reach.split(_ABSENT)[:-1]
         absent = any(self._mentions(word) for piece in pieces for word in piece.split()[-1:])
         if not self._is_negated:

@@ -269,7 +269,7 @@ class Wording:
         elif kind == ActKind.HANDOVER:
             yield self._say(kind, "" if contact else "nobody", contact=contact)
         else:
-            yield self._say(kind)
+            yield self._say(kind, reply.occasion)
             if reply.has((ActKind.OFFER, ActKind.HANDOVER, ActKind.IMPLICIT_CONFIRM, *QUESTIONS), at):
                 return
             if kind == ActKind.DECLINE:

@@ -2,15 +2,18 @@
 
 from msgspec.structs import replace
 
-from language.answers.subjects import is_for_a_venue
+from db.venue import Venue
+from language.answers.subjects import fields_asked, is_for_a_venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
+from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, facts, phone_of
+from policy.facts import about, known_facts, phone_of
 from policy.offers import offer
 
 WEBSITE = "website"
 
+_RELATED = (Role.TARIFF, Role.FLAG, Role.OTHER)
 _ADMISSIONS = {ActKind.ASK: Act(ActKind.NO_ANSWER), ActKind.OUT_OF_SCOPE: Act(ActKind.DECLINE)}
 
 
@@ -53,17 +56,32 @@ def whom_to_ask(context: Context) -> Decision | None:
     if context.errand.wants_another and only_a_wish:
         return None
     why, venue, search = "Nothing stored answers that.", context.venue, context.errand.search
+    otherwise = Decision(context.last.waiting, why)
     if context.understood.names_a_venue and context.name:
-        if not (named := offer(context)).venue:
-            return named
-        venue, search = context.town.venues[named.venue], named.offers[0].search
-    elif not (intents.referred or only_a_wish or (context.browsing and _is_for_the_venue(context))):
-        venue = None
-    if venue and (phone := phone_of(context, venue)):
-        return replace(about(context, venue, search, phone, Occasion.ASK_THEM), why=why)
-    if venue and (site := [slot for slot in (WEBSITE,) if venue.values(slot)]) and not only_a_wish:
-        return replace(about(context, venue, search, facts(venue, site)), why=why)
-    return Decision(context.last.waiting, why) if venue in (None, context.venue) else named
+        if not (otherwise := offer(context)).venue:
+            return otherwise
+        venue, search = context.town.venues[otherwise.venue], otherwise.offers[0].search
+    elif not (intents.referred or context.browsing):
+        return otherwise
+    if not venue:
+        return otherwise
+    phone = phone_of(context, venue)
+    if related := _related(context, venue):
+        return replace(about(context, venue, search, [*related, *phone], Occasion.RELATED), why=why)
+    is_meant = (
+        intents.referred or context.understood.names_a_venue or only_a_wish or _is_for_the_venue(context)
+    )
+    if is_meant and (contact := phone or known_facts(venue, [WEBSITE])):
+        return replace(about(context, venue, search, contact, Occasion.ASK_THEM), why=why)
+    return otherwise
+
+
+def _related(context: Context, venue: Venue) -> list[Act]:
+    """The fields that a question speaks of, though it asks for more: "Is it free for students?"."""
+    if not (question := context.intents.argument(ActKind.ASK)) or context.intents.has(ActKind.OUT_OF_SCOPE):
+        return []
+    slots = [slot for slot in context.ontology.slots if slot.role in _RELATED and venue.values(slot.name)]
+    return known_facts(venue, fields_asked(question, slots, venue.name))
 
 
 def _is_for_the_venue(context: Context) -> bool:

@@ -87,11 +87,25 @@ def test_a_question_that_a_field_answers_gets_the_field(visit, question, fact):
 
 
 @pytest.mark.parametrize(
-    "question", ["How much is breakfast?", "Do they have single rooms?", "Are the beds big?"]
+    "question", ["How much is breakfast?", "Do they have single rooms?", "Is the street noisy?"]
 )
-def test_a_question_that_only_shares_a_word_with_a_field_is_admitted_to(visit, question):
+def test_a_question_that_asks_more_than_a_field_holds_is_admitted_to(visit, question):
     say = visit("inform(name=Nook)", f"ask(text={question})")
-    assert say.reply["act"] == "canthelp.no_answer()|offer(name=Nook)|inform(phone=tel Nook)"
+    assert (say.kinds()[0], say.pairs("inform")[-1]) == ("canthelp.no_answer", ("phone", "tel Nook"))
+
+
+def test_a_field_that_may_help_is_given_as_no_more_than_that(visit):
+    text = visit("inform(name=Nook)", "ask(text=Is it free for students?)").reply["text"]
+    assert text.startswith("I can't say for sure, but this may help. Prices at Nook: double 80.")
+
+
+def test_a_rainy_day_is_spent_under_a_roof(visit):
+    say = visit("inform(area=south)|wish(text=a rainy day)")
+    assert (names(say), say.kinds()[0]) == (["Cellar"], "canthelp.unchecked")
+
+
+def test_an_area_outlasts_a_first_kind_of_place_that_the_town_lacks(visit):
+    assert names(visit("inform(type=pharmacy, area=south)", "inform(type=museum)")) == ["Cellar"]
 
 
 def test_a_question_gets_the_sentence_of_the_entry_that_speaks_of_it(visit):

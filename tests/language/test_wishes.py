@@ -76,3 +76,17 @@ def test_a_plain_yes_says_what_its_question_asks():
     wish = read_wish("pets")
     assert wish.quote(statements(["Can I bring my dog?"], "Yes."), "Inn") == "Can I bring my dog? Yes."
     assert wish.quote(statements(["Can I bring my dog?"], "No."), "Inn") is None
+
+
+@pytest.mark.parametrize(
+    ("wish", "sentence"),
+    [
+        ("a pool table", "A hotel with an indoor pool."),
+        ("open air", "A room with an open kitchen."),
+        ("free", "Free guided tours for groups."),
+        ("children", "An authentic kind of cooking."),
+        ("a sea view", "A view of the square, and fish fresh from the sea."),
+    ],
+)
+def test_a_sentence_that_only_shares_words_with_a_wish_is_not_quoted(wish, sentence):
+    assert read_wish(wish).quote([sentence], "Zed") is None
