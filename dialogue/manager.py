@@ -21,7 +21,6 @@ from ontology.acts import NAME, VISIT_ACTS, Act, ActKind, Acts
 from ontology.hypotheses import Hypothesis, Source, Understood, understand
 from policy.context import Context, UserTurn
 from policy.decision import Decision, Offer
-from policy.intents import NO_INTENTS
 from policy.situation import Situation
 from policy.skills import decide
 from policy.skills.courtesy import WELCOME, restarts
@@ -59,7 +58,15 @@ class Manager(NamedTuple):
 
         `words` are the transcripts that the hypotheses were decoded from, best first.
         """
-        understood, context = self._hear(state, hypotheses, source, now, is_clear, words)
+        said, visit = state.said, having_heard(state.visit, state.said)
+        if source == "words" or visit.beyond_dstc:
+            hypotheses = [as_meant(each, self.town, visit, said) for each in hypotheses]
+        understood = understand(hypotheses, said.acts, self.town.ontology)
+        if restarts(understood):
+            said = GREETING
+            visit = Visit(line=Line(state.turn), location=visit.location, beyond_dstc=visit.beyond_dstc)
+        turn = UserTurn(said, understood, source, now, is_clear, words, state.language)
+        context = Context(self.town, *self._hear(visit, turn), self.system.chooser)
         situation: Situation = context
         decision = decide(context)
         if decision.leaves_search:
@@ -87,39 +94,20 @@ class Manager(NamedTuple):
         offers = dict.fromkeys(Offer(venue.id, visit.errand.number, search) for venue in named if venue)
         return replace(state, visit=visit, said=Decision(acts, offers=tuple(offers)))
 
-    def _hear(
-        self,
-        state: State,
-        hypotheses: list[Hypothesis],
-        source: Source,
-        now: datetime | None,
-        is_clear: bool,
-        words: Sequence[Scored],
-    ) -> tuple[Understood, Context]:
-        said, visit = state.said, having_heard(state.visit, state.said)
-        if source == "words" or visit.beyond_dstc:
-            hypotheses = [as_meant(each, self.town, visit, said) for each in hypotheses]
-        understood = understand(hypotheses, said.acts, self.town.ontology)
-        if restarts(understood):
-            said = GREETING
-            visit = Visit(line=Line(state.turn), location=visit.location, beyond_dstc=visit.beyond_dstc)
-        if source == "words" and not visit.in_words:
+    def _hear(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
+        """The visit with the turn in its belief, and the turn with what it was found to mean."""
+        said, understood = turn.last, turn.understood
+        if turn.source == "words" and not visit.in_words:
             visit = replace(visit, in_words=True, beyond_dstc=True)
         if visit.in_words and understood.kind_score(ActKind.REQALTS) > LIKELY:
             visit = replace(visit, errand=seeking_the_like(self.town, visit.errand))
-        intents = [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]
-        if not visit.beyond_dstc and any(act.kind in VISIT_ACTS for act in intents):
-            visit = replace(visit, beyond_dstc=True)
-        if intents and not words:
-            words = _questions(understood)
-        turn = UserTurn(said, understood, {}, NO_INTENTS, source, now, is_clear, words, state.language)
-        if intents or (
-            visit.beyond_dstc and (said.asked or said.postponed or understood.ignored or said.is_apology)
-        ):
-            visit, turn = self._interpret(visit, turn)
-        else:
-            visit, turn = self._listen(visit, turn)
-        return understood, Context(self.town, visit, turn, self.system.chooser)
+        if intents := [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]:
+            if any(act.kind in VISIT_ACTS for act in intents):
+                visit = replace(visit, beyond_dstc=True)
+            return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
+        if visit.beyond_dstc and (said.asked or said.postponed or understood.ignored or said.is_apology):
+            return self._interpret(visit, turn)
+        return self._listen(visit, turn)
 
     def _interpret(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """A turn that goes beyond the tracker's model."""
@@ -128,9 +116,8 @@ class Manager(NamedTuple):
         if intents.has(ActKind.CANCEL):
             visit = replace(visit, errand=cancelled(visit), undecided=False)
         last = GREETING if intents.referred else turn.last
-        visit, turn = self._listen(
-            visit, turn._replace(last=last, understood=meant.for_the_tracker(), intents=intents)
-        )
+        turn = replace(turn, last=last, understood=meant.for_the_tracker(), intents=intents)
+        visit, turn = self._listen(visit, turn)
         if not turn.understood.unknown:
             visit = replace(visit, errand=qualified(visit.errand, meant))
         if also := intents.of(ActKind.ALSO):
@@ -138,12 +125,12 @@ class Manager(NamedTuple):
             belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(informs, 1.0)], turn.source)
             second = timed(replace(new_errand(visit), belief=belief), meant)
             visit = turned_to(turned_to(visit, second), visit.errand)
-            turn = turn._replace(intents=replace(turn.intents, second_errand=second.number))
+            turn = replace(turn, intents=replace(turn.intents, second_errand=second.number))
         return visit, turn
 
     def _listen(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """Update the belief of the errand that the turn is for."""
-        said, understood, _, intents, source, now, is_clear, words, language = turn
+        said, understood, intents = turn.last, turn.understood, turn.intents
         if visit.beyond_dstc and (given_up := relaxed(self.town, visit.errand, said, understood)):
             visit, said = replace(visit, errand=given_up[0]), GREETING
             intents = replace(intents, asides=intents.asides + given_up[1])
@@ -157,8 +144,9 @@ class Manager(NamedTuple):
             # "Does it serve klingon food?" has an answer, though no venue does.
             understood = Understood([Hypothesis(checks, 1.0)], (), understood.warnings)
             heard = heard | dict.fromkeys(checks, 1.0)
-        visit = visit_after(self.town, visit, said, belief, heard, 1.0 if is_clear else understood.confidence)
-        return visit, UserTurn(said, understood, heard, intents, source, now, is_clear, words, language)
+        confidence = 1.0 if turn.is_clear else understood.confidence
+        visit = visit_after(self.town, visit, said, belief, heard, confidence)
+        return visit, replace(turn, last=said, understood=understood, heard=heard, intents=intents)
 
 
 def _questions(understood: Understood) -> list[Scored]:

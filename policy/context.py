@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from db.town import Town
 from language.utterance import Scored
@@ -10,7 +11,7 @@ from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Source, Understood
 from policy.actions import Chooser
 from policy.decision import Decision
-from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, Intents
+from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, NO_INTENTS, Intents
 from policy.library import Library, library_of
 from policy.situation import Situation
 from policy.thresholds import LIKELY, WORTH_ANSWERING
@@ -18,16 +19,16 @@ from policy.visit import Visit
 from tracker.belief import Heard
 
 
-class UserTurn(NamedTuple):
+class UserTurn(Struct, frozen=True, gc=False):
     last: Decision  # the reply that it answers
     understood: Understood
-    heard: Heard
-    intents: Intents
     source: Source
     now: datetime | None
     is_clear: bool  # whether its words were typed, or heard beyond doubt
     words: Sequence[Scored] = ()  # its transcripts, best first
     language: str = ""  # of the replies; empty means the town's own
+    intents: Intents = NO_INTENTS  # once it is interpreted
+    heard: Heard = {}  # once it is tracked
 
 
 class Context(Situation):

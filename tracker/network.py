@@ -18,7 +18,7 @@ from tracker.priors import priors_of
 from tracker.prompts import Prompts, read_prompts
 from tracker.real import Real
 from tracker.transition import predict
-from tracker.update import MakeNode, Posterior, update_goals
+from tracker.update import Posterior, update_goals
 
 
 class BudsTracker:
@@ -65,15 +65,10 @@ class BudsTracker:
             return Node(slot, goals[slot], prediction, self.priors[slot], gains, observation, rare, {})
 
         posterior = update_goals(goals, readings, self.ontology, make_node, {})
-        return self._swept(posterior, goals, readings, make_node) if parameters.dependencies else posterior
-
-    def _swept(
-        self, posterior: Posterior, goals: dict[str, Distribution], readings: Readings, make_node: MakeNode
-    ) -> Posterior:
-        """Loopy belief propagation: the update again, until the messages along dependencies converge."""
-        links = [d for d in self.parameters.dependencies if d.child in goals and d.parent in goals]
+        # Loopy belief propagation: the update again, until the messages along dependencies converge.
+        links = [link for link in parameters.dependencies if link.child in goals and link.parent in goals]
         last = [NO_MESSAGES] * len(links)
-        for _ in range(MOST_SWEEPS - 1):
+        for _ in range(MOST_SWEEPS - 1) if links else ():
             sent = [
                 send(link, posterior.goals.get(link.parent, BLANK), posterior.newly_taken(link.child), old)
                 for link, old in zip(links, last, strict=True)

@@ -55,7 +55,7 @@ def two_errands(context: Context) -> Decision | None:
     number = context.intents.second_errand
     if number is None or not (second := context.visit.errand_numbered(number)):
         return None
-    turn = context.turn._replace(heard={})
+    turn = replace(context.turn, heard={})
     first, then = (
         offer(context),
         offer(Context(context.town, replace(context.visit, errand=second), turn, context.chooser)),
