@@ -51,7 +51,7 @@ def _returned_to(town: Town, visit: Visit, turn: UserTurn, kind: str) -> Errand 
     """The latest earlier errand for this kind of place, unless it is done and the turn describes another."""
     slot, best = town.ontology.informable[town.ontology.kind], turn.understood.best
     looks_back = any(act.kind in _LOOKING_BACK for act in best) or bool(turn.intents.questions)
-    describes = turn.intents.has(ActKind.NEAR, ActKind.WHEN) or any(
+    describes = turn.intents.has(ActKind.NEAR, ActKind.WHEN, ActKind.WISH) or any(
         act.kind == ActKind.INFORM and act.slot not in (slot.name, NAME) for act in best
     )
     for errand in reversed(visit.earlier):

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from db.town import Town
-from ontology.acts import BARE, DONTCARE, Act, ActKind, Acts
+from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Understood
 from ontology.schema import WHEREABOUTS
 from policy.decision import Decision
@@ -42,6 +42,8 @@ def _offered(errand: Errand, said: Decision) -> Errand:
     offers = [offer for offer in said.offers if offer.errand == errand.number]
     if not offers:
         return errand
+    if errand.when and NAME in dict(offers[0].search):
+        errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open
     return replace(
         errand, venue=None if offers[1:] else offers[0].venue, search=offers[0].search, wants_another=False
     )

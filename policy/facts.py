@@ -6,7 +6,7 @@ from db.query import Origin, Pairs
 from db.venue import Venue
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
 from ontology.arguments import EDGE, TODAY
-from ontology.schema import USUAL_ROLES, Role
+from ontology.schema import FREE, USUAL_ROLES, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
@@ -135,9 +135,7 @@ def answering(
         is_open, hours = _hours(context, venue, when)
         verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
         acts += hours
-    unknown = {act.slot for act in acts if act.kind == ActKind.MISSING_VALUE}
-    if context.visit.in_words and context.questions and unknown - {ontology.slot_or_usual(Role.DESCRIPTION)}:
-        acts += [act for act in phone_of(context, venue) if act not in (*acts, *context.last.acts)]
+    acts += _to_find_out(context, venue, acts) if context.visit.in_words and context.questions else []
     # One "yes" or "no" would mislead about one of several questions that differ.
     lead = {True: (Act(ActKind.AFFIRM),), False: (Act(ActKind.NEGATE),), None: ()}
     # So would one about another venue than the visitor asked about.
@@ -169,6 +167,15 @@ def unrecorded(context: Context) -> list[str]:
     return [] if context.intents.has(ActKind.REQUEST) else lacking
 
 
+def _to_find_out(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
+    """The phone number, if what is unknown is worth a call and it has not just been given."""
+    ontology = context.ontology
+    needless = [Role.DESCRIPTION, *[Role.TARIFF] * venue.has(ontology.slot_for(Role.PRICE), FREE)]
+    unknown = {act.slot for act in acts if act.kind == ActKind.MISSING_VALUE}
+    phone = phone_of(context, venue) if unknown.difference(map(ontology.slot_or_usual, needless)) else []
+    return [act for act in phone if act not in (*acts, *context.last.acts)]
+
+
 def _stand_ins(context: Context, venue: Venue, asked: list[str]) -> list[str]:
     """Slots that partly answer a person's question, where the one asked for is unknown."""
     ontology, slots = context.ontology, []
@@ -192,4 +199,8 @@ def _settled(context: Context, venue: Venue, slot: str, value: str) -> bool | No
 def _hours(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:
     edge = context.intents.argument(ActKind.WHEN, EDGE)
     is_open, acts = opening(venue, context.ontology, when, context.now, edge)
-    return is_open, facts(venue, [context.ontology.slot_or_usual(Role.HOURS)]) if is_open is None else acts
+    is_shut_for_long = (
+        is_open is False and acts and {"periods", "next_day"}.isdisjoint(act.slot for act in acts)
+    )
+    in_full = facts(venue, [context.ontology.slot_or_usual(Role.HOURS)])
+    return is_open, acts + in_full if is_open is None or is_shut_for_long else acts

@@ -14,10 +14,12 @@ from language.answers.matcher import Shelf, load_matcher
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
-from ontology.schema import Role
+from ontology.schema import Role, Slot
 
 MOST_SHELVES = 1024
 MOST_ENTRIES = 4096  # venues whose words are remembered
+
+_NOT_DESCRIBING = frozenset({"website", "email", "postcode", "country", "transport"})
 
 
 class Found(NamedTuple):
@@ -37,7 +39,7 @@ class Library:
     def __init__(self, town: Town) -> None:
         self._answers = answers = town.answers
         self._language = town.ontology.language  # that of the answers which state none
-        self._descriptions = town.ontology.slots_for(Role.DESCRIPTION)
+        self._descriptions = [slot for slot in town.ontology.slots if _describes(slot)]
         self._kind = town.ontology.kind
         self._names = cache(partial(Names, town.ontology.by_name[NAME].values))
         self._shelf = lru_cache(MOST_SHELVES)(partial(_shelf, answers, town.venues))
@@ -91,19 +93,29 @@ def _shelf(stored: Answers, venues: Mapping[str, Venue], venue: str | None) -> S
     return matcher.shelf(answers, vectors, venues[venue].name if venue else "")
 
 
-def _passages(answers: Answers, venue: Venue, descriptions: list[str]) -> list[str]:
-    fields = [field for field in venue.fields if field.partition("@")[0] in descriptions]
-    described = [sentence for field in fields for text in venue.values(field) for sentence in sentences(text)]
+def _describes(slot: Slot) -> bool:
+    """Beside the description, any column of the office's own may, such as "facilities"."""
+    return slot.role is Role.DESCRIPTION or (slot.role is Role.OTHER and slot.name not in _NOT_DESCRIBING)
+
+
+def _passages(answers: Answers, venue: Venue, descriptions: list[Slot]) -> list[str]:
+    described = []
+    for slot in descriptions:
+        heading = (slot.label or slot.name).replace("_", " ")
+        fields = [field for field in venue.fields if field.partition("@")[0] == slot.name]
+        for text in [text for field in fields for text in venue.values(field)]:
+            is_prose = slot.role is Role.DESCRIPTION
+            described += sentences(text) if is_prose else [f"{heading}: {text.replace(';', ',')}"]
     return described + [said for a in answers.about(venue.id) for said in statements(a.questions, a.text)]
 
 
 def _spellings(
-    answers: Answers, venues: Mapping[str, Venue], descriptions: list[str], venue: str
+    answers: Answers, venues: Mapping[str, Venue], descriptions: list[Slot], venue: str
 ) -> Set[str]:
     return spellings(" ".join(_passages(answers, venues[venue], descriptions)))
 
 
 def _quote(
-    answers: Answers, venues: Mapping[str, Venue], descriptions: list[str], venue: str, wish: str
+    answers: Answers, venues: Mapping[str, Venue], descriptions: list[Slot], venue: str, wish: str
 ) -> str | None:
     return read_wish(wish).quote(_passages(answers, venues[venue], descriptions), venues[venue].name)

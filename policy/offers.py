@@ -66,10 +66,7 @@ def apology(context: Context) -> Acts:
     """Name every constraint, starting with the one that is best to give up."""
     query, town = context.query, context.town
     acts = [Act(ActKind.CANTHELP, *pair) for pair in query.wanted]
-    # "Indian, and not Chinese" goes without saying, though a venue may be both.
-    needless = dict(query.wanted) if context.visit.beyond_dstc else {}
-    needless = {} if town.find(query._replace(excluded=())).count > context.matches.count else needless
-    acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in query.excluded if pair[0] not in needless]
+    acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in exclusions(context)]
 
     def promise(act: Act) -> tuple[bool, bool, bool, int]:
         pair, is_wanted = (act.slot, act.value), act.kind == ActKind.CANTHELP
@@ -83,6 +80,16 @@ def apology(context: Context) -> Acts:
     when = zip((DAY, TIME), context.errand.when or (), strict=False)
     times = [Act(ActKind.WHEN, name, value) for name, value in when if value]
     return (first, *[act for act in acts if act != first], *times)
+
+
+def exclusions(context: Context) -> Pairs:
+    """Those worth saying. "Indian, and not Chinese" is not, unless some venue is both."""
+    query = context.query
+    if not (query.excluded and context.visit.beyond_dstc):
+        return query.excluded
+    others = tuple(pair for pair in query.excluded if pair[0] not in dict(query.wanted))
+    is_all = context.town.find(query._replace(excluded=others)).count == context.matches.count
+    return others if is_all else query.excluded
 
 
 def _better_fit(context: Context, venue: Venue) -> Venue | None:
@@ -129,7 +136,11 @@ def _by_name(context: Context, name: str) -> Decision:
 
 def _was_said(context: Context, venue: Venue) -> bool:
     """Whether the venue is beyond doubt the one named: the words have all its name, or it had come up."""
-    if context.turn.source != "words" or not context.understood.names_a_venue:
+    if (
+        context.turn.source != "words"
+        or not context.understood.names_a_venue
+        or context.intents.has(ActKind.REFER)
+    ):
         return True
     has_come_up = venue.id in dict(context.visit.mentioned) or fold(venue.name) in [
         fold(a.value) for a in context.last.acts

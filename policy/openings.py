@@ -1,6 +1,6 @@
 """What is said about when a venue is open. Hours that cannot be read are quoted, and settle nothing."""
 
-from datetime import date, datetime, time
+from datetime import date, datetime, timedelta
 
 from db.opening import hours_of, is_open
 from db.venue import Venue
@@ -8,7 +8,7 @@ from ontology.acts import Act, ActKind
 from ontology.arguments import DAY, EDGE, NOW, PARTS_OF_DAY, TIME
 from ontology.hours import Hours
 from ontology.schema import Ontology, Role
-from policy.times import day_name, moments_of, town_time
+from policy.times import MIDNIGHT, day_name, moments_of, town_time
 from policy.visit import When
 
 
@@ -33,7 +33,7 @@ def opening(
 def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: date) -> list[Act]:
     parts = {"state": "open" if is_open else "closed", TIME: named}
     if named != NOW:
-        parts[DAY] = day_name(at.date(), today) or ""
+        parts[DAY] = day_name(at.date() - timedelta(at.time() == MIDNIGHT), today) or ""
     change = hours.next_change(at)
     if is_open and change and (change - at).days == 0:
         parts["until"] = f"{change:%H:%M}"
@@ -41,7 +41,7 @@ def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: dat
 
 
 def _on_a_day(hours: Hours, day: date, edge: str, today: date) -> list[Act]:
-    name, midnight = day_name(day, today) or "", datetime.combine(day, time())
+    name, midnight = day_name(day, today) or "", datetime.combine(day, MIDNIGHT)
     if (periods := hours.periods(day)) is None:
         return []
     if not periods:

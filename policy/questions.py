@@ -42,7 +42,7 @@ class Stored(NamedTuple):
 
 def look_up(context: Context) -> Stored | None:
     """The stored answer to the turn's words, if it beats the reply that the turn would otherwise get."""
-    text, venue, slots = _words(context)[0].text, _subject(context), context.ontology.by_name
+    text, venue, slots = _words(context)[0].text, venue_asked_about(context), context.ontology.by_name
     hours = context.ontology.slot_or_usual(Role.HOURS)
     asked = [*context.asked_slots, *unrecorded(context), *[hours] * context.intents.has(*ABOUT_THE_TIME)]
     values = [venue.values(slot) if venue else () for slot in asked]
@@ -87,7 +87,7 @@ def _bar(context: Context, is_unanswered: bool) -> Bar:
     return FOR_A_QUESTION if of_no_venue or is_unanswered else FOR_A_REQUEST
 
 
-def _subject(context: Context) -> Venue | None:
+def venue_asked_about(context: Context) -> Venue | None:
     """The venue that the turn names or alone describes, or else the one under discussion."""
     intents = context.intents
     if context.understood.names_a_venue and context.name:

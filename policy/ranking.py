@@ -1,18 +1,23 @@
 """Which of the venues that a search finds comes first."""
 
 import heapq
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
 from db.index import Matches
 from db.query import Pairs
 from db.venue import Venue
+from language.understanding.lexicon.english import FUNCTION_WORDS
+from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE
 from ontology.schema import WHEREABOUTS
 from policy.context import Context
 from policy.routes import metres_between
 from policy.thresholds import MOST_SEARCHES, SAME_PLACE, WORTH_MENTIONING
 from policy.wishes import meeting_wishes
+
+_SEVERAL = re.compile("[,/&]| and | or ")
 
 
 def leading(context: Context, matches: Matches, seen: Collection[str], limit: int = 1) -> list[Venue]:
@@ -30,13 +35,28 @@ def leading(context: Context, matches: Matches, seen: Collection[str], limit: in
     lost = () if fresh else context.possibly_lost
     spare += MOST_SEARCHES if lost else 0
     fresh = fresh or list(islice((venue for venue in matches if venue.id not in seen), spare + limit))
-    if preferred := meeting_wishes(context, matches, seen, spare + limit):
+    if preferred := meeting_wishes(context, matches, seen, spare + limit) or _as_called(
+        context, matches, seen
+    ):
         fresh = preferred + [venue for venue in fresh if venue not in preferred]
 
     def demerits(venue: Venue) -> tuple[bool, int]:
         return bool(spare) and venue.id in declined, sum([slot not in venue.fields for slot in lost])
 
     return sorted(fresh, key=demerits)[:limit]
+
+
+def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> list[Venue]:
+    """Of a kind such as "zoos and aquariums", those that have in their name the word that was said."""
+    kind = dict(context.query.wanted).get(context.ontology.kind, "") if context.turn.words else ""
+    if context.by_distance or not _SEVERAL.search(kind):
+        return []
+    said = _stems(context.turn.words[0].text) & _stems(kind)
+    return [venue for venue in matches.sample if venue.id not in seen and said & _stems(venue.name)]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in bare_words(text) if word not in FUNCTION_WORDS}
 
 
 def best_match(context: Context, seen: Collection[str]) -> Venue | None:

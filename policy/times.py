@@ -9,6 +9,7 @@ from ontology.schema import Ontology
 from policy.visit import When
 
 SATURDAY, SUNDAY = 5, 6
+MIDNIGHT = time()  # which people take for the end of the day that they name
 
 
 def town_time(now: datetime, ontology: Ontology) -> datetime:
@@ -35,7 +36,7 @@ def moments_of(when: When, now: datetime, ontology: Ontology) -> Moments:
     if not when.time:
         return tuple(days)
     times = [time.fromisoformat(text.zfill(5)) for text in PARTS_OF_DAY.get(when.time, (when.time,))]
-    moments = [datetime.combine(day, at) for day in days for at in times]
+    moments = [datetime.combine(day + timedelta(at == MIDNIGHT), at) for day in days for at in times]
     has_passed = not when.day and moments[-1] < now - timedelta(hours=2 * (when.time in PARTS_OF_DAY))
     return tuple([moment + timedelta(has_passed) for moment in moments])
 

@@ -27,6 +27,7 @@ _STEPS = (
     wishes.choices,
     wishes.second_errand,
     wishes.for_children,
+    wishes.dish,
     wishes.indoors,
     wishes.better,
     wishes.browsing,

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import fields_asked, subject_of
 from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import SAME_QUESTION, TEXT
+from ontology.arguments import POSITION, SAME_QUESTION, TEXT
 from ontology.schema import Role, Slot
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
 from policy.routes import UNKNOWN_ORIGIN
@@ -30,7 +30,7 @@ def postponed(turn: Meaning) -> None:
 def of_another_venue(turn: Meaning) -> None:
     """ "And the Tate?" asks again what was just answered of another venue, though not for a yes or a no."""
     said, acts = turn.said, [act for act in turn.heard.best if act.kind not in _ASIDES]
-    only_names = [act[:2] for act in acts] == [(ActKind.INFORM, NAME)]
+    only_names = len(acts) == 1 and (acts[0] in turn.names or acts[0][:2] == (ActKind.REFER, POSITION))
     was_answered = said.venue and not any(a.kind in _UNANSWERED or a == UNKNOWN_ORIGIN for a in said.acts)
     if not (turn.visit.in_words and only_names and was_answered) or acts[0].value in _names(turn):
         return

@@ -17,7 +17,10 @@ def referred_to(turn: Meaning) -> None:
     if option := option_meant(turn.said, refer):
         turn.add(option)
         return
-    found = referents(turn.town, turn.visit, turn.said, refer)
+    # In "the first restaurant", the kind of place is a part of the reference.
+    kinds = [act for act in turn.stated if act.slot == turn.ontology.kind and refer[0].slot == POSITION]
+    found = referents(turn.town, turn.visit, turn.said, (*refer, *kinds))
+    turn.drop(*(kinds if found else ()))
     described = [Act(ActKind.INFORM, slot, value) for _, slot, value in refer if slot != POSITION]
     if len(found) == 1:
         turn.visit = _discussing(turn, found[0])
@@ -27,6 +30,12 @@ def referred_to(turn: Meaning) -> None:
         turn.add(REQALTS, *described)
     elif found or not described:
         turn.note(unclear=tuple(found))
+    elif (
+        turn.intents.has(ActKind.ASK)
+        and (only := turn.town.search(tuple(a[1:] for a in described))).count == 1
+    ):
+        turn.stated.append(Act(ActKind.INFORM, NAME, only.sample[0].name))
+        turn.add(turn.stated[-1])
     elif not turn.intents.has(ActKind.OUT_OF_SCOPE):
         turn.add(*described)
 

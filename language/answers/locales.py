@@ -31,6 +31,7 @@ class _Locale(msgspec.Struct, forbid_unknown_fields=True):
     elsewhere: str
     yes: str
     homographs: str
+    vague: str
     aspects: dict[Aspect, str]
 
 
@@ -48,6 +49,7 @@ def _entries(field: str) -> list[str]:
 
 FILLERS, VENUE_WORDS = frozenset(_entries("fillers")), frozenset(_entries("venues"))
 HOMOGRAPHS = frozenset(_entries("homographs"))
+VAGUE = re.compile(_any_of([*_entries("vague"), *VENUE_WORDS]))
 NEGATION = re.compile(_any_of(_entries("negations")))
 LINK = re.compile(_any_of(_entries("links")))
 DENYING_WHAT_FOLLOWS = re.compile(rf"(?:,|{LINK.pattern})\s*{_any_of(_entries('absences'))}\s+\w")

@@ -11,6 +11,7 @@ from language.answers.locales import (
     HOMOGRAPHS,
     LINK,
     NEGATION,
+    VAGUE,
     YES,
 )
 from language.answers.terms import Vocabulary, load_vocabulary
@@ -34,7 +35,7 @@ class Wish:
         self._is_negated = bool(NEGATION.search(text)) or _ABSENT in text
         self._is_elsewhere = bool(ELSEWHERE.search(text))
         text = NEGATION.sub(" ", ELSEWHERE.sub(" ", text))
-        weights = vocabulary.weighed(text)
+        weights = vocabulary.weighed(VAGUE.sub(" ", text)) or vocabulary.weighed(text)
         least = ESSENTIAL * max(weights.values(), default=0)
         needed = sorted((word for word in weights if weights[word] >= least), key=weights.__getitem__)
         # A price is not looked for, nor is "free", which could be said of anything.

@@ -16,13 +16,12 @@ from language.generation.times import Times
 from ontology.acts import Act, ActKind, Acts, Occasion
 from ontology.arguments import DAY, EDGE, TIME
 from ontology.hours import ALL_DAY, Span, parse_hours
-from ontology.schema import Role
+from ontology.schema import FREE, Role
 
 MOST_LANDMARKS = 2  # in one breath, when a venue is described
 MOST_KINDS = 3  # when the kind of place is asked for; a description has one
 FEWEST_WORDS = 2  # in lower case, of a value that is prose rather than a name, a code or an amount
 PROSE_SHARE = 0.25  # of its words; a list of stops and bus numbers has fewer
-FREE = "free"
 BESIDE = 15  # metres, under which no distance is given
 
 _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")

@@ -11,7 +11,7 @@ from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.facts import about, describe
 from policy.offers import already_seen
-from policy.questions import look_up
+from policy.questions import look_up, venue_asked_about
 from policy.skills import courtesy
 from policy.skills.details import details
 from policy.skills.listing import in_brief
@@ -81,14 +81,15 @@ def wished_for(context: Context) -> Decision | None:
 
 def described(context: Context) -> Decision | None:
     """A question about the venue gets the sentence of its entry that speaks of the very thing."""
-    question, venue = context.intents.argument(ActKind.ASK), context.venue
-    if not (
-        question and venue and context.browsing and not context.has_request and is_about_a_thing(question)
+    question = context.intents.argument(ActKind.ASK)
+    if not (question and is_about_a_thing(question)) or context.has_request or context.describes:
+        return None
+    if not (venue := venue_asked_about(context)) or not (
+        sentence := context.library.quote(venue, subject_of(question, venue.name))
     ):
         return None
-    if not (sentence := context.library.quote(venue, subject_of(question, venue.name))):
-        return None
-    quoted = about(context, venue, context.errand.search, [Act(ActKind.QUOTE, TEXT, sentence)])
+    sought = context.errand.search if venue is context.venue else ((NAME, venue.name),)
+    quoted = about(context, venue, sought, [Act(ActKind.QUOTE, TEXT, sentence)])
     return replace(quoted, why="Its entry speaks of that.")
 
 

@@ -69,12 +69,14 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         ranks = [None if values is None else len(values) for values in beaten_by]
         evidence = {venue.id: tuple(facts(venue, [scale_of(by, context.ontology)[0]])) for venue in venues}
     known = [rank for rank in ranks if rank is not None]
+    if not known and by is not Comparison.NEAR:
+        return Decision((Act(ActKind.UNCHECKED, "wish", scale_of(by, context.ontology)[0]),))
     if len(known) < len(venues):
         return in_brief(context, venues, Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
     if len(winners) == 1:
         return in_brief(context, winners, _WINNING[by], evidence)
-    return in_brief(context, venues, Occasion.TIE if winners == venues else Occasion.LIST, evidence)
+    return in_brief(context, winners, Occasion.TIE if winners == venues else Occasion.LIST, evidence)
 
 
 def _best(context: Context, by: Comparison) -> Decision:

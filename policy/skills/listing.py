@@ -12,7 +12,7 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.facts import IN_BRIEF, about, facts, meeting
 from policy.intents import ABOUT_THE_WAY
-from policy.offers import COUNT, offer
+from policy.offers import COUNT, exclusions, offer
 from policy.ranking import leading
 from policy.routes import route, starting_point
 from policy.thresholds import MOST_LISTED
@@ -106,6 +106,6 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
 
 def _count(context: Context) -> Acts:
     """What is counted is named, unless that would leave out a part of the search."""
-    wanted, excluded, open_at, *_ = context.query
-    named = [] if excluded or open_at else [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in wanted]
+    wanted, is_more = context.query.wanted, exclusions(context) or context.query.open_at
+    named = [] if is_more else [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in wanted]
     return (*named, Act(ActKind.INFORM, COUNT, str(context.matches.count)))

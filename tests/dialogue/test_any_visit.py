@@ -47,6 +47,7 @@ def random_act(rng, ontology):
             "reqalts()",
             "reqalts()",
             "list()",
+            "reqalts()|same(question)",
             "recommend(for=children)",
         ],
     ]

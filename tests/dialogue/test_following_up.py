@@ -20,13 +20,22 @@ def venue(name, kind, north, **fields):
 
 
 VENUES = [
-    venue("Nook", "guesthouse", 1, area="south", hasparking="false", price="double 80", seats="12"),
+    venue(
+        "Nook",
+        "guesthouse",
+        1,
+        area="south",
+        pricerange="cheap",
+        hasparking="false",
+        price="double 80",
+        seats="12",
+    ),
     venue("Fern Lodge", "guesthouse", 2, area="north", hasparking="true", comment="It has a small sauna."),
     venue("Grand", "hotel", 3, area="south", hasparking="true", pricerange="expensive"),
     venue("Lotus", "restaurant", 4, area="east", food="thai", hours="Mo-Sa 12:00-14:00"),
-    venue("Siam", "restaurant", 5, area="east", food="thai"),
+    venue("Siam", "restaurant", 5, area="east", food="thai", comment="Known for its pancakes."),
     venue("Ouzo", "restaurant", 30, area="west", food="greek", hours="daily 12-22"),
-    venue("Anchor", "bar", 6, area="south"),
+    venue("Anchor", "bar", 6, area="south", hours="Tu 18:00-01:00", facilities="darts; beer garden"),
     venue("Sky Rooftop", "bar", 7, area="east"),
     venue("Attic", "museum", 8, area="east"),
     venue("Cellar", "museum", 9, area="south"),
@@ -35,7 +44,7 @@ VENUES = [
 
 @pytest.fixture
 def visit(call_in, town):
-    ontology = replace(town.ontology, slots=(*town.ontology.slots, Slot("seats")))
+    ontology = replace(town.ontology, slots=(*town.ontology.slots, Slot("seats"), Slot("facilities")))
 
     def start(*acts, location=None):
         say = call_in(Town(*cover(ontology, VENUES)), location=location)
@@ -170,6 +179,31 @@ def test_a_way_is_given_once_its_start_is_known(visit):
     assert (names(say), dict(say.pairs("route"))["metres"]) == (["Attic"], "500")
 
 
+def test_a_position_counts_among_those_of_the_kind_named(visit):
+    say = visit("inform(name=Grand)", "inform(name=Lotus)", "inform(name=Ouzo)", "inform(name=Attic)")
+    say("inform(type=restaurant)|refer(position=1)|request(phone)")
+    assert names(say) == ["Lotus"]
+
+
+def test_what_no_venue_can_be_compared_by_is_admitted_to(visit):
+    say = visit("inform(type=restaurant)|list()", "compare(by=rating)")
+    assert say.reply["act"] == "canthelp.unchecked(wish=stars)"
+
+
+def test_a_wish_is_looked_for_in_the_offices_own_columns(visit):
+    say = visit("inform(type=bar)|wish(text=a beer garden)")
+    assert say.reply["text"].endswith("Its entry says: “Facilities: darts, beer garden.”")
+
+
+def test_a_guest_house_will_do_if_no_hotel_is_cheaper(visit):
+    assert names(visit("inform(type=hotel)", "reqalts()|compare(by=cheap)")) == ["Nook"]
+
+
+def test_midnight_is_the_end_of_the_day_named(visit):
+    say = visit("inform(name=Anchor)", "is_open()|when(day=today, time=00:00)")
+    assert say.reply["text"] == "Yes. Anchor is open today at midnight, until 1 am."
+
+
 class Reading:
     """A decoder that is told what each sentence means."""
 
@@ -193,6 +227,12 @@ def in_words(visit, meanings):
 def test_a_name_that_was_not_said_in_full_is_announced_as_a_guess(visit, words, is_assumed):
     [text] = in_words(visit, {words: "inform(name=Fern Lodge)"})
     assert text.startswith("I think you mean Fern Lodge") == is_assumed
+
+
+def test_a_dish_that_is_no_cuisine_is_looked_for_in_descriptions(visit):
+    [text] = in_words(visit, {"pancakes": "inform(food=pancakes)"})
+    assert text.startswith("Siam")
+    assert text.endswith("“Known for its pancakes.”")
 
 
 def test_a_bare_name_asks_the_last_question_again(visit):
