@@ -12,8 +12,10 @@ from policy.facts import describe, facts
 from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_ORIGIN, metres_between, route, starting_point
-from policy.skills.listing import in_brief, kind_first
+from policy.skills.listing import in_brief, kind_first, picked
 from policy.thresholds import MOST_LISTED
+
+RATING = "rating"  # what is unknown of "the best", where no venue has stars
 
 _WINNING = {
     Comparison.CHEAP: Occasion.CHEAPEST,
@@ -95,8 +97,13 @@ def _best(context: Context, by: Comparison) -> Decision:
     for value in [value for value in scale if (slot, value) in wanted or others == wanted]:
         if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
             return describe(context, found[0], context.sought, [slot])
-    is_known = others != wanted or not context.matches.count
-    return offer(context).after(() if is_known else (Act(ActKind.UNCHECKED, "wish", slot),))
+    decision = offer(context)
+    if others != wanted or not decision.venue:
+        return decision
+    if by is not Comparison.RATING:
+        return decision.after((Act(ActKind.UNCHECKED, "wish", slot),))
+    unrated = Act(ActKind.MISSING_VALUE, RATING, context.town.venues[decision.venue].name)
+    return picked(context) or replace(decision, acts=(*decision.acts, unrated))
 
 
 def _closer(context: Context) -> Decision:

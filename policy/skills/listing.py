@@ -38,16 +38,20 @@ def options(context: Context) -> Decision | None:
 
 
 def picks(context: Context) -> Decision | None:
+    is_asked = context.intents.has(ActKind.RECOMMEND) and FOR_CHILDREN not in context.intents.acts
+    return picked(context) if is_asked else None
+
+
+def picked(context: Context) -> Decision | None:
     """The guide has no taste of its own: it recommends only what the office has marked."""
     slot = context.ontology.slot_for(Role.PICK)
-    if not (slot and context.intents.has(ActKind.RECOMMEND)) or FOR_CHILDREN in context.intents.acts:
+    if not (
+        venues := _unheard_of(context, context.search((*context.query.wanted, (slot, "true"))))
+        if slot
+        else []
+    ):
         return None
-    venues = _unheard_of(context, context.search((*context.query.wanted, (slot, "true"))))
-    return (
-        replace(in_brief(context, venues, Occasion.PICK), why="The office recommends these.")
-        if venues
-        else None
-    )
+    return replace(in_brief(context, venues, Occasion.PICK), why="The office recommends these.")
 
 
 def two_errands(context: Context) -> Decision | None:

@@ -185,6 +185,11 @@ def test_a_position_counts_among_those_of_the_kind_named(visit):
     assert names(say) == ["Lotus"]
 
 
+def test_the_best_of_unrated_venues_is_offered_with_no_claim(visit):
+    say = visit("inform(food=greek)|compare(by=rating)")
+    assert say.reply["text"].endswith("I don't know its rating.")
+
+
 def test_what_no_venue_can_be_compared_by_is_admitted_to(visit):
     say = visit("inform(type=restaurant)|list()", "compare(by=rating)")
     assert say.reply["act"] == "canthelp.unchecked(wish=stars)"
