@@ -32,7 +32,10 @@ class UserTurn(Struct, frozen=True, gc=False):
 
 
 class Context(Situation):
-    """`asked_slots` are those that the visitor may have asked about, and `checks` their yes/no questions."""
+    """`asked_slots` are those that the visitor may have asked about, and `checks` their yes/no questions.
+
+    `unrecorded` are slots asked about that the town has for no venue, such as wifi.
+    """
 
     def __init__(self, town: Town, visit: Visit, turn: UserTurn, chooser: Chooser) -> None:
         super().__init__(town, visit, turn.heard, turn.now)
@@ -44,6 +47,7 @@ class Context(Situation):
         for act, p in checks.items():  # the slot is asked about, even where its value is in doubt
             asked[act.slot] = asked.get(act.slot, 0.0) + p
         self.asked_slots = [slot for slot, p in asked.items() if p > WORTH_ANSWERING]
+        self.unrecorded = self._unrecorded() if self.understood.ignored else []
         self.has_request = max(asked.values(), default=0.0) > LIKELY or self.intents.has(*_QUESTIONS)
         self.has_content = (
             bool(self.intents.acts) or sum([p for act, p in self.heard.items() if act.slot]) > LIKELY
@@ -61,13 +65,13 @@ class Context(Situation):
 
     @property
     def questions(self) -> Acts:
-        """All that the turn asks, which the next may take up."""
-        if not (self.has_request or self.intents.acts or self.understood.ignored):
-            return ()
+        """What the turn asks, which the next may take up. Of DSTC's acts, only what has a yes or a no."""
+        slots = [*self.asked_slots, *self.unrecorded]
+        if not self.visit.beyond_dstc:
+            slots = [s for s in slots if s not in self.ontology.by_name or self.ontology.by_name[s].is_flag]
         checked = [act.slot for act in self.checks]
-        requests = [Act(ActKind.REQUEST, slot) for slot in self.asked_slots if slot not in checked]
-        lacking = [act for act in self.understood.ignored if act.kind in (ActKind.REQUEST, ActKind.CONFIRM)]
-        return (*self.checks, *requests, *lacking, *self.intents.questions)
+        requests = [Act(ActKind.REQUEST, slot) for slot in slots if slot not in checked]
+        return (*self.checks, *requests, *(self.intents.questions if self.intents.acts else ()))
 
     def said(self, kind: ActKind) -> bool:
         """Whether the visitor probably did this, by the tracker's belief."""
@@ -76,6 +80,11 @@ class Context(Situation):
     def scored(self, kind: ActKind) -> float:
         """The front-end's own confidence in an act, which is what counts where a mistake is final."""
         return self.understood.score(BARE[kind])
+
+    def _unrecorded(self) -> list[str]:
+        asking = [act for act in self.understood.ignored if act.kind in (ActKind.REQUEST, ActKind.CONFIRM)]
+        lacking = [slot for _, slot, _ in asking if slot.isidentifier() and slot not in self.ontology.by_name]
+        return [] if self.intents.has(ActKind.REQUEST) else lacking
 
 
 _QUESTIONS = (*ABOUT_THE_WAY, *ABOUT_THE_TIME)

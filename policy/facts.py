@@ -20,133 +20,35 @@ from policy.wishes import is_a_hunch
 ALWAYS_SAID = (Role.KIND, Role.AREA)
 IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)  # what a visitor would want to know
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
+# What partly answers a question about a field that is unknown.
 STAND_INS = {
     Role.TARIFF: (Role.PRICE,),
     Role.PRICE: (Role.TARIFF,),
     Role.ADDRESS: (Role.KIND, Role.PLACE, Role.AREA, Role.LANDMARK),
 }
-_WAY_OR_TIME = (*ABOUT_THE_WAY, *ABOUT_THE_TIME)
 # In these, one value rules out the others. That a place serves Greek food does not say that it has no pizza.
 EXCLUSIVE = frozenset({Role.NAME, Role.KIND, Role.AREA, Role.PRICE, Role.RATING, Role.FLAG})
 
 
-def known_facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
-    return [
-        Act(ActKind.INFORM, slot, value) for slot in slots if slot != NAME for value in venue.values(slot)
-    ]
+def known(venue: Venue, slots: Iterable[str]) -> list[Act]:
+    return [Act(ActKind.INFORM, s, value) for s in slots if s != NAME for value in venue.values(s)]
 
 
 def facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
     """The venue's values for these slots, or for each that it lacks, an admission."""
     acts = []
     for slot in slots:
-        known = [Act(ActKind.INFORM, slot, value) for value in venue.values(slot)]
-        acts += [] if slot == NAME else known or [Act(ActKind.MISSING_VALUE, slot, venue.name)]
+        acts += [] if slot == NAME else known(venue, [slot]) or [Act(ActKind.MISSING_VALUE, slot, venue.name)]
     return acts
 
 
-def phone_of(context: Context, venue: Venue) -> list[Act]:
-    return known_facts(venue, context.ontology.slots_for(Role.PHONE))
-
-
-def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
-    """Introduce a venue: how it meets the search, any extras that it has, and whatever was asked."""
-    ontology, told = context.ontology, {ORIGIN, *context.asked_slots}
-    acts = []
-    for slot, _ in (*search, *context.query.excluded):
-        if slot not in told:
-            known = facts(venue, [slot])
-            acts += meeting(context, known, search)
-            told.add(slot)
-    by_distance = context.by_distance and not context.name
-    told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
-    # A slot that has come up is mentioned, so that the visitor can object if it was misheard.
-    heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
-    usual = IN_BRIEF if context.visit.beyond_dstc else ALWAYS_SAID
-    come_up = [*heard_of, *context.errand.asked, *extras, *context.recited]
-    others = dict.fromkeys([*ontology.slots_for(*usual), *come_up])
-    acts += known_facts(venue, [slot for slot in others if slot not in told])
-    if (by_distance or context.intents.lost or context.intents.anchor) and not context.intents.has(
-        *ABOUT_THE_WAY
-    ):
-        acts += route(context.query.origin, venue)
-    elif context.visit.in_words and context.visit.location and not context.intents.has(*ABOUT_THE_WAY):
-        way = route(Origin(*context.visit.location, HERE), venue)
-        is_nearest = way[1:] and not context.name and venue is not context.venue
-        acts += way if (is_nearest or FAR_AWAY in way) and not _is_placed(context, venue) else []
-    if context.errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
-        acts += _hours(context, venue, context.errand.when)[1]
-    occasion = Occasion.NONE
-    if (
-        by_distance
-        and venue.lat is not None
-        and venue is not context.venue
-        and not is_a_hunch(context, venue)
-    ):
-        goes_on = context.errand.wants_another and context.sought == context.errand.search
-        occasion = Occasion.NEXT if goes_on else Occasion.NEAREST
-    return answering(context, venue, search, acts, occasion)
-
-
-def _is_placed(context: Context, venue: Venue) -> bool:
-    """Whether the visitor knows where it is: they chose the locality, or have heard of the venue."""
-    roles = {context.ontology.by_name[slot].role for slot, _ in context.query.wanted}
-    return Role.PLACE in roles or venue.id in dict(context.visit.mentioned)
-
-
-def meeting(context: Context, known: list[Act], search: Pairs) -> list[Act]:
-    """Those of a slot's facts that meet the search, or else all of them."""
-    slots = context.ontology.by_name
-    wanted = [(slot, each) for slot, value in search if slot in slots for each in slots[slot].covered(value)]
-    return [act for act in known if act[1:] in wanted] or known
-
-
-def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
-    """Go on with the venue under discussion. If nothing was asked, it is described again."""
-    if [*context.asked_slots, *unrecorded(context)] not in ([], [NAME]) or context.intents.has(*_WAY_OR_TIME):
-        return answering(context, venue, search, [])
-    if (more := more_detail(context, venue)) and context.said(ActKind.REQMORE):
-        return about(context, venue, search, facts(venue, more))
-    return describe(context, venue, search, extras)
-
-
-def more_detail(context: Context, venue: Venue) -> list[str]:
-    return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:2]
-
-
-def answering(
-    context: Context, venue: Venue, search: Pairs, acts: list[Act], occasion: Occasion = Occasion.NONE
-) -> Decision:
-    """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
-    intents, ontology = context.intents, context.ontology
-    verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
-    asked = [*context.asked_slots, *unrecorded(context)]
-    stand_ins = [slot for slot in _stand_ins(context, venue, asked) if slot not in [act.slot for act in acts]]
-    answers = [act for slot in stand_ins for act in meeting(context, known_facts(venue, [slot]), search)]
-    acts = list(dict.fromkeys([*acts, *answers, *facts(venue, asked)]))
-    address = ontology.slot_or_usual(Role.ADDRESS)
-    is_unplaced = context.visit.in_words and address in asked and not venue.values(address)
-    if intents.has(*ABOUT_THE_WAY) or (is_unplaced and context.visit.location and venue.lat is not None):
-        acts = [act for act in acts if act.kind != ActKind.ROUTE] + route(
-            starting_point(context, venue), venue
-        )
-    if intents.has(*ABOUT_THE_TIME):
-        when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(TODAY)
-        is_open, hours = _hours(context, venue, when)
-        verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
-        acts += hours
-    acts += _to_find_out(context, venue, acts) if context.visit.in_words and context.questions else []
-    # One "yes" or "no" would mislead about one of several questions that differ.
-    lead = {True: (Act(ActKind.AFFIRM),), False: (Act(ActKind.NEGATE),), None: ()}
-    # So would one about another venue than the visitor asked about.
-    is_meant = context.name or intents.referred or context.venue in (None, venue)
-    # And so would a yes, if the venue fails a wish that came with the question.
-    if verdicts and context.describes and context.town.unmet(venue, context.query.wanted):
-        verdicts.append(False)
-    is_plain = (
-        is_meant and len(set(verdicts)) == 1 and not intents.has(ActKind.ASK) and not unrecorded(context)
-    )
-    return about(context, venue, search, acts, occasion).after(lead[verdicts[0]] if is_plain else ())
+def meeting(context: Context, acts: list[Act], search: Pairs) -> list[Act]:
+    """Those of one slot's facts that meet the search, or else all of them."""
+    if len(acts) < 2:
+        return acts
+    slot = context.ontology.by_name[acts[0].slot]
+    wanted = [each for name, value in search if name == slot.name for each in slot.covered(value)]
+    return [act for act in acts if act.value in wanted] or acts
 
 
 def about(
@@ -154,36 +56,117 @@ def about(
 ) -> Decision:
     """A reply that names the venue and says these acts, and that it is closed if the office says so."""
     closed = [slot for slot in context.ontology.slots_for(Role.CLOSED) if venue.has(slot, "true")]
-    said = (Act(ActKind.OFFER, NAME, venue.name), *acts, *facts(venue, closed))
+    said = (Act(ActKind.OFFER, NAME, venue.name), *acts, *known(venue, closed))
     return Decision(said, "", (Offer(venue.id, context.errand.number, search),), occasion)
 
 
-def unrecorded(context: Context) -> list[str]:
-    """The slots asked about that the town has for no venue, such as wifi."""
-    asking = [act for act in context.understood.ignored if act.kind in (ActKind.REQUEST, ActKind.CONFIRM)]
-    lacking = [
-        act.slot for act in asking if act.slot.isidentifier() and act.slot not in context.ontology.by_name
+def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
+    """Introduce a venue: how it meets the search, any extras that it has, and whatever was asked."""
+    ontology, errand, told = context.ontology, context.errand, {ORIGIN, *context.asked_slots}
+    acts = []
+    for slot, _ in (*search, *context.query.excluded):
+        acts += [] if slot in told else meeting(context, facts(venue, [slot]), search)
+        told.add(slot)
+    by_distance = context.by_distance and not context.name
+    told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
+    # A slot that has come up is mentioned, so that the visitor can object if it was misheard.
+    heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
+    usual = ontology.slots_for(*(IN_BRIEF if context.visit.beyond_dstc else ALWAYS_SAID))
+    others = dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited])
+    acts += known(venue, [slot for slot in others if slot not in told])
+    acts += _way(context, venue, by_distance)
+    if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
+        acts += _hours(context, venue, errand.when)[1]
+    is_nearest = by_distance and venue.lat is not None and venue is not context.venue
+    if not is_nearest or is_a_hunch(context, venue):
+        return _answering(context, venue, search, acts)
+    goes_on = errand.wants_another and context.sought == errand.search
+    return _answering(context, venue, search, acts, Occasion.NEXT if goes_on else Occasion.NEAREST)
+
+
+def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
+    """Go on with the venue under discussion. If no more than its name was asked, it is described again."""
+    asks_for_fields = context.unrecorded or context.asked_slots not in ([], [NAME])
+    if asks_for_fields or context.intents.has(*ABOUT_THE_WAY, *ABOUT_THE_TIME):
+        return _answering(context, venue, search, [])
+    if context.said(ActKind.REQMORE) and (more := more_detail(context, venue)):
+        return about(context, venue, search, known(venue, more))
+    return describe(context, venue, search, extras)
+
+
+def more_detail(context: Context, venue: Venue) -> list[str]:
+    return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:2]
+
+
+def _way(context: Context, venue: Venue, by_distance: bool) -> list[Act]:
+    """Unasked, how far it is from the point sought, or from a visitor who may not know."""
+    intents, visit = context.intents, context.visit
+    if by_distance or intents.lost or intents.anchor:
+        return route(context.query.origin, venue)
+    if not (visit.in_words and visit.location and venue.lat is not None) or venue.id in dict(visit.mentioned):
+        return []
+    way = route(Origin(*visit.location, HERE), venue)
+    chose_where = any(context.ontology.by_name[slot].role is Role.PLACE for slot, _ in context.query.wanted)
+    return [] if chose_where or (context.name and FAR_AWAY not in way) else way
+
+
+def _answering(
+    context: Context, venue: Venue, search: Pairs, acts: list[Act], occasion: Occasion = Occasion.NONE
+) -> Decision:
+    """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
+    intents, answers = context.intents, facts(venue, [*context.asked_slots, *context.unrecorded])
+    verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
+    if context.visit.beyond_dstc:
+        answers = _in_full(context, venue, search, answers, [act.slot for act in acts])
+    if intents.has(*ABOUT_THE_TIME):
+        when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(TODAY)
+        is_open, hours = _hours(context, venue, when)
+        verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
+        answers += hours
+    is_rerouted = any(act.kind == ActKind.ROUTE for act in answers)
+    acts = [act for act in acts if act not in answers and not (is_rerouted and act.kind == ActKind.ROUTE)]
+    acts += answers + (_to_find_out(context, venue, answers) if context.visit.in_words else [])
+    decision = about(context, venue, search, acts, occasion)
+    if not verdicts or not _is_plain(context, venue, verdicts):
+        return decision
+    return decision.after((Act(ActKind.AFFIRM if verdicts[0] else ActKind.NEGATE),))
+
+
+def _is_plain(context: Context, venue: Venue, verdicts: list[bool | None]) -> bool:
+    """Whether one yes or no is true of all that was asked, and of the venue that it was asked about."""
+    is_meant = context.name or context.intents.referred or context.venue in (None, venue)
+    fails_a_wish = context.describes and context.town.unmet(venue, context.query.wanted)
+    is_open = context.intents.has(ActKind.ASK) or context.unrecorded
+    return bool(is_meant and not is_open) and {*verdicts, *([False] if fails_a_wish else [])} in (
+        {True},
+        {False},
+    )
+
+
+def _in_full(context: Context, venue: Venue, search: Pairs, answers: list[Act], told: list[str]) -> list[Act]:
+    """The answers, after what stands in for those that are unknown, and then the way if that is wanted."""
+    ontology, intents = context.ontology, context.intents
+    unknown = [slot for kind, slot, _ in answers if kind == ActKind.MISSING_VALUE]
+    roles = [ontology.by_name[s].role if s in ontology.by_name else USUAL_ROLES.get(s) for s in unknown]
+    slots = ontology.slots_for(*[other for role in roles if role for other in STAND_INS.get(role, ())])
+    slots += ontology.slots_for(Role.ADDRESS) if intents.has(ActKind.DIRECTIONS) else []
+    first = [
+        act for slot in slots if slot not in told for act in meeting(context, known(venue, [slot]), search)
     ]
-    return [] if context.intents.has(ActKind.REQUEST) else lacking
+    is_unplaced = Role.ADDRESS in roles and context.visit.location and venue.lat is not None
+    way = route(starting_point(context, venue), venue) if intents.has(*ABOUT_THE_WAY) or is_unplaced else []
+    return list(dict.fromkeys([*first, *answers, *way]))
 
 
-def _to_find_out(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
+def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act]:
     """The phone number, if what is unknown is worth a call and it has not just been given."""
     ontology = context.ontology
-    needless = [Role.DESCRIPTION, *[Role.TARIFF] * venue.has(ontology.slot_for(Role.PRICE), FREE)]
-    unknown = {act.slot for act in acts if act.kind == ActKind.MISSING_VALUE}
-    phone = phone_of(context, venue) if unknown.difference(map(ontology.slot_or_usual, needless)) else []
-    return [act for act in phone if act not in (*acts, *context.last.acts)]
-
-
-def _stand_ins(context: Context, venue: Venue, asked: list[str]) -> list[str]:
-    """Slots that partly answer a person's question, where the one asked for is unknown."""
-    ontology, slots = context.ontology, []
-    for slot in asked if context.visit.beyond_dstc else ():
-        role = ontology.by_name[slot].role if slot in ontology.by_name else USUAL_ROLES.get(slot)
-        if role in STAND_INS and not venue.values(slot):
-            slots += ontology.slots_for(*STAND_INS[role])
-    return slots + ontology.slots_for(Role.ADDRESS) * context.intents.has(ActKind.DIRECTIONS)
+    needless = [Role.DESCRIPTION, *([Role.TARIFF] if venue.has(ontology.slot_for(Role.PRICE), FREE) else [])]
+    unknown = {act.slot for act in answers if act.kind == ActKind.MISSING_VALUE}
+    slots = (
+        ontology.slots_for(Role.PHONE) if unknown.difference(map(ontology.slot_or_usual, needless)) else []
+    )
+    return [act for act in known(venue, slots) if act not in (*answers, *context.last.acts)]
 
 
 def _settled(context: Context, venue: Venue, slot: str, value: str) -> bool | None:
@@ -192,15 +175,13 @@ def _settled(context: Context, venue: Venue, slot: str, value: str) -> bool | No
         return True
     role = context.ontology.by_name[slot].role
     is_a_field = context.turn.source != "words" and not (role is Role.LANDMARK and context.visit.beyond_dstc)
-    exclusive = is_a_field or role in EXCLUSIVE
-    return False if exclusive and venue.values(slot) else None
+    return False if (is_a_field or role in EXCLUSIVE) and venue.values(slot) else None
 
 
 def _hours(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:
+    """The whole timetable follows if it cannot be read, or if the venue stays shut for over a week."""
     edge = context.intents.argument(ActKind.WHEN, EDGE)
     is_open, acts = opening(venue, context.ontology, when, context.now, edge)
-    is_shut_for_long = (
-        is_open is False and acts and {"periods", "next_day"}.isdisjoint(act.slot for act in acts)
-    )
-    in_full = facts(venue, [context.ontology.slot_or_usual(Role.HOURS)])
-    return is_open, acts + in_full if is_open is None or is_shut_for_long else acts
+    is_shut = acts and not is_open and {"periods", "next_day"}.isdisjoint(act.slot for act in acts)
+    slots = [context.ontology.slot_or_usual(Role.HOURS)] if is_open is None or is_shut else []
+    return is_open, acts + facts(venue, slots)

@@ -13,7 +13,6 @@ from language.utterance import Scored
 from ontology.acts import NAME, ActKind, fold
 from ontology.schema import Role
 from policy.context import Context
-from policy.facts import unrecorded
 from policy.intents import ABOUT_THE_TIME
 from policy.library import Found
 from policy.offers import offer
@@ -44,7 +43,7 @@ def look_up(context: Context) -> Stored | None:
     """The stored answer to the turn's words, if it beats the reply that the turn would otherwise get."""
     text, venue, slots = _words(context)[0].text, venue_asked_about(context), context.ontology.by_name
     hours = context.ontology.slot_or_usual(Role.HOURS)
-    asked = [*context.asked_slots, *unrecorded(context), *[hours] * context.intents.has(*ABOUT_THE_TIME)]
+    asked = [*context.asked_slots, *context.unrecorded, *[hours] * context.intents.has(*ABOUT_THE_TIME)]
     values = [venue.values(slot) if venue else () for slot in asked]
     bar = _bar(context, is_unanswered=bool(venue) and not all(values))
     if bar is not FOR_A_QUESTION and not context.intents.acts and len(text.split()) < _SHORTEST_QUESTION:

@@ -50,5 +50,6 @@ def decide(context: Context) -> Decision:
             break
     else:
         skill, decision = search, search(context)
-    decision = replace(decision, skill=skill.__name__, asked=context.questions or decision.asked)
+    asks = context.has_request or context.unrecorded or context.intents.acts
+    decision = replace(decision, skill=skill.__name__, asked=context.questions if asks else decision.asked)
     return with_quotes(context, decision.after(limits.admissions(context, decision)))

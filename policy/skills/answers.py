@@ -84,9 +84,8 @@ def described(context: Context) -> Decision | None:
     question = context.intents.argument(ActKind.ASK)
     if not (question and is_about_a_thing(question)) or context.has_request or context.describes:
         return None
-    if not (venue := venue_asked_about(context)) or not (
-        sentence := context.library.quote(venue, subject_of(question, venue.name))
-    ):
+    venue = venue_asked_about(context)
+    if not (venue and (sentence := context.library.quote(venue, subject_of(question, venue.name)))):
         return None
     sought = context.errand.search if venue is context.venue else ((NAME, venue.name),)
     quoted = about(context, venue, sought, [Act(ActKind.QUOTE, TEXT, sentence)])

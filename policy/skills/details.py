@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from ontology.acts import NAME, Act, ActKind, Occasion
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import answer, unrecorded
+from policy.facts import answer
 from policy.offers import offer
 from policy.thresholds import MOST_LISTED, PLAIN
 
@@ -13,12 +13,8 @@ from policy.thresholds import MOST_LISTED, PLAIN
 def which_one(context: Context) -> Decision | None:
     """A reference that fits several venues or none, or a question about "it" after a list."""
     candidates, visit = context.intents.unclear, context.visit
-    if (
-        candidates is None
-        and visit.undecided
-        and not (context.name or context.intents.named)
-        and _asks(context)
-    ):
+    is_named = context.name or context.intents.named
+    if candidates is None and visit.undecided and not is_named and _asks(context):
         candidates = visit.listed
     if candidates is None:
         return None
@@ -38,7 +34,7 @@ def details(context: Context) -> Decision | None:
     if context.browsing and not errand.wants_another:
         return replace(offer(context), why="The caller asked about the venue.")
     asks_plainly = context.understood.kind_score(ActKind.REQUEST) >= PLAIN
-    is_plain = asks_plainly or bool(context.intents.acts or unrecorded(context))
+    is_plain = asks_plainly or bool(context.intents.acts or context.unrecorded)
     looks_back = referred or ((is_plain or context.visit.beyond_dstc) and not context.matches.count)
     if context.venue and looks_back and not (context.describes or context.name or errand.wants_another):
         why = "The search has moved on, but the caller means the last venue."
@@ -53,7 +49,7 @@ def details(context: Context) -> Decision | None:
 
 
 def _asks(context: Context) -> bool:
-    return context.has_request or context.said(ActKind.REQMORE) or bool(unrecorded(context))
+    return context.has_request or context.said(ActKind.REQMORE) or bool(context.unrecorded)
 
 
 def _which_place(context: Context) -> Decision:

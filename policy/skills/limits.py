@@ -8,7 +8,7 @@ from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, known_facts, phone_of
+from policy.facts import about, known
 from policy.offers import offer
 
 WEBSITE = "website"
@@ -40,11 +40,9 @@ def admissions(context: Context, decision: Decision) -> Acts:
     intents = context.intents
     if not intents.acts or decision.answer or decision.suggested:
         return () if decision.leaves_search else intents.asides
-    is_quoted = decision.acts[-1:] and decision.acts[-1].kind == ActKind.QUOTE
-    return (
-        *[act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted],
-        *intents.asides,
-    )
+    is_quoted = any(act.kind == ActKind.QUOTE for act in decision.acts)
+    admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted]
+    return (*admitted, *intents.asides)
 
 
 def whom_to_ask(context: Context) -> Decision | None:
@@ -61,17 +59,12 @@ def whom_to_ask(context: Context) -> Decision | None:
         if not (otherwise := offer(context)).venue:
             return otherwise
         venue, search = context.town.venues[otherwise.venue], otherwise.offers[0].search
-    elif not (intents.referred or context.browsing):
+    elif not (venue and (intents.referred or context.browsing)):
         return otherwise
-    if not venue:
-        return otherwise
-    phone = phone_of(context, venue)
+    phone = known(venue, context.ontology.slots_for(Role.PHONE))
     if related := _related(context, venue):
         return replace(about(context, venue, search, [*related, *phone], Occasion.RELATED), why=why)
-    is_meant = (
-        intents.referred or context.understood.names_a_venue or only_a_wish or _is_for_the_venue(context)
-    )
-    if is_meant and (contact := phone or known_facts(venue, [WEBSITE])):
+    if _is_for_the_venue(context) and (contact := phone or known(venue, [WEBSITE])):
         return replace(about(context, venue, search, contact, Occasion.ASK_THEM), why=why)
     return otherwise
 
@@ -81,7 +74,7 @@ def _related(context: Context, venue: Venue) -> list[Act]:
     if not (question := context.intents.argument(ActKind.ASK)) or context.intents.has(ActKind.OUT_OF_SCOPE):
         return []
     slots = [slot for slot in context.ontology.slots if slot.role in _RELATED and venue.values(slot.name)]
-    return known_facts(venue, fields_asked(question, slots, venue.name))
+    return known(venue, fields_asked(question, slots, venue.name))
 
 
 def _is_for_the_venue(context: Context) -> bool:
@@ -89,4 +82,9 @@ def _is_for_the_venue(context: Context) -> bool:
     if any(act.slot == NAME for act in context.understood.unknown):
         return False
     asked = context.intents.of(*_ADMISSIONS)
-    return any(not act.value or is_for_a_venue(act.value, act.kind == ActKind.ASK) for act in asked)
+    is_named = context.intents.referred or context.understood.names_a_venue
+    return (
+        is_named
+        or not asked
+        or any(not act.value or is_for_a_venue(act.value, act.kind == ActKind.ASK) for act in asked)
+    )

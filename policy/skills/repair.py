@@ -7,7 +7,6 @@ from ontology.acts import NAME, NEARBY, Act, ActKind, Acts, Occasion
 from policy.actions import REQUEST, Action, question
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import unrecorded
 from policy.intents import ABOUT_THE_WAY
 from policy.mask import permitted
 from policy.routes import metres_between, starting_point
@@ -78,7 +77,7 @@ def not_understood(context: Context) -> Decision | None:
     understood = context.understood
     if sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
         return None
-    if context.intents.asides or (unrecorded(context) and (context.browsing or context.visit.beyond_dstc)):
+    if context.intents.asides or (context.unrecorded and (context.browsing or context.visit.beyond_dstc)):
         return None
     if _is_leading(context) and any(
         a.value and a.slot not in context.ontology.by_name for a in understood.ignored
