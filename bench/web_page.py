@@ -14,7 +14,10 @@ from playwright.sync_api import Browser, Playwright, sync_playwright
 from bench.services import Server
 
 LOADS = 7
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+# The headless shell draws no window of its own, and so opens a page for half the CPU.
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser"])), None
+)
 # Without these, Chromium calls home at every start.
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 NETWORKS = {"loopback": (0, -1), "4G (50 ms, 10 Mbit/s)": (50, 1_250_000)}

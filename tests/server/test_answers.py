@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from bench.services import seeded, wait_until
+from bench.services import seeded
 
 STAMPS = {"question": "Where can I buy stamps?", "answer": "At the <post office> & nowhere else.\nAsk there."}
 
@@ -16,29 +16,6 @@ def calling(server):
         return server.http.request(method, url, json=body, params=query, headers=server.admin)
 
     return call
-
-
-def test_edits_reach_every_replica_and_a_stale_one_is_refused(serve, empty_database):
-    replicas = [serve("--db", seeded(empty_database), admin_token="admin-secret") for _ in range(2)]
-    one, other = map(calling, replicas)
-
-    added = one("POST", body=STAMPS | {"venue": "wrenbury castle", "language": "en"}).json()
-    assert (added["answer"], added["venue"], added["replaced"]) == (STAMPS["answer"], "wrenbury-castle", [])
-    path, version = f"/{added['id']}", added["version"]
-    wait_until(lambda: replicas[1].http.get("/v1/ontology").json()["revision"] == version)
-
-    changed = other("PATCH", path, {"answer": "In the shop.", "version": version}).json()
-    assert (changed["question"], changed["version"]) == (STAMPS["question"], version + 1)
-    assert one("PATCH", path, {"answer": "Nowhere.", "version": version}).status_code == 409
-    assert one("DELETE", path, version=version).status_code == 409
-    assert one("GET", path).json() == changed
-    assert one("GET", q="STAMPS shop").json()["answers"] == [changed]
-    assert one("GET", venue="Wrenbury Castle").json()["total"] == 2
-
-    assert one("DELETE", path, version=changed["version"]).status_code == 204
-    assert other("GET", path).status_code == 404
-    replicas[0].http.delete("/v1/venues/meadow-lane-zoo", headers=replicas[0].admin)
-    assert other("GET", q="otters").json()["total"] == 0
 
 
 def test_a_question_has_one_answer_and_an_answer_stands_once(server):

@@ -6,9 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from bench.learning import PEDANT, listing, rated_calls
-from bench.services import wait_until
+from bench.services import seeded, wait_until
 from db.database import open_database
 from db.demo import demo_town
+from db.editing import put_venue
 from db.policies import PolicyStore
 from db.venues import VenueStore
 from policy.choosers.gp.model import GpModel
@@ -131,13 +132,11 @@ def test_only_the_operator_sees_or_changes_policies(server):
 @pytest.mark.parametrize("model", [ASKS_NAME, load_policy("buds-gp")], ids=["linear", "gp"])
 def test_a_policy_file_still_starts_after_a_live_edit_adds_a_slot(serve, tmp_path, model):
     save_policy(tmp_path / "mine.json", model)
-    server = serve("--policy", "mine.json", admin_token="admin-secret")
-    before = server.http.get("/v1/ontology").json()["informable"].keys()
-    venue = {"name": "The Yeti", "type": "restaurant", "takeaway": True, "wheelchair": True}
-    server.http.put("/v1/venues/yeti", json=venue, headers=server.admin).raise_for_status()
-    assert server.http.get("/v1/ontology").json()["informable"].keys() > before
-    server.stop()
-    assert server.start().say(server.begin(), "inform(type=restaurant, wheelchair=true)").is_success
+    store = VenueStore(open_database(seeded(tmp_path / "buds.db")))
+    put_venue(store, "yeti", {"name": "The Yeti", "type": "restaurant", "takeaway": True, "wheelchair": True})
+    assert store.load().ontology.informable.keys() > demo_town().ontology.informable.keys()
+    server = serve("--policy", "mine.json")
+    assert server.say(server.begin(), "inform(type=restaurant, wheelchair=true)").is_success
 
 
 def test_only_callers_whose_verdicts_count_meet_random_choices(serve):

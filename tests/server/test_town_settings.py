@@ -2,27 +2,10 @@ import subprocess
 
 import pytest
 
-from bench.services import BUDS, seeded, wait_until
+from bench.services import BUDS
 
 PATH = "/v1/admin/settings"
 SVG = b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>'
-
-
-def test_a_change_reaches_another_replica_and_leaves_the_rest(serve, empty_database):
-    first, second = (serve("--db", seeded(empty_database), admin_token="admin-secret") for _ in range(2))
-    before = second.http.get(PATH, headers=second.admin).json()
-    assert (before["inspector"], before["logo"], len(before["languages"])) == (True, None, 5)
-    change = {"colour": "#8C1D40", "languages": ["fr", "en", "fr"], "greetings": {"fr": " Salut ", "en": ""}}
-    first.http.patch(PATH, json=change, headers=first.admin).raise_for_status()
-    after = first.http.put(f"{PATH}/logo", content=SVG, headers=first.admin).json()
-    stored = {"colour": "#8c1d40", "languages": ["fr", "en"], "greetings": {"fr": "Salut"}}
-    assert after == before | stored | {"logo": after["logo"]}
-
-    wait_until(lambda: second.http.get("/v1/town").json().items() >= after.items(), 5)
-    logo = second.http.get(f"/{after['logo']}")
-    assert (logo.content, logo.headers["Content-Type"]) == (SVG, "image/svg+xml")
-    assert first.http.delete(f"{PATH}/logo", headers=first.admin).json()["logo"] is None
-    assert first.http.get("/logo").status_code == 404
 
 
 def test_a_real_town_keeps_its_look_and_hides_the_inspector(serve, tmp_path):

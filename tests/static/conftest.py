@@ -71,10 +71,24 @@ def check_access():
     return check
 
 
+@pytest.fixture
+def configure(server):
+    """Changes the shared server's settings until the test ends."""
+    path, original = "/v1/admin/settings", {}
+
+    def change(**settings):
+        current = server.http.get(path, headers=server.admin).json()
+        original.update({name: current[name] for name in settings})
+        server.http.patch(path, json=settings, headers=server.admin).raise_for_status()
+
+    yield change
+    server.http.patch(path, json=original, headers=server.admin).raise_for_status()
+
+
 @pytest.fixture(scope="package")
 def browser():
     if not CHROMIUM:
-        pytest.skip("Chromium is not on the PATH (on Debian: apt-get install chromium)")
+        pytest.skip("Chromium is not on the PATH (on Debian: apt-get install chromium-headless-shell)")
     with sync_playwright() as playwright:
         yield launch(playwright)
 

@@ -19,11 +19,10 @@ def test_the_chat_has_no_axe_finding(visit, server, check_access, width):
 
 
 @pytest.mark.parametrize("colour", ["#ffe600", "#777777"])
-def test_any_colour_stays_legible(visit, serve, check_access, colour):
-    server = serve(admin_token="admin-secret")
+def test_any_colour_stays_legible(visit, server, configure, check_access, colour):
     visitor = visit(server, "/?kiosk", width=800)
     visitor.say("hello")
-    server.http.patch("/v1/admin/settings", json={"colour": colour}, headers=server.admin)
+    configure(colour=colour)
     visitor.button("Start over").click()
     visitor.say("tell me about Sakura House")
     visitor.card.wait_for()

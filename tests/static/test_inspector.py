@@ -98,9 +98,8 @@ def test_errands_and_words_that_no_slot_holds(visit, server):
     expect(visitor.page.locator("#unplaced li")).to_have_text(["a sea view a wish, 80%"])
 
 
-def test_a_real_town_has_no_inspector(visit, serve):
-    server = serve(admin_token="admin-secret")
-    server.http.patch("/v1/admin/settings", json={"town": "Elsewhere"}, headers=server.admin)
+def test_a_real_town_has_no_inspector(visit, server, configure):
+    configure(town="Elsewhere")
     visitor = visit(server)
     visitor.replies.wait_for()
     expect(visitor.button("Inspector")).to_have_count(0)

@@ -61,9 +61,8 @@ def test_without_a_choice_the_page_follows_the_replies(visit, server):
     assert "language" not in visitor.transcript(server)["turns"][-1]["input"]
 
 
-def test_only_the_towns_languages_are_offered(visit, serve):
-    server = serve(admin_token="admin-secret")
-    server.http.patch("/v1/admin/settings", json={"languages": ["es", "fr"]}, headers=server.admin)
+def test_only_the_towns_languages_are_offered(visit, server, configure):
+    configure(languages=["es", "fr"])
     visitor = visit(server, locale="de-DE")
     expect(visitor.page.get_by_label("Idioma").get_by_role("option")).to_have_text(["Español", "Français"])
     expect(visitor.replies).to_contain_text(["ienvenid"])

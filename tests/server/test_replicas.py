@@ -1,9 +1,10 @@
-"""Calls through two replicas that share a database, on SQLite and on PostgreSQL."""
+"""Calls and edits through two replicas that share a database, on SQLite and on PostgreSQL."""
 
 import json
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 
 import pytest
 from sqlalchemy import update
@@ -171,6 +172,58 @@ def test_an_edit_reaches_calls_under_way_on_every_replica(replicas):
     assert one.http.delete("/v1/venues/yeti", headers=one.admin).status_code == 204
     wait_until(lambda: other.http.get("/v1/venues/yeti").status_code == 404)
     assert "offer" not in other.say(session, text="cheap tibetan food in the north").json()["act"]
+
+
+def test_an_answer_reaches_every_replica_and_a_stale_edit_is_refused(replicas):
+    def call(server, method, path="", body=None, **query):
+        url = f"/v1/admin/answers{path}"
+        return server.http.request(method, url, json=body, params=query, headers=server.admin)
+
+    one, other = (partial(call, server) for server in replicas)
+    stamps = {
+        "question": "Where can I buy stamps?",
+        "answer": "At the <post office> & nowhere else.\nAsk there.",
+    }
+
+    added = one("POST", body=stamps | {"venue": "wrenbury castle", "language": "en"}).json()
+    assert (added["answer"], added["venue"], added["replaced"]) == (stamps["answer"], "wrenbury-castle", [])
+    path, version = f"/{added['id']}", added["version"]
+    wait_until(lambda: replicas[1].http.get("/v1/ontology").json()["revision"] == version)
+
+    changed = other("PATCH", path, {"answer": "In the shop.", "version": version}).json()
+    assert (changed["question"], changed["version"]) == (stamps["question"], version + 1)
+    assert one("PATCH", path, {"answer": "Nowhere.", "version": version}).status_code == 409
+    assert one("DELETE", path, version=version).status_code == 409
+    assert one("GET", path).json() == changed
+    assert one("GET", q="STAMPS shop").json()["answers"] == [changed]
+    assert one("GET", venue="Wrenbury Castle").json()["total"] == 2
+
+    assert one("DELETE", path, version=changed["version"]).status_code == 204
+    assert other("GET", path).status_code == 404
+    replicas[0].http.delete("/v1/venues/meadow-lane-zoo", headers=replicas[0].admin)
+    assert other("GET", q="otters").json()["total"] == 0
+
+
+def test_a_setting_reaches_another_replica_and_leaves_the_rest(replicas):
+    first, second = replicas
+    path, svg = (
+        "/v1/admin/settings",
+        b'<svg xmlns="http://www.w3.org/2000/svg"><script>alert(1)</script></svg>',
+    )
+    before = second.http.get(path, headers=second.admin).json()
+    assert (before["inspector"], before["logo"], len(before["languages"])) == (True, None, 5)
+    change = {"colour": "#8C1D40", "languages": ["fr", "en", "fr"], "greetings": {"fr": " Salut ", "en": ""}}
+    first.http.patch(path, json=change, headers=first.admin).raise_for_status()
+    after = first.http.put(f"{path}/logo", content=svg, headers=first.admin).json()
+    stored = {"colour": "#8c1d40", "languages": ["fr", "en"], "greetings": {"fr": "Salut"}}
+    assert after == before | stored | {"logo": after["logo"]}
+
+    wait_until(lambda: second.http.get("/v1/town").json().items() >= after.items(), 5)
+    logo = second.http.get(f"/{after['logo']}")
+    assert (logo.content, logo.headers["Content-Type"]) == (svg, "image/svg+xml")
+    assert first.http.delete(f"{path}/logo", headers=first.admin).json()["logo"] is None
+    assert first.http.get("/logo").status_code == 404
+    first.http.patch(path, json={"languages": before["languages"]}, headers=first.admin).raise_for_status()
 
 
 def test_a_killed_replica_loses_nothing_and_purges_old_calls(replicas, store):
