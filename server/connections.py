@@ -9,6 +9,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from server.protocol import RESTARTING
 
 SLICE_BYTES = 4096
+REST_SECONDS = 0.005  # between the Turns of a client that sends them faster than they are answered
 
 
 class HttpConnection(H11Protocol):
@@ -62,6 +63,9 @@ class WebSocketConnection(WebSocketsSansIOProtocol):
         self._parse_some()
 
     async def receive(self) -> Any:
+        # With no rest, one flood keeps the worker busy, and each commit must then wait for the GIL.
+        if self.queue.qsize() > 1 and self.curr_msg_data_type == "text":
+            await asyncio.sleep(REST_SECONDS)
         if self._backlog and self.queue.empty():
             self.loop.call_soon(self._parse_some)
         return await self.queue.get()
