@@ -33,6 +33,7 @@ def test_the_page_starts_in_the_browsers_language_and_has_a_menu(visit, server, 
     expect(visitor.replies).to_contain_text(["illkommen"])
     visitor.tap("Entdecken")
     visitor.tap("Museum")
+    visitor.field = page.get_by_role("textbox")
     visitor.say("Erzählen Sie mir vom Wrenbury Museum")
     expect(visitor.card).to_contain_text("Öffnungszeiten")
     check_access(page)
