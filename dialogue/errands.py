@@ -163,10 +163,13 @@ def _goes_on(
 ) -> bool:
     """Whether the new kind of place only varies the search, as a guest house does for a hotel."""
     slot = town.ontology.informable[town.ontology.kind]
-    if kind in slot.covered(current) or (visit.line.noisy and not visit.errand.venue and not said.is_apology):
+    if visit.line.noisy and not visit.errand.venue and not said.is_apology:
         return True
     shared = [group for group in slot.groups if {current, kind} <= {*slot.covered(group)}]
     unsatisfied = (
         not visit.errand.venue or said.is_apology or understood.score(BARE[ActKind.REQALTS]) > LIKELY
     )
-    return Group.STAY in shared or (bool(shared) and unsatisfied)
+    # After "a place to eat" has been found, "a restaurant" narrows it, but "a cafe with wifi" is another.
+    is_bare = not any(act.slot not in ("", slot.name) or act.kind == ActKind.NEAR for act in understood.best)
+    narrows = kind in slot.covered(current) and (is_bare or not visit.in_words)
+    return narrows or Group.STAY in shared or (bool(shared) and unsatisfied)

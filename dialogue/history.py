@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from db.town import Town
 from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Understood
-from ontology.schema import WHEREABOUTS
+from ontology.schema import WHEREABOUTS, Group
 from policy.decision import Decision
 from policy.thresholds import LIKELY, MOST_DECLINED
 from policy.visit import Errand, Line, Mention, Visit
@@ -42,6 +42,8 @@ def _offered(errand: Errand, said: Decision) -> Errand:
     offers = [offer for offer in said.offers if offer.errand == errand.number]
     if not offers:
         return errand
+    if offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
+        errand = replace(errand, belief=replace(errand.belief, requested={}))
     if errand.when and NAME in dict(offers[0].search):
         errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open
     return replace(
@@ -80,19 +82,20 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     """
     if not said.is_apology or _REQALTS not in understood.best:
         return None
-    slot = next((act.slot for act in said.acts if act.kind == ActKind.CANTHELP), "")
-    kept = [act[1:] for act in said.acts if act.kind == ActKind.CANTHELP and act.slot != slot]
-    if any(
-        act != _REQALTS and (act.kind != ActKind.INFORM or act[1:] not in kept) for act in understood.best
-    ):
+    unmet = [act for act in said.acts if act.kind == ActKind.CANTHELP]
+    slot = unmet[0].slot if unmet else ""
+    restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
+    if not {*understood.best} <= {_REQALTS, *restated}:
         return None
-    unmet = [act for act in said.acts if act.kind == ActKind.CANTHELP and act.slot == slot]
-    goal = errand.belief.goals.get(slot, {})
-    if slot == town.ontology.kind or sum(goal.get(act.value, 0.0) for act in unmet) <= LIKELY:
-        times = [act for act in said.acts if act.kind == ActKind.WHEN]
-        return (replace(errand, when=None), (Act(ActKind.RELAXED), *times)) if times else None
-    belief = replace(errand.belief, goals=errand.belief.goals | {slot: {DONTCARE: 1.0}})
-    return replace(errand, belief=belief), tuple(Act(ActKind.RELAXED, slot, act.value) for act in unmet)
+    if times := [act for act in said.acts if act.kind == ActKind.WHEN]:
+        return replace(errand, when=None), (Act(ActKind.RELAXED), *times)
+    values, goal = [act.value for act in unmet if act.slot == slot], errand.belief.goals.get(slot, {})
+    is_kind, has_others = slot == town.ontology.kind, said.acts[-1].kind == ActKind.OPTIONS
+    if (is_kind and not has_others) or sum(goal.get(value, 0.0) for value in values) <= LIKELY:
+        return None
+    goals = errand.belief.goals | {slot: {Group.STAY.value if is_kind else DONTCARE: 1.0}}
+    errand = replace(errand, belief=replace(errand.belief, goals=goals))
+    return errand, tuple(Act(ActKind.RELAXED, slot, value) for value in values)
 
 
 def visit_after(

@@ -105,13 +105,13 @@ class Manager(NamedTuple):
             if any(act.kind in VISIT_ACTS for act in intents):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
-        if visit.beyond_dstc and (said.asked or said.postponed or understood.warnings or said.is_apology):
+        if visit.beyond_dstc and (said.asked or said.question or understood.warnings or said.is_apology):
             return self._interpret(visit, turn)
         return self._listen(visit, turn)
 
     def _interpret(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """A turn that goes beyond the tracker's model."""
-        meant = interpret(self.town, visit, turn.last, turn.understood)
+        meant = interpret(self.town, visit, turn)
         intents, visit = meant.intents, meant.visit
         if intents.has(ActKind.CANCEL):
             visit = replace(visit, errand=cancelled(visit), undecided=False)

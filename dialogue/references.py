@@ -34,16 +34,16 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
     return pool
 
 
-def option_meant(said: Decision, acts: Acts) -> Act | None:
+def option_meant(said: Decision, acts: Acts) -> list[Act]:
     """The `inform` that a reference stands for, when the reply gave a choice of values or of new names."""
     options = [act for act in said.acts if act.kind in _CHOICES and act.slot == said.acts[-1].slot]
     if said.occasion is Occasion.WHICH:
-        return None  # those are venues that were mentioned
+        return []  # those are venues that were mentioned
     position = next((value for _, slot, value in acts if slot == POSITION), "")
     at = int(position) if position.isdigit() else len(options) if position == Position.LAST else 0
     named = [option for option in options if option[1:] in [act[1:] for act in acts]]
     meant = named or (options[at - 1 : at] if at else [])
-    return meant[0]._replace(kind=ActKind.INFORM) if meant else None
+    return [option._replace(kind=ActKind.INFORM) for option in meant[:1]]
 
 
 def under_discussion(town: Town, visit: Visit) -> Venue | None:

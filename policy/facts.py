@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from db.query import Origin, Pairs
 from db.venue import Venue
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
-from ontology.arguments import EDGE, TODAY
+from ontology.arguments import EDGE, NOW, TODAY
 from ontology.schema import FREE, USUAL_ROLES, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
@@ -121,13 +121,22 @@ def _answering(
     if intents.has(*ABOUT_THE_TIME):
         when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(TODAY)
         is_open, hours = _hours(context, venue, when)
+        if when == When(TODAY) and is_open and context.intents.argument(ActKind.WHEN, EDGE):
+            is_open_now, now = _hours(context, venue, When(time=NOW))
+            hours += now if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now else []
         verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
-        answers += hours
+        answers = hours + answers if intents.has(ActKind.IS_OPEN) else answers + hours
+    if acts and context.visit.in_words:  # nobody misses a description of a venue that is being described
+        lacking = Act(ActKind.MISSING_VALUE, context.ontology.slot_or_usual(Role.DESCRIPTION), venue.name)
+        answers = [act for act in answers if act != lacking]
+    is_plain = bool(verdicts) and _is_plain(context, venue, verdicts)
+    if is_plain and context.visit.in_words and context.name and context.town.called(venue.name).count == 1:
+        acts = []  # a yes or a no is followed by its reason
     is_rerouted = any(act.kind == ActKind.ROUTE for act in answers)
     acts = [act for act in acts if act not in answers and not (is_rerouted and act.kind == ActKind.ROUTE)]
     acts += answers + (_to_find_out(context, venue, answers) if context.visit.in_words else [])
     decision = about(context, venue, search, acts, occasion)
-    if not verdicts or not _is_plain(context, venue, verdicts):
+    if not is_plain:
         return decision
     return decision.after((Act(ActKind.AFFIRM if verdicts[0] else ActKind.NEGATE),))
 

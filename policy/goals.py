@@ -11,7 +11,7 @@ from ontology.arguments import USUAL_TIMES
 from ontology.schema import Ontology, Role
 from policy.thresholds import LIKELY, WELL_FILLED
 from policy.times import moments_of
-from policy.visit import Visit
+from policy.visit import Errand, Visit
 from tracker.belief import OTHER, UNSTATED, Belief, applicability
 
 
@@ -76,11 +76,13 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
     ]
     open_at = moments_of(errand.when, now, ontology) if errand.when and now else ()
     query = Query(wanted, tuple(excluded), open_at, origin)
-    return _allowing_for_blanks(town, query) if errand.when and errand.when.time in USUAL_TIMES else query
+    is_usual = errand.when and errand.when.time in USUAL_TIMES
+    return _allowing_for_blanks(town, query, errand) if is_usual else query
 
 
-def _allowing_for_blanks(town: Town, query: Query) -> Query:
+def _allowing_for_blanks(town: Town, query: Query, errand: Errand) -> Query:
     """Unknown hours will do for dinner if none is known to be open, or the nearest would be left out."""
     lenient = query._replace(hours_may_be_unknown=True)
     known, possible = town.find(query).count, town.find(lenient).count
-    return lenient if not known or (query.origin and known < WELL_FILLED * possible) else query
+    wants_the_nearest = query.origin and not errand.wants_another
+    return lenient if not known or (wants_the_nearest and known < WELL_FILLED * possible) else query

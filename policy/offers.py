@@ -7,20 +7,23 @@ from msgspec.structs import replace
 
 from db.index import Matches
 from db.query import Pairs
+from db.town import origin_at
 from db.venue import Venue
 from language.understanding.tokens import bare_words
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import DAY, TIME
-from ontology.schema import WHEREABOUTS, Role, Slot
+from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
 from policy.ranking import best_match, leading, possible_match
-from policy.thresholds import BETTER_FIT, BRANCH_QUESTIONS, LIKELY, LONGEST_UNASKED, MOST_OPTIONS
+from policy.routes import metres_between
+from policy.thresholds import BETTER_FIT, BRANCH_QUESTIONS, FAR, LIKELY, LONGEST_UNASKED, MOST_OPTIONS
 
 COUNT = "count"  # the slot of an `inform` that says how many venues there are
+_SOONEST_GIVEN_UP = (Role.AREA, Role.LANDMARK, Role.PRICE, Role.RATING)  # rather than a diet or a need
 
 
 def offer(context: Context) -> Decision:
@@ -46,7 +49,20 @@ def offer(context: Context) -> Decision:
     if (context.visit.beyond_dstc or not has_guessed) and (venue := possible_match(context, seen)):
         might = describe(context, venue, sought).after(none_known)
         return replace(might, why="No venue is known to fit, but this one might.", occasion=Occasion.MIGHT)
+    if beds := _other_beds(context):  # so the kind is the thing to change
+        none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *beds)
     return Decision(none_known, "No venue is left that fits.")
+
+
+def _other_beds(context: Context) -> Acts:
+    """The kinds of place to stay that would fit, if the one wanted does not."""
+    kind, wanted = context.ontology.informable.get(context.ontology.kind), context.query.wanted
+    if not (kind and context.visit.beyond_dstc) or context.matches.count:
+        return ()
+    beds = kind.groups.get(Group.STAY, ())
+    if dict(wanted).get(kind.name) not in beds:
+        return ()
+    return options_in(kind, context.search((*wanted, (kind.name, Group.STAY.value))), beds)
 
 
 def already_seen(context: Context) -> frozenset[str]:
@@ -68,13 +84,15 @@ def apology(context: Context) -> Acts:
     acts = [Act(ActKind.CANTHELP, *pair) for pair in query.wanted]
     acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in exclusions(context)]
 
-    def promise(act: Act) -> tuple[bool, bool, bool, int]:
+    def promise(act: Act) -> tuple[bool, bool, bool, bool, int]:
         pair, is_wanted = (act.slot, act.value), act.kind == ActKind.CANTHELP
         wanted = tuple(other for other in query.wanted if other[0] != act.slot or not is_wanted)
         excluded = tuple(other for other in query.excluded if other != pair)
         freed = town.find(query._replace(wanted=wanted, excluded=excluded)).count - context.matches.count
         hopeless = is_wanted and not town.search(tuple(p for p in query.wanted if p[0] == act.slot)).count
-        return hopeless, freed > 0, is_wanted and act.slot != context.ontology.kind, freed
+        role = context.ontology.by_name[act.slot].role
+        is_minor = context.visit.beyond_dstc and role in _SOONEST_GIVEN_UP
+        return hopeless, freed > 0, is_wanted and role is not Role.KIND, is_minor, freed
 
     first = max(acts, key=promise, default=Act(ActKind.CANTHELP))
     when = zip((DAY, TIME), context.errand.when or (), strict=False)
@@ -164,12 +182,20 @@ def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str
     return [slot for slot in slots if sum(map(len, venue.values(slot))) <= LONGEST_UNASKED]
 
 
+def _are_one_sight(context: Context, matches: Matches) -> bool:
+    """A map may have a waterfall, its viewpoint and its reserve under one name."""
+    first, kind = origin_at(matches.sample[0]), context.ontology.kind
+    apart = [metres_between(first, venue) for venue in matches.sample] if first and kind else [None]
+    is_close = all(metres is not None and metres <= FAR for metres in apart)
+    return is_close and all(context.town.meets(venue, kind, Group.SEE) for venue in matches.sample)
+
+
 def _telling_slot(context: Context, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the visitor has not answered."""
     slots = context.ontology.informable
     origin = context.query.origin
     is_placed = origin and (origin.name == HERE or context.intents.anchor or context.describes)
-    splitting = () if is_placed else context.splits_of(matches)
+    splitting = () if is_placed or _are_one_sight(context, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
         unanswered = context.top(slot).p <= LIKELY and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
         if unanswered and options_in(slots[slot], matches)[1:] and permitted(Action(REQUEST, slot), context):

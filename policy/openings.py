@@ -27,7 +27,8 @@ def opening(
     if isinstance(at := moments[0], datetime) and when.time not in PARTS_OF_DAY and len(moments) == 1:
         return state, _at_a_time(hours, at, when.time or NOW, state, today)
     days = dict.fromkeys(moment.date() if isinstance(moment, datetime) else moment for moment in moments)
-    return state, [act for day in days for act in _on_a_day(hours, day, edge, today)]
+    *earlier, last = [_on_a_day(hours, day, edge, today) for day in days]
+    return state, [*(act for acts in earlier for act in acts if not act.slot.startswith("next_")), *last]
 
 
 def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: date) -> list[Act]:

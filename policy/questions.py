@@ -28,6 +28,7 @@ from policy.thresholds import (
 
 _SAME_NAME = 75  # of 100
 _SHORTEST_QUESTION = 3  # words, in a turn that has another reading
+_ASKING = (ActKind.ASK, ActKind.REQUEST, ActKind.CONFIRM, ActKind.IS_OPEN, ActKind.WHEN)
 
 
 class Stored(NamedTuple):
@@ -45,7 +46,8 @@ def look_up(context: Context) -> Stored | None:
     hours = context.ontology.slot_or_usual(Role.HOURS)
     asked = [*context.asked_slots, *context.unrecorded, *[hours] * context.intents.has(*ABOUT_THE_TIME)]
     values = [venue.values(slot) if venue else () for slot in asked]
-    bar = _bar(context, is_unanswered=bool(venue) and not all(values))
+    asks = any(context.understood.kind_score(kind) > LIKELY for kind in _ASKING) or bool(context.unrecorded)
+    bar = _bar(context, is_unanswered=asks and bool(venue) and not all(values))
     if bar is not FOR_A_QUESTION and not context.intents.acts and len(text.split()) < _SHORTEST_QUESTION:
         return None
     fields, known = [slots[slot] for slot in asked if slot in slots], " ".join(map(" ".join, values))
@@ -62,7 +64,8 @@ def look_up(context: Context) -> Stored | None:
         return None
     bar = own_bar if found.answer.venue else general_bar
     is_sure, is_whole = found.p >= bar.p, not _holds_more(context, text)
-    if not (is_sure or (is_whole and bar is FOR_A_QUESTION and _is_worth_suggesting(found))):
+    may_guess = is_whole and bar is FOR_A_QUESTION and (asks or context.intents.has(ActKind.ASK))
+    if not (is_sure or (may_guess and _is_worth_suggesting(context, found))):
         return None
     return Stored(found, venue if found.answer.venue else None, is_sure, is_whole)
 
@@ -82,7 +85,8 @@ def _bar(context: Context, is_unanswered: bool) -> Bar:
     if context.describes:  # a flag alone, as in "where can I get wifi?", is hardly a search
         is_a_search = context.venue or not all(slots[slot].is_flag for slot, _ in context.query.wanted)
         return FOR_A_SEARCH if is_a_search else FOR_A_REQUEST
-    of_no_venue = understood.kind_score(ActKind.REQUEST) > LIKELY and not (context.venue or context.name)
+    has_a_venue = context.venue or context.name or context.visit.undecided
+    of_no_venue = understood.kind_score(ActKind.REQUEST) > LIKELY and not has_a_venue
     return FOR_A_QUESTION if of_no_venue or is_unanswered else FOR_A_REQUEST
 
 
@@ -134,7 +138,11 @@ def _better(own: Found | None, general: Found | None, bar: Bar) -> Found | None:
     return own if own.p + (CLEARLY_THE_TOWNS if own.p >= bar.p else 0) >= general.p else general
 
 
-def _is_worth_suggesting(found: Found) -> bool:
+def _is_worth_suggesting(context: Context, found: Found) -> bool:
+    """A question in another language would not be understood."""
+    ontology = context.ontology
+    if (found.answer.language or ontology.language) != (context.turn.language or ontology.languages[0]):
+        return False
     return found.p >= SUGGESTING.p and found.share >= SUGGESTING.share and found.has_its_subject
 
 

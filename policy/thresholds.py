@@ -28,6 +28,7 @@ BRANCH_QUESTIONS = 2  # about one slot, to tell venues of one name apart
 WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is worth a question
 LONG_LIST = 30  # local names, from which a stranger cannot be asked to pick
 DECLINED_BEFORE_ASKING = 2  # venues turned down on a bad line, after which a lost wish is looked for
+LONGEST_ELLIPSIS = 5  # words, in a turn such as "and on Monday?" that asks the last question again
 MOST_SILENCES = 3
 
 # Offers.

@@ -117,10 +117,15 @@ def without_names(ontology: Ontology, names: Collection[str]) -> Ontology:
 
 
 def _other_names(venues: Sequence[Venue]) -> Iterable[tuple[str, str]]:
-    """Each venue's name with its aliases, and with its names in other languages."""
+    """Each venue's name with its aliases, and with its names in other languages. "Guest house" is none."""
     fields = [f for f in set().union(*(v.fields for v in venues)) if f == "alias" or f.startswith("name@")]
     named = ((v, field) for field in sorted(fields) for v in venues if v.fields.get(field))
-    return ((venue.name, other) for venue, field in named for other in venue.values(field))
+    return (
+        (venue.name, other)
+        for venue, field in named
+        for other in venue.values(field)
+        if not TYPES.meaning(other)
+    )
 
 
 def _singular_nouns(kinds: Slot | None, before: Ontology) -> dict[str, str]:

@@ -9,13 +9,13 @@ from msgspec.structs import replace
 from db.town import Town
 from dialogue.interpreting import places, questions, times, venues, wishes
 from dialogue.interpreting.meaning import Meaning
-from ontology.hypotheses import Understood
-from policy.decision import Decision
+from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
     questions.postponed,
     questions.of_another_venue,
+    questions.of_another_time,
     questions.one_that_does,
     times.question_or_wish,
     times.meal,
@@ -35,8 +35,8 @@ _STEPS = (
 )
 
 
-def interpret(town: Town, visit: Visit, said: Decision, understood: Understood) -> Meaning:
-    meaning = Meaning(town, visit, said, understood)
+def interpret(town: Town, visit: Visit, turn: UserTurn) -> Meaning:
+    meaning = Meaning(town, visit, turn)
     for step in _STEPS:
         step(meaning)
     return meaning

@@ -7,9 +7,9 @@ from dialogue.errands import kind_of
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
 from ontology.arguments import POSITION
 from ontology.hypotheses import Hypothesis, Understood
-from policy.decision import Decision
+from policy.context import UserTurn
 from policy.intents import Intents
-from policy.thresholds import LIKELY, UNDERSTOOD
+from policy.thresholds import LIKELY, LONGEST_ELLIPSIS, UNDERSTOOD
 from policy.visit import Visit
 
 NEAR_HERE = Act(ActKind.NEAR, POSITION, HERE)
@@ -23,8 +23,10 @@ def is_intent(act: Act) -> bool:
 class Meaning:
     """`stated` are the informs of the best hypothesis, and `visit` has any change of topic."""
 
-    def __init__(self, town: Town, visit: Visit, said: Decision, heard: Understood) -> None:
-        self.town, self.ontology, self.visit, self.said, self.heard = town, town.ontology, visit, said, heard
+    def __init__(self, town: Town, visit: Visit, turn: UserTurn) -> None:
+        self.town, self.ontology, self.visit, self.said = town, town.ontology, visit, turn.last
+        self.heard = heard = turn.understood
+        self.is_short = not turn.words or len(turn.words[0].text.split()) <= LONGEST_ELLIPSIS
         self._likely = _likely_intents(heard)
         self.intents = Intents(self._likely)
         self.stated = [act for act in heard.best if act.kind == ActKind.INFORM and act != NEARBY]
@@ -60,6 +62,11 @@ class Meaning:
         lacking = [act for act in acts if act.slot and act.slot not in self.ontology.by_name]
         self.heard = replace(self.heard, ignored=(*self.heard.ignored, *lacking))
         self._added += [act for act in acts if act not in lacking]
+
+    def state(self, act: Act) -> None:
+        """The same, for an inform that the later steps should take as said."""
+        self.stated.append(act)
+        self.add(act)
 
     def drop(self, *acts: Act) -> None:
         """These are not what they would be taken for."""

@@ -2,12 +2,14 @@
 
 from msgspec.structs import replace
 
+from db.query import Origin
 from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import point_of, value_of
 from ontology.acts import HERE, NAME, NEARBY, Act, ActKind, Acts
 from ontology.arguments import POSITION, Comparison, Position
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
 from policy.intents import ABOUT_THE_WAY
+from policy.situation import Situation
 from policy.visit import Errand
 
 _LOST = NEARBY._replace(kind=ActKind.CANTHELP)
@@ -39,8 +41,8 @@ def point(turn: Meaning) -> None:
     anchor, venue = point_of(turn.town, turn.visit, turn.said, near)
     stated = tuple((slot, value) for _, slot, value in turn.stated)
     is_another_errand = turn.town.unmet(venue, stated) if venue else _names_another_kind(turn)
-    if venue and is_here and not (is_a_search and is_another_errand):
-        anchor = None  # the venue under discussion stands for "here" only in another errand
+    if is_here and not turn.visit.location and not (is_a_search and is_another_errand):
+        anchor = _here_in_the_errand(turn, anchor) if is_a_search and turn.visit.beyond_dstc else None
     if anchor or not is_a_search or (is_here and not is_another_errand):
         turn.note(anchor=anchor, lost=anchor is None)
     elif area := _area(turn, near):
@@ -66,16 +68,32 @@ def placed(errand: Errand, turn: Meaning) -> Errand:
 def _implied(turn: Meaning) -> Acts:
     """The `near` that a turn has by another name."""
     visit, intents, kind = turn.visit, turn.intents, turn.ontology.kind
-    if intents.argument(ActKind.COMPARE) == Comparison.NEAR:
-        is_a_search = turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:]
-        if is_a_search and ((visit.location and not visit.errand.origin) or _names_another_kind(turn)):
-            return (NEAR_HERE,)
-    # In "how far is it from the castle?" the landmark is no wish. Nor is a name that says where one is.
-    is_a_start = intents.has(*ABOUT_THE_WAY) and not turn.states(kind)
-    slot = turn.ontology.slot_for(Role.LANDMARK) if is_a_start else NAME if turn.said.acts == (_LOST,) else ""
-    starts = [act for act in turn.stated if act.slot == slot]
+    is_closer = intents.argument(ActKind.COMPARE) == Comparison.NEAR
+    if turn.said.acts == (_LOST,):  # a name says where the visitor is
+        roles = {Role.NAME}
+    elif turn.states(kind) or not (is_closer or intents.has(*ABOUT_THE_WAY)):
+        roles = set()
+    else:  # "how far is it from the castle?" has no wish in it, but "how far is Vik?" may
+        roles = (
+            {Role.LANDMARK} if is_closer or (visit.location and not visit.errand.venue) else {*WHEREABOUTS}
+        )
+    starts = [act for act in turn.stated if turn.ontology.by_name[act.slot].role in roles]
+    if (
+        is_closer
+        and not starts
+        and (turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:])
+    ):
+        is_known = (visit.location and not visit.errand.origin) or _names_another_kind(turn)
+        return (NEAR_HERE,) if is_known else ()
     turn.drop(*starts)
     return tuple(act._replace(kind=ActKind.NEAR) for act in starts)
+
+
+def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:
+    """ "Nearby" is by the point sought. Failing that, "another nearby" is by the venue on offer."""
+    is_named = NAME in dict(turn.visit.errand.search)
+    sought = None if is_named else Situation(turn.town, turn.visit, {}).query.origin
+    return sought or (venue if turn.wants_another else None)
 
 
 def _names_another_kind(turn: Meaning) -> bool:

@@ -5,42 +5,64 @@ from msgspec.structs import replace
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import fields_asked, subject_of
 from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import POSITION, SAME_QUESTION, TEXT
+from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME
 from ontology.schema import Role, Slot
-from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
+from policy.intents import ABOUT_THE_WAY, Intents
 from policy.routes import UNKNOWN_ORIGIN
 
 _ANSWERING = (ActKind.INFORM, ActKind.REFER, ActKind.AFFIRM)
 _ASIDES = (ActKind.ACK, ActKind.THANKYOU, ActKind.REQALTS)
 _ASKED_LOOSELY = (Role.TARIFF, Role.PRICE, Role.HOURS, Role.ADDRESS, Role.PHONE, Role.OTHER)
-_UNANSWERED = (ActKind.MISSING_VALUE, ActKind.NO_ANSWER)
 
 
 def postponed(turn: Meaning) -> None:
-    """A question that had to wait is taken up, unless the visitor has moved on to another."""
-    if turn.intents.questions:
+    """A question that had to wait is taken up, unless the visitor has moved on to another, or to a search."""
+    said, intents, best = turn.said, turn.intents, turn.heard.best
+    guessed = [act for act in said.question if act[:2] == (ActKind.EXPLICIT_CONFIRM, NAME)]
+    asks = intents.questions or any(act.kind == ActKind.REQUEST for act in best)
+    if guessed and asks and not (turn.stated or turn.heard.unknown or intents.has(ActKind.REFER)):
+        turn.state(Act(ActKind.INFORM, NAME, guessed[0].value))  # to ask about it is to say yes
+    gives_a_point = intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
+    if intents.questions or (gives_a_point and turn.states(turn.ontology.kind)):
         return
-    gives_a_start = turn.intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
-    if gives_a_start and UNKNOWN_ORIGIN in turn.said.acts and not turn.states(turn.ontology.kind):
-        turn.intend(*[act for act in turn.said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])
-    elif any(act.kind in _ANSWERING for act in turn.heard.best):
-        turn.intend(*turn.said.postponed)
+    if gives_a_point and UNKNOWN_ORIGIN in said.acts:
+        turn.intend(*[act for act in said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])
+    elif any(act.kind in _ANSWERING for act in best):
+        turn.intend(*said.postponed)
 
 
 def of_another_venue(turn: Meaning) -> None:
-    """ "And the Tate?" asks again what was just answered of another venue, though not for a yes or a no."""
+    """ "And the Tate?" asks again what was just asked of another venue, though not for a yes or a no."""
     said, acts = turn.said, [act for act in turn.heard.best if act.kind not in _ASIDES]
-    only_names = len(acts) == 1 and (acts[0] in turn.names or acts[0][:2] == (ActKind.REFER, POSITION))
-    was_answered = said.venue and not any(a.kind in _UNANSWERED or a == UNKNOWN_ORIGIN for a in said.acts)
-    if not (turn.visit.in_words and only_names and was_answered) or acts[0].value in _names(turn):
+    only_points = len(acts) == 1 and (acts[0] in turn.names or acts[0].kind == ActKind.REFER)
+    if not (turn.visit.in_words and only_points and said.venue) or acts[0].value in _names(turn):
         return
+    if acts[0].slot == turn.ontology.kind or UNKNOWN_ORIGIN in said.acts:
+        return
+    hours = Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS))
+    is_timed = Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN)
     for act in said.asked:
-        if act.kind in (ActKind.REQUEST, ActKind.CONFIRM):
+        if is_timed and (act == hours or act.kind == ActKind.IS_OPEN):
+            turn.intend(hours)
+        elif act.kind in (ActKind.REQUEST, ActKind.CONFIRM):
             turn.add(Act(ActKind.REQUEST, act.slot))
         elif act.kind in (*ABOUT_THE_WAY, ActKind.NEAR, ActKind.WHEN):
             turn.intend(act)
-        elif act.kind == ActKind.IS_OPEN:
-            turn.add(Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS)))
+
+
+def of_another_time(turn: Meaning) -> None:
+    """ "And on Monday?" asks again about the hours."""
+    asked, acts = Intents(turn.said.asked), [act for act in turn.heard.best if act.kind not in _ASIDES]
+    only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
+    if only_times and turn.is_short and turn.said.venue and (question := _about_hours(turn)):
+        turn.drop(REQALTS)
+        turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot == EDGE])
+
+
+def _about_hours(turn: Meaning) -> list[Act]:
+    """The last question, if that is what it was about."""
+    hours = Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS))
+    return [act for act in turn.said.asked if act == hours or act.kind == ActKind.IS_OPEN]
 
 
 def one_that_does(turn: Meaning) -> None:
@@ -50,11 +72,9 @@ def one_that_does(turn: Meaning) -> None:
     turn.drop(SAME_QUESTION)
     turn.add(REQALTS)
     asked, slots = turn.said.asked, turn.ontology.by_name
-    if any(
-        act.kind in ABOUT_THE_TIME and act.slot in ("", turn.ontology.slot_for(Role.HOURS)) for act in asked
-    ):
-        times = [act for act in asked if act.kind == ActKind.WHEN and act.slot != "edge"]
-        turn.intend(*(times or [Act(ActKind.WHEN, "time", "now")]))
+    if _about_hours(turn):
+        times = [act for act in asked if act.kind == ActKind.WHEN and act.slot != EDGE]
+        turn.intend(*(times or [Act(ActKind.WHEN, TIME, NOW)]))
     for kind, slot, value in asked:
         is_a_flag = kind == ActKind.REQUEST and (slot not in slots or slots[slot].is_flag)
         if kind == ActKind.ASK and value:
@@ -73,7 +93,8 @@ def for_a_field(turn: Meaning) -> None:
     pointing = [act.value for act in turn.intents.of(ActKind.REFER)]
     name = next((act.value for act in turn.names), venue.name if venue else "")
     usual = [Slot(ontology.slot_or_usual(role)) for role in (Role.TARIFF, Role.HOURS)]
-    slots = {slot.name: slot for slot in (*usual, *ontology.slots) if slot.role in _ASKED_LOOSELY}
+    roles = (*_ASKED_LOOSELY, Role.FLAG) if turn.visit.undecided else _ASKED_LOOSELY  # "which has parking?"
+    slots = {slot.name: slot for slot in (*usual, *ontology.slots) if slot.role in roles}
     known = " ".join([*pointing, *(venue.values(ontology.kind) if venue else ())])
     named = fields_asked(question, slots.values(), name, known)
     if fields := [field for field, is_all in named.items() if is_all]:

@@ -37,7 +37,8 @@ def meal(turn: Meaning) -> None:
     is_named = turn.states(kind.name, NAME, *turn.ontology.excluded_types)
     if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER) or turn.kind in kind.covered(Group.EAT):
         return
-    if Group.EAT in kind.values:
+    is_another_time = turn.visit.errand.when and turn.is_short  # "what about lunchtime?", of a pub
+    if Group.EAT in kind.values and not is_another_time:
         turn.accept(kind.name, Group.EAT.value)
 
 

@@ -7,6 +7,7 @@ from dialogue.interpreting.meaning import REQALTS, Meaning
 from dialogue.references import option_meant, referents
 from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import POSITION, Position
+from ontology.schema import WHEREABOUTS
 from policy.visit import Mention, Visit
 
 
@@ -14,14 +15,14 @@ def referred_to(turn: Meaning) -> None:
     """With nothing mentioned that fits, "the station" is a search for one, and so is "the other one"."""
     if not (refer := turn.intents.of(ActKind.REFER)):
         return
-    if option := option_meant(turn.said, refer):
-        turn.add(option)
+    described = [Act(ActKind.INFORM, slot, value) for _, slot, value in refer if slot != POSITION]
+    if meant := option_meant(turn.said, refer) or _branch(turn, described):
+        turn.add(*meant)
         return
     # In "the first restaurant", the kind of place is a part of the reference.
     kinds = [act for act in turn.stated if act.slot == turn.ontology.kind and refer[0].slot == POSITION]
     found = referents(turn.town, turn.visit, turn.said, (*refer, *kinds))
     turn.drop(*(kinds if found else ()))
-    described = [Act(ActKind.INFORM, slot, value) for _, slot, value in refer if slot != POSITION]
     if len(found) == 1:
         turn.visit = _discussing(turn, found[0])
         turn.note(referred=True)
@@ -34,8 +35,7 @@ def referred_to(turn: Meaning) -> None:
         turn.intents.has(ActKind.ASK)
         and (only := turn.town.search(tuple(a[1:] for a in described))).count == 1
     ):
-        turn.stated.append(Act(ActKind.INFORM, NAME, only.sample[0].name))
-        turn.add(turn.stated[-1])
+        turn.state(Act(ActKind.INFORM, NAME, only.sample[0].name))
     elif not turn.intents.has(ActKind.OUT_OF_SCOPE):
         turn.add(*described)
 
@@ -55,6 +55,17 @@ def named_together(turn: Meaning) -> None:
     if len(ids := tuple(dict.fromkeys(key for key in (*rival, *meant) if key in town.venues))) > 1:
         turn.drop(*names)
         turn.note(named=ids)
+        listed = tuple(Mention(key, turn.visit.errand.number) for key in ids)
+        new = [mention for mention in listed if mention.venue not in mentioned]
+        turn.visit = replace(turn.visit, listed=listed, mentioned=(*turn.visit.mentioned, *new))
+
+
+def _branch(turn: Meaning, described: list[Act]) -> list[Act]:
+    """ "And the one in the old town?", after another of the same name."""
+    name = dict(turn.visit.errand.search).get(NAME)
+    is_placed = any(turn.ontology.by_name[act.slot].role in WHEREABOUTS for act in described)
+    acts = [Act(ActKind.INFORM, NAME, name), *described] if name and is_placed else []
+    return acts if acts and turn.town.search(tuple(act[1:] for act in acts)).count else []
 
 
 def _discussing(turn: Meaning, mention: Mention) -> Visit:

@@ -80,7 +80,7 @@ class OfferWording:
     def _beyond(self, facts: Acts, known: set[Act]) -> Acts:
         """The facts that the reply has not given already. The kind stays if a description needs it."""
         new = tuple(act for act in facts if act not in known)
-        if len(by_slot(filter(self._venues.describes, new))) < 2:
+        if new and len(by_slot(filter(self._venues.describes, new))) < 2:
             return new
         return tuple(act for act in facts if act not in known or act.slot == self._kind)
 

@@ -56,7 +56,7 @@ class VenueWording:
     def sentences(self, subject: Subject, acts: Acts, occasion: str) -> Iterator[str]:
         """For the acts that follow an offer. Those that describe the venue make the first sentence."""
         is_introduced = occasion.partition(".")[0] in _INTRODUCTIONS
-        acts = self._worth_saying(subject, acts)
+        acts = tuple(self._narrowed(act, subject.name) for act in self._worth_saying(subject, acts))
         description = self.description(acts)
         if is_introduced and not description:  # "The nearest is A, a café."
             facts = tuple(filter(self.describes, acts))
@@ -120,6 +120,17 @@ class VenueWording:
             )
         )
         return kept or acts
+
+    def _narrowed(self, act: Act, name: str) -> Act:
+        """Of a kind such as "outdoors (zoo, golf course)", the part in the venue's name, or else its head."""
+        if (
+            act[:2] != (ActKind.INFORM, self._ontology.kind)
+            or not (parts := self._labels.alternatives(act.value))[1:]
+        ):
+            return act
+        named = [part for part in parts if f" {part}" in _plain_words(name)]
+        head = act.value.partition(" (")[0]
+        return act._replace(value=named[0] if named else head if self._labels.is_noun(head) else act.value)
 
     def _best(self, kinds: Sequence[str]) -> list[str]:
         """Those of a venue's kinds that have a noun, if any has."""

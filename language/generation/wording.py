@@ -102,11 +102,14 @@ class Wording:
             case ActKind.EXPLICIT_CONFIRM | ActKind.IMPLICIT_CONFIRM:
                 is_said_next = reply.kind_at(at + 1) == ActKind.HOW_MANY or reply.occasion == Occasion.ASSUMED
                 if kind == ActKind.EXPLICIT_CONFIRM or not is_said_next:
-                    yield from self._confirmation(kind, acts)
+                    yield from self._confirmation(kind, acts, reply.occasion)
             case ActKind.SELECT:
                 yield from (self._choice(*options, reply.occasion) for options in by_slot(acts).items())
             case ActKind.CANTHELP:
-                yield from self._no_match(acts, suggest=not reply.has((ActKind.OFFER, ActKind.CANTHELP), at))
+                yield from self._no_match(
+                    acts,
+                    suggest=not reply.has((ActKind.OFFER, ActKind.CANTHELP, ActKind.EXPLICIT_CONFIRM), at),
+                )
             case ActKind.HOW_MANY:
                 yield self._count(acts[0].value, reply.counted(at))
             case ActKind.UNCHECKED:
@@ -188,8 +191,10 @@ class Wording:
         places = self._phrases.phrase("after", slot, values, "or", self._locale.marks())
         return self._say(ActKind.SELECT, "branch", places=places)
 
-    def _confirmation(self, kind: str, acts: list[Act]) -> Iterator[str]:
-        if wanted := tuple([act for act in acts if act.value != DONTCARE]):
+    def _confirmation(self, kind: str, acts: list[Act], occasion: str) -> Iterator[str]:
+        if occasion == Occasion.WHICH and acts[0].slot == NAME:
+            yield self._choice(NAME, [acts[0].value], occasion)
+        elif wanted := tuple([act for act in acts if act.value != DONTCARE]):
             yield self._say(kind, thing=self._phrases.thing(wanted))
         for act in acts:
             if act.value == DONTCARE:

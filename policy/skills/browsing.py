@@ -14,6 +14,8 @@ from policy.thresholds import MOST_LISTED
 def browse(context: Context) -> Decision | None:
     """The commonest values of a slot, among the venues that meet the rest of the search."""
     ontology, wanted = context.ontology, context.query.wanted
+    if any(act.kind == ActKind.BROWSE for act in context.understood.ignored) and not context.describes:
+        return Decision(context.last.waiting, "The town has no such slot, as the reply admits.")
     is_open_ended = context.intents.has(ActKind.RECOMMEND) and not wanted and not context.query.origin
     names = [act.slot for act in context.intents.of(ActKind.BROWSE)] or [ontology.kind] * is_open_ended
     if not (slot := ontology.informable.get(names[0] if names else "")):

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from db.venue import Venue
 from ontology.acts import Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison
-from ontology.schema import Ontology, Role
+from ontology.schema import WHEREABOUTS, Ontology, Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import describe, facts
+from policy.facts import about, describe, facts
 from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_ORIGIN, metres_between, route, starting_point
@@ -42,13 +42,13 @@ def comparison(context: Context) -> Decision | None:
     if not (argument := context.intents.argument(ActKind.COMPARE)):
         return None
     by, visit, venues = Comparison(argument), context.visit, context.town.venues
-    ids = (
-        context.intents.named
-        or [key for key, _ in visit.listed]
-        or visit.offered(context.errand)[-MOST_LISTED:]
-    )
+    ids = [key for key, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
     origin = context.query.origin
     offered = [venues[key] for key in ids if key in venues and not (origin and origin.venue == key)]
+    if not visit.listed and by is not Comparison.NEAR:  # not one in a part of town that has been given up
+        slots = context.ontology.by_name
+        places = tuple(pair for pair in context.query.wanted if slots[pair[0]].role in WHEREABOUTS)
+        offered = [venue for venue in offered if not context.town.unmet(venue, places)]
     if len(offered) > 1 and not context.describes and not context.said(ActKind.REQALTS):
         return replace(_among(context, offered, by), why="The caller asked to compare the venues offered.")
     if context.understood.names_a_venue:
@@ -97,13 +97,20 @@ def _best(context: Context, by: Comparison) -> Decision:
     for value in [value for value in scale if (slot, value) in wanted or others == wanted]:
         if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
             return describe(context, found[0], context.sought, [slot])
+    is_recorded = slot in context.ontology.informable
+    unchecked = (Act(ActKind.UNCHECKED, "wish", slot),)
+    if current and context.said(ActKind.REQALTS) and not context.describes:
+        admitted = about(context, current, context.errand.search, facts(current, [slot]))
+        return replace(admitted if is_recorded else Decision(unchecked), leaves_search=True)
     decision = offer(context)
-    if others != wanted or not decision.venue:
+    venue = context.town.venues.get(decision.venue or "")
+    if others != wanted or not venue or venue.values(slot):
         return decision
-    if by is not Comparison.RATING:
-        return decision.after((Act(ActKind.UNCHECKED, "wish", slot),))
-    unrated = Act(ActKind.MISSING_VALUE, RATING, context.town.venues[decision.venue].name)
-    return picked(context) or replace(decision, acts=(*decision.acts, unrated))
+    if by is not Comparison.RATING and not is_recorded:
+        return decision.after(unchecked)
+    is_best = by is Comparison.RATING
+    unknown = (Act(ActKind.MISSING_VALUE, RATING if is_best else slot, venue.name),)
+    return (picked(context) if is_best else None) or replace(decision, acts=decision.acts + unknown)
 
 
 def _closer(context: Context) -> Decision:

@@ -2,12 +2,15 @@
 
 from msgspec.structs import replace
 
-from ontology.acts import NAME, Act, ActKind, Occasion
+from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
+from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import answer
 from policy.offers import offer
 from policy.thresholds import MOST_LISTED, PLAIN
+
+_FOR_CHOOSING = {Role.FLAG, Role.PRICE, Role.TARIFF, Role.RATING, Role.CUISINE, Role.AREA}
 
 
 def which_one(context: Context) -> Decision | None:
@@ -19,12 +22,33 @@ def which_one(context: Context) -> Decision | None:
     if candidates is None:
         return None
     venues = context.town.venues
+    if context.intents.unclear is None and not _is_for_one(context):
+        return _for_each(context)
     names = list(dict.fromkeys(venues[venue].name for venue, _ in candidates if venue in venues))
     if len(names) < 2:
         return _which_place(context)
     acts = tuple(Act(ActKind.SELECT, NAME, name) for name in names[-MOST_LISTED:])
     why = "It is not clear which venue is meant."
     return Decision(acts, why, occasion=Occasion.WHICH, postponed=context.intents.questions)
+
+
+def _for_each(context: Context) -> Decision:
+    venues = [context.town.venues[key] for key, _ in context.visit.listed if key in context.town.venues]
+    parts = [answer(context, venue, context.sought) for venue in venues]
+    acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
+    return Decision(tuple(acts), "The caller asked about them all.", tuple(part.offers[0] for part in parts))
+
+
+def _is_for_one(context: Context) -> bool:
+    """An address is wanted of the one chosen. A price, a flag or a distance helps to choose."""
+    slots = context.ontology.by_name
+    roles = {slots[slot].role for slot in context.asked_slots if slot in slots}
+    is_all = context.intents.has(ActKind.LIST) or any(
+        act.value == DONTCARE for act in context.understood.best
+    )
+    helps = roles <= _FOR_CHOOSING and (roles or context.intents.has(ActKind.IS_OPEN, ActKind.DISTANCE))
+    is_one_errand = len({errand for _, errand in context.visit.listed}) == 1
+    return not (is_one_errand and (is_all or helps))
 
 
 def details(context: Context) -> Decision | None:

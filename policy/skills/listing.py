@@ -27,9 +27,19 @@ def options(context: Context) -> Decision | None:
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
+    if context.name and not context.describes and intents.has(ActKind.HOW_MANY):
+        return None  # the offer counts those of that name
     if question := kind_first(context):
         return question
-    venues = _unheard_of(context, matches)
+    # Of "Thai or Greek", there is some of each.
+    wanted = context.query.wanted
+    slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
+    rest = tuple(pair for pair in wanted if pair[0] != slot)
+    each = [context.search((*rest, pair)) for pair in wanted if pair[0] == slot]
+    firsts = [venue for found in each for venue in leading(context, found, _heard_of(context))]
+    venues = list({venue.id: venue for venue in (*firsts, *_unheard_of(context, matches))}.values())[
+        :MOST_LISTED
+    ]
     if not venues:
         return offer(context)
     is_counted = intents.has(ActKind.HOW_MANY) or not (goes_on or context.by_distance)
@@ -81,7 +91,10 @@ def in_brief(
 ) -> Decision:
     """Each venue with a few facts, and any `extra` acts under its id. Namesakes are told apart."""
     ontology, origin = context.ontology, context.query.origin if context.by_distance else None
-    origin = starting_point(context) if context.intents.has(*ABOUT_THE_WAY) else origin
+    if context.intents.has(*ABOUT_THE_WAY) or (
+        not origin and context.visit.in_words and context.visit.location
+    ):
+        origin = starting_point(context)
     parts = []
     for venue in venues:
         is_namesake = context.town.count_called(venue.name) > 1
@@ -98,12 +111,16 @@ def in_brief(
     return Decision(tuple(act for part in parts for act in part.acts), "", offers, occasion)
 
 
+def _heard_of(context: Context) -> list[str]:
+    """A first list has the venue on offer in it too."""
+    goes_on = context.visit.listed or context.said(ActKind.REQALTS)
+    return context.visit.offered(context.errand) if goes_on else []
+
+
 def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
     """A short list is given whole, unless the visitor asks for others."""
-    seen = context.visit.offered(context.errand)
     wants_others = context.said(ActKind.REQALTS)
-    if matches.count <= MOST_LISTED and not wants_others:
-        seen = []
+    seen = _heard_of(context) if wants_others or matches.count > MOST_LISTED else []
     fresh = leading(context, matches, seen, MOST_LISTED)
     return fresh if fresh or wants_others else leading(context, matches, (), MOST_LISTED)
 

@@ -26,6 +26,10 @@ def unknown_value(context: Context) -> Decision | None:
     if not (unknown := context.understood.unknown):
         return None
     acts = tuple(Act(ActKind.CANTHELP, slot, value) for _, slot, value in unknown)
+    if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, context.ontology.kind]):
+        acts += tuple(
+            Act(ActKind.CANTHELP, *pair) for pair in context.query.wanted if pair[0] == context.ontology.kind
+        )
     names = _names_with(context, unknown[0]) if context.turn.source == "words" else []
     if not names:
         return Decision(acts, "The town has no such value.")
@@ -34,7 +38,8 @@ def unknown_value(context: Context) -> Decision | None:
     # That one bar is called The Pharmacy does not give the town a pharmacy.
     is_chance = unknown[0].slot != NAME and len(names) == len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
-    return Decision(question, why, postponed=postponed).after(acts * is_chance)
+    occasion = Occasion.NONE if names[1:] else Occasion.WHICH
+    return Decision(question, why, occasion=occasion, postponed=postponed).after(acts * is_chance)
 
 
 def _names_with(context: Context, unknown: Act) -> list[str]:

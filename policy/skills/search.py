@@ -19,6 +19,7 @@ def search(context: Context) -> Decision:
     says_no_more = (
         is_idle and decision.venue and decision.venue == context.errand.venue and not context.asked_slots
     )
+    is_clear = is_clear or (context.turn.is_clear and not is_idle)
     if is_clear or context.line.misses or not (says_no_more or decision.acts == context.last.acts):
         return decision
     return Decision((Act(ActKind.REPEAT), *decision.question), "What was heard changes nothing.", chosen=True)

@@ -209,6 +209,46 @@ def test_midnight_is_the_end_of_the_day_named(visit):
     assert say.reply["text"] == "Yes. Anchor is open today at midnight, until 1 am."
 
 
+def test_a_bare_time_asks_about_the_hours_again(visit):
+    say = visit("inform(name=Lotus)|is_open()|when(day=friday)", "when(day=sunday)")
+    assert (names(say), say.kinds()[0]) == (["Lotus"], "negate")
+
+
+def test_what_helps_to_choose_is_answered_for_a_whole_list_and_a_number_for_one(visit):
+    say = visit("inform(type=guesthouse)|list()", "request(hasparking)")
+    assert say.pairs("inform") == [("hasparking", "false"), ("hasparking", "true")]
+    assert say("request(phone)")["text"] == "Do you mean Nook or Fern Lodge?"
+    assert say("list()")["text"].count("tel ") == 2
+
+
+def test_a_first_list_has_the_venue_on_offer_in_it(visit):
+    say = visit("inform(type=place to stay)|near(name=Anchor)", "list()")
+    assert names(say) == ["Grand", "Fern Lodge", "Nook"]
+
+
+@pytest.mark.parametrize(
+    ("acts", "found"),
+    [
+        (["inform(type=museum)|near(name=Grand)", "list()", "compare(by=near)|inform(near=here)"], "Attic"),
+        (["inform(name=Lotus)|distance()", "reqalts()|inform(type=restaurant, near=here)"], "Siam"),
+    ],
+)
+def test_with_no_location_nearby_is_by_the_point_sought_or_the_venue_on_offer(visit, acts, found):
+    assert names(visit(*acts)) == [found]
+
+
+def test_another_kind_of_bed_is_suggested_and_then_offered(visit):
+    say = visit("inform(type=hotel, area=north)|wish(text=quiet)")
+    assert say.reply["text"].endswith("Try a different kind of place. There are guest houses.")
+    say("reqalts()")
+    assert (say.pairs("relaxed"), names(say)) == ([("type", "hotel")], ["Fern Lodge"])
+
+
+def test_the_venue_stays_when_there_is_no_price_to_beat(visit):
+    say = visit("inform(type=museum, area=east)", "reqalts()|compare(by=cheap)", "request(phone)")
+    assert say.pairs("inform") == [("phone", "tel Attic")]
+
+
 class Reading:
     """A decoder that is told what each sentence means."""
 

@@ -146,7 +146,7 @@ def test_a_list_of_nothing_in_particular_waits_for_a_kind(visit):
 
 def test_either_value_will_do_until_one_is_chosen(visit):
     say = visit("either(food=thai, food=greek)|list()")
-    assert (names(say), say.reply["matches"]) == (["Lotus", "Ouzo"], 2)
+    assert (sorted(names(say)), say.reply["matches"]) == (["Lotus", "Ouzo"], 2)
     assert say.reply["belief"]["goals"]["food"] == pytest.approx({"thai": 0.5, "greek": 0.5}, abs=0.02)
     assert say(GREEK)["matches"] == 1
 
@@ -270,10 +270,10 @@ def test_unknown_is_not_a_match(visit):
 
 
 def test_a_constraint_that_is_given_up_is_spoken_and_leaves_the_belief(visit):
-    say = visit("inform(type=hotel, area=harbour)|wish(text=quiet)", "reqalts()")
+    say = visit("inform(food=thai, area=harbour)|wish(text=quiet)", "reqalts()")
     assert (say.pairs("relaxed"), names(say), believed(say)["area"]) == (
         [("area", "harbour")],
-        ["Grand"],
+        ["Lotus"],
         "dontcare",
     )
 
