@@ -171,5 +171,6 @@ def _goes_on(
     )
     # After "a place to eat" has been found, "a restaurant" narrows it, but "a cafe with wifi" is another.
     is_bare = not any(act.slot not in ("", slot.name) or act.kind == ActKind.NEAR for act in understood.best)
-    narrows = kind in slot.covered(current) and (is_bare or not visit.in_words)
+    is_among = kind in (*slot.covered(current), *visit.errand.accepting(slot.name, current))
+    narrows = is_among and (is_bare or not visit.in_words)
     return narrows or Group.STAY in shared or (bool(shared) and unsatisfied)

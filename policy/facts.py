@@ -86,8 +86,10 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
 
 def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
     """Go on with the venue under discussion. If no more than its name was asked, it is described again."""
-    asks_for_fields = context.unrecorded or context.asked_slots not in ([], [NAME])
-    if asks_for_fields or context.intents.has(*ABOUT_THE_WAY, *ABOUT_THE_TIME):
+    asked = {*context.asked_slots, *context.unrecorded} - {NAME}
+    if context.visit.in_words and context.last.venue != venue.id:  # "tell me about it" needs no description
+        asked -= {context.ontology.slot_or_usual(Role.DESCRIPTION)}
+    if asked or context.intents.has(*ABOUT_THE_WAY, *ABOUT_THE_TIME):
         return _answering(context, venue, search, [])
     if context.said(ActKind.REQMORE) and (more := more_detail(context, venue)):
         return about(context, venue, search, known(venue, more))

@@ -145,6 +145,8 @@ def _by_name(context: Context, name: str) -> Decision:
         acts = (Act(ActKind.IMPLICIT_CONFIRM, NAME, name), count, *choices, Act(ActKind.REQUEST, slot))
         return Decision(acts, "Several venues have that name.", postponed=context.intents.questions)
     [venue] = leading(context, matches, already_seen(context)) or matches.page(0, 1)
+    if matches.count > 1 and not wants_another and _are_one_sight(context, matches):
+        venue = max(matches.sample, key=lambda each: len(each.fields))
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
         return decision

@@ -15,7 +15,7 @@ from ontology.schema import WHEREABOUTS
 from policy.context import Context
 from policy.routes import metres_between
 from policy.thresholds import MOST_SEARCHES, SAME_PLACE, WORTH_MENTIONING
-from policy.wishes import meeting_wishes
+from policy.wishes import meeting_wishes, to_read
 
 _SEVERAL = re.compile("[,/&]| and | or ")
 
@@ -51,8 +51,11 @@ def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> lis
     kind = dict(context.query.wanted).get(context.ontology.kind, "") if context.turn.words else ""
     if context.by_distance or not _SEVERAL.search(kind):
         return []
-    said = _stems(context.turn.words[0].text) & _stems(kind)
-    return [venue for venue in matches.sample if venue.id not in seen and said & _stems(venue.name)]
+    if not (said := _stems(context.turn.words[0].text) & _stems(kind)):
+        return []
+    return [
+        venue for venue in to_read(context, matches) if venue.id not in seen and said & _stems(venue.name)
+    ]
 
 
 def _stems(text: str) -> set[str]:

@@ -29,13 +29,17 @@ def is_a_hunch(context: Context, venue: Venue) -> bool:
     return bool(context.errand.wishes) and 0 < wishes_met(context, venue) < 1
 
 
+def to_read(context: Context, matches: Matches) -> list[Venue]:
+    """Those whose names and entries are looked through, the nearest first."""
+    point = context.query.origin or (context.visit.location if context.visit.in_words else None)
+    return (matches.nearest(point[0], point[1], MOST_READ) if point else []) or matches.page(0, MOST_READ)
+
+
 def meeting_wishes(context: Context, matches: Matches, seen: Collection[str], limit: int) -> list[Venue]:
     """The first few unseen venues that meet a wish, those that meet most first."""
     if not (wishes := context.errand.wishes):
         return []
-    point = context.query.origin or (context.visit.location if context.visit.in_words else None)
-    venues = (matches.nearest(point[0], point[1], MOST_READ) if point else []) or matches.page(0, MOST_READ)
-    likely = context.library.mentioning(venues, wishes)
+    likely = context.library.mentioning(to_read(context, matches), wishes)
     counts = ((wishes_met(context, venue), venue) for venue in likely if venue.id not in seen)
     ranked = sorted(islice((pair for pair in counts if pair[0]), MOST_COMPARED), key=lambda pair: -pair[0])
     return [venue for _, venue in ranked[:limit]]

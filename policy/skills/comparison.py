@@ -94,7 +94,9 @@ def _best(context: Context, by: Comparison) -> Decision:
         rest = [act for act in apology(context) if act.slot != slot] or [Act(ActKind.CANTHELP)]
         return Decision((*rest, Act(ActKind.COMPARE, "by", by)), "Nothing can beat the venue on offer.")
     others = tuple(pair for pair in wanted if pair[0] != slot)
-    for value in [value for value in scale if (slot, value) in wanted or others == wanted]:
+    values = [value for value in scale if (slot, value) in wanted or others == wanted]
+    is_a_step = context.said(ActKind.REQALTS) and others != wanted  # "a bit cheaper" is not the cheapest
+    for value in values[::-1] if is_a_step else values:
         if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
             return describe(context, found[0], context.sought, [slot])
     is_recorded = slot in context.ontology.informable
