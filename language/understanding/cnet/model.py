@@ -57,8 +57,9 @@ class Network:
     def __init__(self, weights: Weights, labels: Sequence[str]) -> None:
         self._labels = labels
         self._rows = {name: row for row, name in enumerate(weights.features)}
-        self._hidden = _matrix(weights.hidden).reshape(len(weights.features) + 1, -1)
-        self._hidden_bias = self._hidden[-1].copy()
+        hidden = _matrix(weights.hidden).reshape(len(weights.features) + 1, -1)
+        self._hidden = hidden.astype(np.float16)  # exact, and half the memory
+        self._hidden_bias = hidden[-1].copy()
         self._hidden[-1] = 0  # the row of every unknown feature
         output = _matrix(weights.output).reshape(self._hidden.shape[1] + 1, len(labels))
         self._output, self._output_bias = output[:-1], output[-1]
@@ -70,7 +71,7 @@ class Network:
         rows = np.fromiter(map(self._rows.get, chain(*groups), repeat(-1)), np.intp, sum(sizes))
         values = np.fromiter(chain(*map(dict.values, groups)), np.float32, len(rows))
         inputs = _membership(len(own)).repeat(sizes, axis=1) * values
-        hidden = inputs.dot(self._hidden.take(rows, axis=0)) + self._hidden_bias
+        hidden = inputs.dot(self._hidden.take(rows, axis=0).astype(np.float32)) + self._hidden_bias
         logits = np.maximum(hidden, 0).dot(self._output) + self._output_bias
         return [
             (at, self._labels[column], 1 / (1 + math.exp(-logit)))

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from array import array
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
@@ -50,7 +51,7 @@ class Speller:
     def __init__(self, vocabulary: Sequence[tuple[str, float]]) -> None:
         """`vocabulary` has each piece with its log probability."""
         self._ids = {piece: at for at, (piece, _) in enumerate(vocabulary)}
-        self._scores = [score for _, score in vocabulary]
+        self._scores = array("d", [score for _, score in vocabulary])
         self._unknown_score = min(self._scores) - 10
         self._pieces = lru_cache(16384)(self._likeliest_pieces)
 
