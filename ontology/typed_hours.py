@@ -83,6 +83,17 @@ def to_osm(text: str) -> str | None:
     return readings.pop() if len(readings) == 1 else None
 
 
+def days_near_closed(text: str) -> set[int]:
+    """The weekdays, from 0, beside a word for "closed" in a text that cannot be read as a whole."""
+    days = set()
+    for pattern, meanings in _vocabularies():
+        words = re.findall(rf"(?<![a-z])(?:{pattern.pattern})|\d+|[.;]", _plain(text))
+        tokens = [token for word in words if (token := meanings.get(word, _Token(";"))).kind not in ("", "&")]
+        for run in re.finditer("Cd+|d+C(?!d)", "".join(token.kind for token in tokens)):
+            days |= {WEEKDAYS.index(day) for _, day in tokens[slice(*run.span())] if day in WEEKDAYS}
+    return days
+
+
 def _plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text.casefold().replace("’", "'"))
     return re.sub(r"[‐-―−]", "-", re.sub(r"[\u0300-\u036f\r]", "", letters))

@@ -15,10 +15,9 @@ from policy.routes import FAR_AWAY, route, starting_point
 from policy.situation import ORIGIN
 from policy.thresholds import WORTH_MENTIONING
 from policy.visit import When
-from policy.wishes import is_a_hunch
 
 ALWAYS_SAID = (Role.KIND, Role.AREA)
-IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)  # what a visitor would want to know
+IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
 # What partly answers a question about a field that is unknown.
 STAND_INS = {
@@ -71,17 +70,25 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
     # A slot that has come up is mentioned, so that the visitor can object if it was misheard.
     heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
-    usual = ontology.slots_for(*(IN_BRIEF if context.visit.beyond_dstc else ALWAYS_SAID))
+    usual = brief(context, venue) if context.visit.beyond_dstc else ontology.slots_for(*ALWAYS_SAID)
     others = dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited])
     acts += known(venue, [slot for slot in others if slot not in told])
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, errand.when)[1]
-    is_nearest = by_distance and venue.lat is not None and venue is not context.venue
-    if not is_nearest or is_a_hunch(context, venue):
-        return _answering(context, venue, search, acts)
-    goes_on = errand.wants_another and context.sought == errand.search
-    return _answering(context, venue, search, acts, Occasion.NEXT if goes_on else Occasion.NEAREST)
+    return _answering(
+        context, venue, search, acts, _by_rank(context, venue) if by_distance else Occasion.NONE
+    )
+
+
+def _by_rank(context: Context, venue: Venue) -> Occasion:
+    """It is "the nearest" only if none that fits is nearer, and "the next" if those have all been offered."""
+    origin, seen = context.query.origin, context.visit.offered(context.errand)
+    if origin is None or venue is context.venue:
+        return Occasion.NONE
+    ids = [each.id for each in context.matches.nearest(origin.lat, origin.lon, len(seen) + 2)]
+    nearer = set(ids[: ids.index(venue.id)]) - {origin.venue} if venue.id in ids else {""}
+    return Occasion.NONE if not nearer.issubset(seen) else Occasion.NEXT if nearer else Occasion.NEAREST
 
 
 def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
@@ -94,6 +101,12 @@ def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] 
     if context.said(ActKind.REQMORE) and (more := more_detail(context, venue)):
         return about(context, venue, search, known(venue, more))
     return describe(context, venue, search, extras)
+
+
+def brief(context: Context, venue: Venue) -> list[str]:
+    """The slots that a person would want to hear. A locality stands in for an area, or for a distance."""
+    is_placed = context.query.origin or venue.values(context.ontology.slot_for(Role.AREA))
+    return context.ontology.slots_for(*IN_BRIEF, *(() if is_placed else (Role.PLACE,)))
 
 
 def more_detail(context: Context, venue: Venue) -> list[str]:

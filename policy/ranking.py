@@ -6,12 +6,14 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from db.index import Matches
+from db.opening import hours_of, hours_text
 from db.query import Pairs
 from db.venue import Venue
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE
 from ontology.schema import WHEREABOUTS
+from ontology.typed_hours import days_near_closed
 from policy.context import Context
 from policy.routes import metres_between
 from policy.thresholds import MOST_SEARCHES, SAME_PLACE, WORTH_MENTIONING
@@ -89,8 +91,15 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
         if venue.id not in seen and says_something and kind not in dict(unmet):
             unknown[venue.id] = unmet
     fewest_first = sorted(unknown, key=lambda key: len(dict(unknown[key])))
-    plausible = (key for key in fewest_first if all(_may_be_at(context, key, *pair) for pair in unknown[key]))
-    return town.venues.get(next(plausible, ""))
+    placed = (key for key in fewest_first if all(_may_be_at(context, key, *pair) for pair in unknown[key]))
+    return next((town.venues[key] for key in placed if not _seems_closed(context, town.venues[key])), None)
+
+
+def _seems_closed(context: Context, venue: Venue) -> bool:
+    """Hours that cannot be read settle nothing, but "closed on Mondays" rules out a guess for that day."""
+    days = {moment.weekday() for moment in context.query.open_at}
+    is_unread = days and not hours_of(venue, context.ontology)
+    return bool(is_unread) and days <= days_near_closed(hours_text(venue, context.ontology))
 
 
 def _may_be_at(context: Context, key: str, slot: str, value: str) -> bool:

@@ -24,11 +24,6 @@ def wishes_met(context: Context, venue: Venue, wishes: Iterable[str] | None = No
     )
 
 
-def is_a_hunch(context: Context, venue: Venue) -> bool:
-    """Whether only its name speaks for the venue, as for "a rooftop bar"."""
-    return bool(context.errand.wishes) and 0 < wishes_met(context, venue) < 1
-
-
 def to_read(context: Context, matches: Matches) -> list[Venue]:
     """Those whose names and entries are looked through, the nearest first."""
     point = context.query.origin or (context.visit.location if context.visit.in_words else None)

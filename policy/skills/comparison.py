@@ -124,5 +124,4 @@ def _closer(context: Context) -> Decision:
         return offer(context)
     if nearest[0] is current and context.said(ActKind.REQALTS):
         return Decision((*apology(context), Act(ActKind.COMPARE, "by", Comparison.NEAR)), "None is closer.")
-    decision = describe(context, nearest[0], context.sought)
-    return replace(decision, occasion=Occasion.NEAREST) if decision.occasion is Occasion.NEXT else decision
+    return describe(context, nearest[0], context.sought)

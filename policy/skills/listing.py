@@ -10,7 +10,7 @@ from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import IN_BRIEF, about, facts, meeting
+from policy.facts import about, brief, facts, meeting
 from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, exclusions, offer
 from policy.ranking import leading
@@ -42,7 +42,9 @@ def options(context: Context) -> Decision | None:
     ]
     if not venues:
         return offer(context)
-    is_counted = intents.has(ActKind.HOW_MANY) or not (goes_on or context.by_distance)
+    is_counted = intents.has(ActKind.HOW_MANY) or not (
+        goes_on or context.by_distance or FOR_CHILDREN in intents.acts
+    )
     listed = in_brief(context, venues, Occasion.LIST).after(_count(context) if is_counted else ())
     return replace(listed, why="The caller asked for options.")
 
@@ -98,7 +100,7 @@ def in_brief(
     parts = []
     for venue in venues:
         is_namesake = context.town.count_called(venue.name) > 1
-        slots = ontology.slots_for(*IN_BRIEF, *((Role.PLACE, Role.ADDRESS) if is_namesake else ()))
+        slots = brief(context, venue) + (ontology.slots_for(Role.PLACE, Role.ADDRESS) if is_namesake else [])
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
             known = facts(venue, [slot] if venue.values(slot) or slot in context.asked_slots else [])

@@ -249,6 +249,18 @@ def test_the_venue_stays_when_there_is_no_price_to_beat(visit):
     assert say.pairs("inform") == [("phone", "tel Attic")]
 
 
+def test_a_venue_is_not_called_the_nearest_while_one_that_was_offered_is_nearer(visit):
+    say = visit("inform(type=restaurant, near=here)", "reqalts()|inform(food=thai)", location=(50.0, 0.0))
+    assert say.reply["text"].startswith("The next nearest is Siam")
+
+
+def test_hours_that_cannot_be_read_may_still_rule_out_a_guess(call_in, town):
+    hours = {"A": "Mostly mornings. Cerrado los lunes", "B": "Mostly mornings, but closed on Fridays"}
+    say = call_in(Town(*cover(town.ontology, [venue(n, "museum", 1, hours=h) for n, h in hours.items()])))
+    say("inform(type=museum)|when(day=monday)", now=NOW)
+    assert (say.kinds()[0], names(say)) == ("canthelp", ["B"])
+
+
 class Reading:
     """A decoder that is told what each sentence means."""
 
