@@ -164,7 +164,7 @@ class Calls:
             latest = _Latest(State.decode(row.state), row.at, row.size, row.said or "")
             if number not in (None, row.turn + 1):
                 return await self._repeat(row, given)
-        compute = self.worker.read_words if given.utterance.has_words else self.worker.compute
+        compute = self.worker.compute_in_thread if given.utterance.has_words else self.worker.compute
         state, reply, entry = await compute(len(given.body), self._step, caller, session, latest, given)
         row = entry.turn
         caller.charge_bytes(row.size - latest.size)

@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 DEFAULT_DB = "buds.db"
 TOWN_POLL_SECONDS = 0.25
 LARGE_TOWN = 5000
-SENTENCE = 256  # bytes of a message
 SMALL_MESSAGE = 4 * 1024
 LARGE_MESSAGE = 64 * 1024
 
@@ -61,7 +60,6 @@ class Worker:
         self._housekeeping = Threads(1, 8, 60)
         self.editor = Threads(1, 64, 30)  # changes to the town or the guide: slow, and one at a time
         self.imports = Threads(1, 4, None)  # each waits for a process of its own
-        self._sentences = asyncio.Lock()
         self._small = Threads(1, settings.max_pending, None)
         self._medium = Threads(1, settings.max_pending, None)
         self._large = Threads(1, 128, None)
@@ -126,20 +124,10 @@ class Worker:
             return work(*arguments)
         return await self.compute_in_thread(size, work, *arguments)
 
-    async def read_words(
-        self, size: int, work: Callable[[*Arguments], Result], *arguments: *Arguments
-    ) -> Result:
-        """Work on words. A sentence is not worth a thread, but other callers are served between any two."""
-        if size >= SENTENCE:
-            return await self.compute_in_thread(size, work, *arguments)
-        async with self._sentences:
-            await asyncio.sleep(0)
-            return work(*arguments)
-
     async def compute_in_thread(
         self, size: int, work: Callable[[*Arguments], Result], *arguments: *Arguments
     ) -> Result:
-        """Work that is never quick. It waits only for messages of like size."""
+        """Work that is never quick, such as reading words. It waits only for messages of like size."""
         threads = (
             self._small if size < SMALL_MESSAGE else self._medium if size < LARGE_MESSAGE else self._large
         )
