@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple, Protocol
 
 from ontology.acts import Act, ActKind, Acts
-from ontology.schema import Ontology, Role
+from ontology.schema import WHEREABOUTS, Ontology, Role
 from policy.situation import Situation
 from policy.thresholds import LIKELY, MOST_EXAMPLES
 
@@ -69,8 +69,9 @@ def explained(action: Action, situation: Situation) -> Choice:
 
 def examples(situation: Situation) -> list[str]:
     """The slots that an invitation names: a few that are unsettled, and that most visitors care about."""
-    slots = situation.ontology.informable
-    usual = [slot for slot in situation.splits if slots[slot].role not in (Role.LANDMARK, Role.FLAG)]
+    slots, visit = situation.ontology.informable, situation.visit
+    places = WHEREABOUTS if visit.location and visit.in_words else (Role.LANDMARK,)  # they get the nearest
+    usual = [slot for slot in situation.splits if slots[slot].role not in (*places, Role.FLAG)]
     return [s for s in usual if situation.top(s).p <= LIKELY and situation.applies(s)][:MOST_EXAMPLES]
 
 

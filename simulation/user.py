@@ -110,7 +110,8 @@ class User:
                 self._agenda = [other for other in self._agenda if other != slot]
                 return (AFFIRM, *self._more())
             if kind == ActKind.REQMORE and slot:  # "any other wishes?", with the slot as an example
-                return self._tell(self._agenda[0]) if self._agenda else (NEGATE,)
+                unsaid = [s for s, wish in self.goal.constraints.items() if self.stated.get(s) != wish]
+                return self._tell(unsaid[0]) if unsaid else (NEGATE,)
             if kind in (ActKind.REQUEST, ActKind.SELECT):
                 self._setbacks += slot in self.stated
                 first, *rest = self._tell(slot)

@@ -19,12 +19,12 @@ from policy.choosers.learning import Model
 from simulation.calls import Conditions, score
 
 ERROR = 0.4
-_FEW = (25, 50, 100, 200, 400, 1000, 3000)
+_FEW = (25, 50, 100, 300, 1000, 3000)
 STOPS = {
     "buds-gp": _FEW,
     "buds-gp-epsilon": _FEW,
     "buds-gp-summary": _FEW,
-    "buds-nac": (500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000),
+    "buds-nac": (500, 1000, 3000, 5000, 10_000),
 }
 LABELS = {
     "buds-gp": "GP-SARSA, full belief, variance-driven",
@@ -50,7 +50,7 @@ def curve(system: str, stops: Sequence[int], world: World, dialogues: int, seed:
 
 def experiment(stops: Stops, seeds: int, dialogues: int, jobs: int) -> tuple[float, dict[str, Array]]:
     """The reward of `buds-hdc`, and for each learner a row of rewards for each seed."""
-    world = World.of(demo_town(), Conditions(ERROR))
+    world = World.of(demo_town(), Conditions(ERROR, averaged=True))
     runs = product(stops, range(seeds))
     rows = iter(
         Parallel(jobs)(delayed(curve)(name, stops[name], world, dialogues, seed) for name, seed in runs)
@@ -69,7 +69,7 @@ def draw(stops: Stops, target: float, curves: dict[str, Array], title: str, path
         axes.xaxis.set_major_formatter("{x:,.0f}")
 
 
-def main(plot: Path, seeds: int = 5, dialogues: int = 1000, jobs: int = -1) -> None:
+def main(plot: Path, seeds: int = 3, dialogues: int = 500, jobs: int = -1) -> None:
     target, curves = experiment(STOPS, seeds, dialogues, jobs)
     typer.echo(f"buds-hdc: {target:.2f}")
     for system, rewards in curves.items():

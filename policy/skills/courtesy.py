@@ -51,7 +51,7 @@ def goodbye(context: Context) -> Decision | None:
         score < PLAIN or context.turn.source == "words" or context.said(ActKind.NEGATE)
     ):
         return None  # "that's all, thanks" ends the wishes, not the call
-    if score >= SURE or context.last.acts == ANYTHING_ELSE:
+    if score >= SURE or (score > LIKELY and context.last.acts == ANYTHING_ELSE):
         return Decision(GOODBYE, "The caller said goodbye.")
     return Decision(ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on.")
 

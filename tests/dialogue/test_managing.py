@@ -2,6 +2,8 @@
 
 from random import Random
 
+import pytest
+
 from dialogue.state import State
 from language.utterance import Utterance
 from ontology.acts import Act
@@ -32,6 +34,13 @@ def test_a_doubtful_goodbye_does_not_hang_up_and_a_sure_one_does(say):
     assert not say({"bye()": 0.6, "null()": 0.4})["done"]
     assert say("thankyou()|bye()")["done"]
     assert not say("inform(area=north)")["done"]
+
+
+@pytest.mark.parametrize(("score", "hangs_up"), [(0.6, True), (0.3, False)])
+def test_a_second_doubtful_goodbye_hangs_up_only_if_it_is_the_likely_reading(say, score, hangs_up):
+    say("inform(type=hotel, area=north, pricerange=cheap)")
+    assert say({"bye()": 0.6, "null()": 0.4})["act"] == "reqmore()"
+    assert say({"bye()": score, "reqalts()": 0.2})["done"] == hangs_up
 
 
 def test_a_question_that_had_no_answer_does_not_hold_up_a_goodbye(say):

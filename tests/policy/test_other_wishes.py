@@ -28,6 +28,12 @@ def test_it_names_examples_in_the_visitors_language(guide, invited):
     assert "die Sternezahl oder die Lage" in Conversation(guide).say("ich suche ein günstiges Hotel")["text"]
 
 
+def test_a_visitor_whose_position_is_known_is_not_asked_where(guide):
+    venue = guide.town.rows[0]
+    reply = Conversation(guide, location=(venue.lat, venue.lon)).say("a cheap hotel")
+    assert reply["act"] == "reqmore(slot=stars)"
+
+
 @pytest.mark.parametrize("answer", ["no", "not really", "I don't mind", "that's all, thanks"])
 def test_a_visitor_with_nothing_to_add_gets_an_offer(invited, answer):
     reply = invited.say(answer)

@@ -128,3 +128,5 @@ def test_a_wrong_offer_may_be_taken_for_a_right_one():
 def test_asked_for_other_wishes_it_gives_one_that_is_unsaid_and_then_says_no():
     _, said = talk(THAI, "reqmore(slot=name)", "reqmore(slot=area)")
     assert said == ["inform(food=thai)", "inform(area=north)", "negate()"]
+    _, said = talk(THAI, "offer(name=Olive)|inform(food=greek, area=north)", "reqmore(slot=area)")
+    assert said[-1] == "inform(area=north)", "the offer's saying it is not the user's"

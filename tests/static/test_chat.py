@@ -184,3 +184,10 @@ def test_the_page_is_small(visit, server):
     visitor = visit(server, before=lambda page: page.on("response", lambda got: responses.append(got)))
     visitor.button("Use my location").wait_for()
     assert 20_000 < sum(len(response.body()) for response in responses) < 120_000
+
+
+def test_any_other_wishes_are_suggested_from_each_example(visit, server):
+    visitor = visit(server)
+    assert "other wishes" in visitor.say("a cheap hotel")
+    expect(visitor.button("I don’t mind")).to_be_visible()
+    assert "centre" in visitor.tap("Centre")
