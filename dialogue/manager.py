@@ -105,7 +105,7 @@ class Manager(NamedTuple):
             if any(act.kind in VISIT_ACTS for act in intents):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
-        if visit.beyond_dstc and (said.asked or said.question or understood.warnings or said.is_apology):
+        if visit.beyond_dstc and (said.asked or said.question or understood.ignored or said.is_apology):
             return self._interpret(visit, turn)
         return self._listen(visit, turn)
 

@@ -27,7 +27,6 @@ _STEPS = (
     wishes.choices,
     wishes.second_errand,
     wishes.for_children,
-    wishes.dish,
     wishes.indoors,
     wishes.better,
     wishes.browsing,

@@ -1,5 +1,7 @@
 """Where a place should be, or a way starts: near something, or in the same area as something."""
 
+from collections.abc import Collection
+
 from msgspec.structs import replace
 
 from db.query import Origin
@@ -66,27 +68,25 @@ def placed(errand: Errand, turn: Meaning) -> Errand:
 
 
 def _implied(turn: Meaning) -> Acts:
-    """The `near` that a turn has by another name."""
-    visit, intents, kind = turn.visit, turn.intents, turn.ontology.kind
-    is_closer = intents.argument(ActKind.COMPARE) == Comparison.NEAR
-    if turn.said.acts == (_LOST,):  # a name says where the visitor is
-        roles = {Role.NAME}
-    elif turn.states(kind) or not (is_closer or intents.has(*ABOUT_THE_WAY)):
-        roles = set()
-    else:  # "how far is it from the castle?" has no wish in it, but "how far is Vik?" may
-        roles = (
-            {Role.LANDMARK} if is_closer or (visit.location and not visit.errand.venue) else {*WHEREABOUTS}
-        )
-    starts = [act for act in turn.stated if turn.ontology.by_name[act.slot].role in roles]
-    if (
-        is_closer
-        and not starts
-        and (turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:])
-    ):
-        is_known = (visit.location and not visit.errand.origin) or _names_another_kind(turn)
-        return (NEAR_HERE,) if is_known else ()
-    turn.drop(*starts)
-    return tuple(act._replace(kind=ActKind.NEAR) for act in starts)
+    """The `near` that a turn has by another name: a place stated, or "here" for "anything closer"."""
+    visit, is_closer = turn.visit, turn.intents.argument(ActKind.COMPARE) == Comparison.NEAR
+    roles = _starting_roles(turn, is_closer)
+    if starts := [act for act in turn.stated if turn.ontology.by_name[act.slot].role in roles]:
+        turn.drop(*starts)
+        return tuple(act._replace(kind=ActKind.NEAR) for act in starts)
+    is_a_search = turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:]
+    is_known = (visit.location and not visit.errand.origin) or _names_another_kind(turn)
+    return (NEAR_HERE,) if is_closer and is_a_search and is_known else ()
+
+
+def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
+    """Of the slots whose values are no wishes in this turn, as in "how far is it from the castle?"."""
+    if turn.said.acts == (_LOST,):
+        return (Role.NAME,)  # it says where the visitor is
+    if turn.states(turn.ontology.kind) or not (is_closer or turn.intents.has(*ABOUT_THE_WAY)):
+        return ()
+    may_be_the_end = is_closer or (turn.visit.location and not turn.visit.errand.venue)  # "how far is Vik?"
+    return (Role.LANDMARK,) if may_be_the_end else WHEREABOUTS
 
 
 def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from db.index import Matches
 from dialogue.errands import new_errand, turned_to
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from dialogue.references import option_meant, referents
@@ -31,10 +32,7 @@ def referred_to(turn: Meaning) -> None:
         turn.add(REQALTS, *described)
     elif found or not described:
         turn.note(unclear=tuple(found))
-    elif (
-        turn.intents.has(ActKind.ASK)
-        and (only := turn.town.search(tuple(a[1:] for a in described))).count == 1
-    ):
+    elif turn.intents.has(ActKind.ASK) and (only := _having(turn, described)).count == 1:
         turn.state(Act(ActKind.INFORM, NAME, only.sample[0].name))
     elif not turn.intents.has(ActKind.OUT_OF_SCOPE):
         turn.add(*described)
@@ -65,7 +63,11 @@ def _branch(turn: Meaning, described: list[Act]) -> list[Act]:
     name = dict(turn.visit.errand.search).get(NAME)
     is_placed = any(turn.ontology.by_name[act.slot].role in WHEREABOUTS for act in described)
     acts = [Act(ActKind.INFORM, NAME, name), *described] if name and is_placed else []
-    return acts if acts and turn.town.search(tuple(act[1:] for act in acts)).count else []
+    return acts if acts and _having(turn, acts).count else []
+
+
+def _having(turn: Meaning, acts: list[Act]) -> Matches:
+    return turn.town.search(tuple(act[1:] for act in acts))
 
 
 def _discussing(turn: Meaning, mention: Mention) -> Visit:

@@ -6,20 +6,18 @@ from msgspec.structs import replace
 
 from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
-from ontology.acts import DONTCARE, NAME, Act, ActKind
+from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import (
     CHILDREN_WELCOME,
     CHILDRENS_PLACES,
     FOR_CHILDREN,
     INDOOR_PLACES,
-    TEXT,
     Comparison,
 )
 from ontology.schema import WHEREABOUTS, Group, Role
-from policy.library import library_of
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
-from policy.thresholds import MOST_READ, MOST_WISHES
+from policy.thresholds import MOST_WISHES
 from policy.visit import Errand
 
 
@@ -49,21 +47,6 @@ def for_children(turn: Meaning) -> None:
         turn.admit(CHILDREN_WELCOME)
         if sights := _open_to(turn, [Group.SEE]):
             turn.accept(turn.ontology.kind, *sights)
-
-
-def dish(turn: Meaning) -> None:
-    """A food that is no cuisine of the town's is a wish, if a venue's entry speaks of it."""
-    ontology, unknown = turn.ontology, turn.heard.unknown
-    slot = ontology.slot_for(Role.CUISINE)
-    if not turn.visit.in_words or [act[:2] for act in unknown] != [(ActKind.INFORM, slot)]:
-        return
-    serving, food = (venue for venue in turn.town.rows[:MOST_READ] if venue.values(slot)), unknown[0].value
-    if venue := next((each for each in serving if library_of(turn.town).quote(each, food)), None):
-        turn.heard = replace(turn.heard, unknown=())
-        turn.intend(Act(ActKind.WISH, TEXT, food))
-        turn.accept(slot, DONTCARE)
-        if not turn.states(ontology.kind) and venue.values(ontology.kind):
-            turn.accept(ontology.kind, venue.values(ontology.kind)[0])
 
 
 def indoors(turn: Meaning) -> None:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from language.answers.locales import NEGATION, Aspect
 from language.answers.terms import Terms, load_vocabulary
+from language.answers.wishes import ESSENTIAL
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.schema import USUAL_ROLES, Role, Slot
@@ -81,7 +82,7 @@ def subject_of(question: str, name: str) -> str:
     """The run of its words from the first that tells to the last: "Has it a roof terrace?" is about that."""
     vocabulary, words = load_vocabulary(), re.findall(r"[\w'’-]+", question)
     asked = vocabulary.terms(question, name)
-    subjects = {word for word, weight in zip(asked.words, asked.weights, strict=True) if weight >= TELLING}
+    subjects = {word for word, weight in zip(asked.words, asked.weights, strict=True) if weight >= ESSENTIAL}
     telling = [
         at
         for at, word in enumerate(words)

@@ -17,7 +17,7 @@ from language.answers.locales import (
 from language.answers.terms import Vocabulary, load_vocabulary
 
 SYNONYM = 0.85  # the cosine at which one word may stand for another
-ESSENTIAL = 0.2  # a word with this share of the heaviest one's weight must be found
+ESSENTIAL = 0.17  # a word with this share of the heaviest one's weight must be found
 LONGEST_QUOTE = 300  # characters
 
 _SENTENCE = re.compile(r"(?<=[.!?])(?<!\b[A-Z][a-z]\.)\s+(?=[^a-z\d])|\n+")  # not after "St."

@@ -72,7 +72,7 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         evidence = {venue.id: tuple(facts(venue, [scale_of(by, context.ontology)[0]])) for venue in venues}
     known = [rank for rank in ranks if rank is not None]
     if not known and by is not Comparison.NEAR:
-        return Decision((Act(ActKind.UNCHECKED, "wish", scale_of(by, context.ontology)[0]),))
+        return Decision(_unchecked(scale_of(by, context.ontology)[0]))
     if len(known) < len(venues):
         return in_brief(context, venues, Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
@@ -85,12 +85,8 @@ def _best(context: Context, by: Comparison) -> Decision:
     """The first venue of the best value that any has. "Anything cheaper" is in the belief already."""
     slot, scale = scale_of(by, context.ontology)
     wanted, current = context.query.wanted, context.venue
-    if (
-        context.said(ActKind.REQALTS)
-        and current
-        and better_than(current, by, context.ontology) is not None
-        and not context.describes
-    ):
+    wants_better = current and context.said(ActKind.REQALTS) and not context.describes
+    if current and wants_better and better_than(current, by, context.ontology) is not None:
         rest = [act for act in apology(context) if act.slot != slot] or [Act(ActKind.CANTHELP)]
         return Decision((*rest, Act(ActKind.COMPARE, "by", by)), "Nothing can beat the venue on offer.")
     others = tuple(pair for pair in wanted if pair[0] != slot)
@@ -99,20 +95,26 @@ def _best(context: Context, by: Comparison) -> Decision:
     for value in values[::-1] if is_a_step else values:
         if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
             return describe(context, found[0], context.sought, [slot])
-    is_recorded = slot in context.ontology.informable
-    unchecked = (Act(ActKind.UNCHECKED, "wish", slot),)
-    if current and context.said(ActKind.REQALTS) and not context.describes:
+    if current and wants_better:
         admitted = about(context, current, context.errand.search, facts(current, [slot]))
-        return replace(admitted if is_recorded else Decision(unchecked), leaves_search=True)
-    decision = offer(context)
+        return replace(admitted if scale else Decision(_unchecked(slot)), leaves_search=True)
+    return _unmeasured(context, by) if others == wanted else offer(context)
+
+
+def _unmeasured(context: Context, by: Comparison) -> Decision:
+    """No venue that fits has a price or a rating. For "the best", the office's picks will do."""
+    (slot, scale), decision = scale_of(by, context.ontology), offer(context)
     venue = context.town.venues.get(decision.venue or "")
-    if others != wanted or not venue or venue.values(slot):
+    if not venue or venue.values(slot):
         return decision
-    if by is not Comparison.RATING and not is_recorded:
-        return decision.after(unchecked)
-    is_best = by is Comparison.RATING
-    unknown = (Act(ActKind.MISSING_VALUE, RATING if is_best else slot, venue.name),)
-    return (picked(context) if is_best else None) or replace(decision, acts=decision.acts + unknown)
+    if by is Comparison.RATING:
+        return picked(context) or replace(decision, acts=(*decision.acts, *facts(venue, [RATING])))
+    admitted = replace(decision, acts=(*decision.acts, *facts(venue, [slot])))
+    return admitted if scale else decision.after(_unchecked(slot))
+
+
+def _unchecked(slot: str) -> Acts:
+    return (Act(ActKind.UNCHECKED, "wish", slot),)
 
 
 def _closer(context: Context) -> Decision:

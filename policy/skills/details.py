@@ -43,9 +43,7 @@ def _is_for_one(context: Context) -> bool:
     """An address is wanted of the one chosen. A price, a flag or a distance helps to choose."""
     slots = context.ontology.by_name
     roles = {slots[slot].role for slot in context.asked_slots if slot in slots}
-    is_all = context.intents.has(ActKind.LIST) or any(
-        act.value == DONTCARE for act in context.understood.best
-    )
+    is_all = context.intents.has(ActKind.LIST) or DONTCARE in [act.value for act in context.understood.best]
     helps = roles <= _FOR_CHOOSING and (roles or context.intents.has(ActKind.IS_OPEN, ActKind.DISTANCE))
     is_one_errand = len({errand for _, errand in context.visit.listed}) == 1
     return not (is_one_errand and (is_all or helps))

@@ -20,7 +20,7 @@ from policy.thresholds import MOST_LISTED
 
 def options(context: Context) -> Decision | None:
     """How many venues fit, and the first few that are new to the visitor. "More" goes on with a list."""
-    intents, matches = context.intents, context.matches
+    intents = context.intents
     if intents.named:
         named = [context.town.venues[key] for key in intents.named]
         return replace(in_brief(context, named, Occasion.LIST), why="The caller named several venues.")
@@ -31,20 +31,10 @@ def options(context: Context) -> Decision | None:
         return None  # the offer counts those of that name
     if question := kind_first(context):
         return question
-    # Of "Thai or Greek", there is some of each.
-    wanted = context.query.wanted
-    slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
-    rest = tuple(pair for pair in wanted if pair[0] != slot)
-    each = [context.search((*rest, pair)) for pair in wanted if pair[0] == slot]
-    firsts = [venue for found in each for venue in leading(context, found, _heard_of(context))]
-    venues = list({venue.id: venue for venue in (*firsts, *_unheard_of(context, matches))}.values())[
-        :MOST_LISTED
-    ]
-    if not venues:
+    if not (venues := _some_of_each(context)):
         return offer(context)
-    is_counted = intents.has(ActKind.HOW_MANY) or not (
-        goes_on or context.by_distance or FOR_CHILDREN in intents.acts
-    )
+    needs_no_count = goes_on or context.by_distance or FOR_CHILDREN in intents.acts
+    is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
     listed = in_brief(context, venues, Occasion.LIST).after(_count(context) if is_counted else ())
     return replace(listed, why="The caller asked for options.")
 
@@ -57,11 +47,8 @@ def picks(context: Context) -> Decision | None:
 def picked(context: Context) -> Decision | None:
     """The guide has no taste of its own: it recommends only what the office has marked."""
     slot = context.ontology.slot_for(Role.PICK)
-    if not (
-        venues := _unheard_of(context, context.search((*context.query.wanted, (slot, "true"))))
-        if slot
-        else []
-    ):
+    matches = context.search((*context.query.wanted, (slot, "true"))) if slot else None
+    if not (matches and (venues := _unheard_of(context, matches))):
         return None
     return replace(in_brief(context, venues, Occasion.PICK), why="The office recommends these.")
 
@@ -93,9 +80,8 @@ def in_brief(
 ) -> Decision:
     """Each venue with a few facts, and any `extra` acts under its id. Namesakes are told apart."""
     ontology, origin = context.ontology, context.query.origin if context.by_distance else None
-    if context.intents.has(*ABOUT_THE_WAY) or (
-        not origin and context.visit.in_words and context.visit.location
-    ):
+    is_located = context.visit.in_words and context.visit.location
+    if context.intents.has(*ABOUT_THE_WAY) or (is_located and not origin):
         origin = starting_point(context)
     parts = []
     for venue in venues:
@@ -111,6 +97,17 @@ def in_brief(
         parts.append(about(context, venue, context.sought, acts + [act for act in more if act not in acts]))
     offers = tuple(offered for part in parts for offered in part.offers)
     return Decision(tuple(act for part in parts for act in part.acts), "", offers, occasion)
+
+
+def _some_of_each(context: Context) -> list[Venue]:
+    """A list for "Thai or Greek" has both."""
+    wanted = context.query.wanted
+    slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
+    rest = tuple(pair for pair in wanted if pair[0] != slot)
+    each = [context.search((*rest, pair)) for pair in wanted if pair[0] == slot]
+    firsts = [venue for matches in each for venue in leading(context, matches, _heard_of(context))]
+    venues = {venue.id: venue for venue in (*firsts, *_unheard_of(context, context.matches))}
+    return list(venues.values())[:MOST_LISTED]
 
 
 def _heard_of(context: Context) -> list[str]:

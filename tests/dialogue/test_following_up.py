@@ -33,7 +33,7 @@ VENUES = [
     venue("Fern Lodge", "guesthouse", 2, area="north", hasparking="true", comment="It has a small sauna."),
     venue("Grand", "hotel", 3, area="south", hasparking="true", pricerange="expensive"),
     venue("Lotus", "restaurant", 4, area="east", food="thai", hours="Mo-Sa 12:00-14:00"),
-    venue("Siam", "restaurant", 5, area="east", food="thai", comment="Known for its pancakes."),
+    venue("Siam", "restaurant", 5, area="east", food="thai"),
     venue("Ouzo", "restaurant", 30, area="west", food="greek", hours="daily 12-22"),
     venue("Anchor", "bar", 6, area="south", hours="Tu 18:00-01:00", facilities="darts; beer garden"),
     venue("Sky Rooftop", "bar", 7, area="east"),
@@ -284,12 +284,6 @@ def in_words(visit, meanings):
 def test_a_name_that_was_not_said_in_full_is_announced_as_a_guess(visit, words, is_assumed):
     [text] = in_words(visit, {words: "inform(name=Fern Lodge)"})
     assert text.startswith("I think you mean Fern Lodge") == is_assumed
-
-
-def test_a_dish_that_is_no_cuisine_is_looked_for_in_descriptions(visit):
-    [text] = in_words(visit, {"pancakes": "inform(food=pancakes)"})
-    assert text.startswith("Siam")
-    assert text.endswith("“Known for its pancakes.”")
 
 
 def test_a_bare_name_asks_the_last_question_again(visit):
