@@ -70,6 +70,10 @@ class Labels:
         is_shouted = name.isupper() and len(name) > LONGEST_ACRONYM
         return self._titled(name) if name.islower() or is_shouted else name
 
+    def venue(self, name: str) -> str:
+        """A venue's name as it stands in a sentence, with any article that it takes."""
+        return self._locale.with_article(self.name(name), "name")
+
     def noun(self, kind: str) -> Noun:
         return self._noun(kind)[0]
 
@@ -104,24 +108,23 @@ class Labels:
         if value == HERE:
             return self._templates.say("route", "you")
         if not (entry := self._common_noun(value)):
-            return self.name(value)
+            return self._locale.joined(self._locale.with_article(self.name(value), "landmark"))
         noun = self._locale.noun(entry)
         marks = self._locale.marks("landmark", noun.gender)
         return self._locale.joined(f"{marks['-a']}{TIE}{Label(noun.one, True).agreeing(marks)}")
 
     def food(self, values: Sequence[str], conjunction: Conjunction, form: str) -> str:
-        """Such as "Thai and Greek food and pizza"."""
+        """Such as "pizza, Thai and Greek food"."""
         marks, styles, dishes = self._locale.marks(form), [], []
         for value in values:
             style, dish = self._food(value)
             styles += [style.agreeing(marks)] if style else []
             dishes += [dish.agreeing(marks)] if dish else []
         if styles:
-            cuisine = self._templates.say(
-                "cuisine", value=self._locale.listed(list(dict.fromkeys(styles)), conjunction)
-            )
-            # Dishes go first, or "Thai and Greek food and pizza" would have two "and"s in a row.
-            dishes.append(cuisine)
+            styles = list(dict.fromkeys(styles))
+            dishes.append(self._templates.say("cuisine", value=self._locale.listed(styles, conjunction)))
+        if styles[1:]:  # which end the list with their own "and"
+            return ", ".join(dict.fromkeys(dishes))
         return self._locale.listed(list(dict.fromkeys(dishes)), conjunction)
 
     def quoted(self, text: str) -> str:

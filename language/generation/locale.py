@@ -43,6 +43,7 @@ class Grammar(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     phone_digits: int = 1
     genders: tuple[str, ...] = ("n",)
     name_genders: dict[str, str] = {}
+    name_articles: dict[str, str] = {}
     label_forms: tuple[str, ...] = ()
     plurals: tuple[tuple[str, str], ...] = ()
     liaisons: tuple[tuple[str, str], ...] = ()
@@ -89,9 +90,12 @@ class Locale:
 
     def gender_of(self, name: str) -> str:
         """The gender that a name's first words show, as in "La Taberna", or "" if they show none."""
-        return next(
-            (gender for gender, start in self.grammar.name_genders.items() if re.match(start, name)), ""
-        )
+        return _matching(self.grammar.name_articles, name) or _matching(self.grammar.name_genders, name)
+
+    def with_article(self, name: str, form: str) -> str:
+        """Such as "el‿Museo del Prado", for a name that is built on a common noun. Others stay bare."""
+        gender = _matching(self.grammar.name_articles, name)
+        return f"{self.marks(form, gender)['-a']}{TIE}{name}" if gender else name
 
     def noun(self, entry: str) -> Noun:
         """From "Kneipe | Kneipen (f)". By default the plural is regular, and the gender the first."""
@@ -173,3 +177,7 @@ def load_locale(code: str) -> Locale:
 def spelling(text: str) -> str:
     """The form in which labels are looked up, so that "Swimming_Pool" finds "swimmingpool"."""
     return _NOT_SPELLING.sub("", text.casefold())
+
+
+def _matching(genders: dict[str, str], name: str) -> str:
+    return next((gender for gender, pattern in genders.items() if re.match(pattern, name)), "")

@@ -66,7 +66,7 @@ class OfferWording:
             or not all(self._venues.describes(act) for facts in said for act in facts)
         ):
             return ""
-        listed, count = self._locale.listed(names), offers[0] - 1
+        listed, count = self._locale.listed([*map(self._labels.venue, names)]), offers[0] - 1
         if reply.kind_at(count) == ActKind.HOW_MANY and set(shared) <= _known(reply.counted(count)):
             are_all = reply.passages[count].acts[0].value == str(len(offers))
             return self._say(ActKind.OFFER, "list.all" if are_all else "list.among", names=listed)

@@ -10,7 +10,7 @@ from language.generation.templates import FLAG_VALUES, SOFT_COMMA, Field, Memo, 
 from language.generation.times import Times
 from ontology.acts import Act, ActKind, Acts
 from ontology.arguments import DAY, TIME
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import WHEREABOUTS, Group, Role
 
 Values = dict[str, list[str]]
 
@@ -38,6 +38,8 @@ class Phrases:
         self._ontology = templates.ontology
         localities = self._ontology.by_name.get("locality")
         self._is_one_town = not localities or len(localities.values) <= MOST_LOCALITIES
+        kind = self._ontology.by_name.get(self._ontology.slot_for(Role.KIND))
+        self._sights = frozenset(kind.covered(Group.SEE) if kind else ())
         # "With" and "without", whose phrases need an "and" between them.
         self._with_words = {
             templates.find("after", "flag", value).text.partition(" ")[0] for value in FLAG_VALUES
@@ -115,10 +117,20 @@ class Phrases:
         return ", ".join(values), ""
 
     def phrase(
-        self, kind: str, slot: str, values: Sequence[str], conjunction: Conjunction, marks: Marks
+        self,
+        kind: str,
+        slot: str,
+        values: Sequence[str],
+        conjunction: Conjunction,
+        marks: Marks,
+        of_sights: bool = False,
     ) -> str:
         """The `before` or `after` phrase for a slot's values, or "" if the language has none."""
-        templates = [self._templates.find(kind, slot, *self.lookup(slot, [value])) for value in values]
+        is_admission = of_sights and self._labels.role(slot) is Role.PRICE
+        templates = [
+            self._templates.find(kind, slot, value, "sight" if shape and is_admission else shape)
+            for value, shape in (self.lookup(slot, [value]) for value in values)
+        ]
         if not all(template.text for template in templates):
             return ""
         # Places with labels have articles, which may each contract with the preposition.
@@ -142,13 +154,14 @@ class Phrases:
         excluded = by_slot(act for act in acts if act.kind == ActKind.CANTHELP_EXCLUDING)
         slots = [slot for slot in values if self._labels.role(slot) is not Role.KIND]
         slots.sort(key=lambda slot: (self._position(slot), values[slot] == ["false"]))
+        phrase = partial(self.phrase, of_sights=self._sights.issuperset(self.kinds(values)))
         heads: list[str] = []
         for category in self.kinds(values):
             each = []
             for kind in self._labels.alternatives(category, form):
                 noun = self._labels.noun(kind)
                 marks = self._locale.marks(form, noun.gender)
-                before = {s: self.phrase("before", s, values[s], conjunction, marks) for s in slots}
+                before = {s: phrase("before", s, values[s], conjunction, marks) for s in slots}
                 has_marks = self._labels.is_noun(kind) and "{-" in noun.one
                 name = Label(noun.many if form == PLURAL else noun.one, has_marks)
                 words = " ".join(filter(None, [*before.values(), name.agreeing(marks)]))
@@ -160,7 +173,7 @@ class Phrases:
             )
         after = [slot for slot in slots if not before[slot]]
         places = [slot for slot in after if self._labels.role(slot) in WHEREABOUTS]
-        phrases = [self.phrase("after", s, values[s], conjunction, marks) for s in after if s not in places]
+        phrases = [phrase("after", s, values[s], conjunction, marks) for s in after if s not in places]
         head, clauses = self._extended(
             self._locale.listed(heads, conjunction), [*phrases, *self._conditions(acts, excluded, marks)]
         )

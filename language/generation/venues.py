@@ -143,12 +143,12 @@ class VenueWording:
         subject.is_named = True
         subject.notes.spelt_out += [(speech.PHONE, act.value) for act in phones]
         numbers = self._locale.listed([act.value for act in phones], "or")
-        return self._templates.say("offer", Occasion.ASK_THEM, name=subject.name, phone=numbers)
+        return self._templates.say("offer", Occasion.ASK_THEM, name=self._called(subject), phone=numbers)
 
     def _introduction(self, subject: Subject, description: Acts, occasion: str) -> str:
         subject.is_named = True
         thing = self._phrases.thing(description, "standard")
-        fields: dict[str, Field] = {"name": subject.name, "thing": thing}
+        fields: dict[str, Field] = {"name": self._called(subject), "thing": thing}
         if description:
             noun = self._phrases.nouns(by_slot(description))[0]
             subject.gender = noun.gender
@@ -157,18 +157,21 @@ class VenueWording:
                 fields["aside"] = lambda form: self._templates.say("aside", thing=thing(form))
         return self._templates.find("offer", occasion or ("" if description else "bare")).fill(fields)
 
+    def _called(self, subject: Subject) -> str:
+        return self._locale.with_article(subject.name, "name")
+
     def _named(self, subject: Subject, template: Template) -> dict[str, Field]:
         """The field for the venue, and the marks of what agrees with it."""
         was_named, subject.is_named = subject.is_named, True
         if not was_named:
             subject.gender = self._locale.gender_of(subject.name)
-            return {**self._locale.marks(gender=subject.gender), "name": subject.name}
+            return {**self._locale.marks(gender=subject.gender), "name": self._called(subject)}
         # A pronoun needs the noun's gender. A town's template may also put the venue where none can stand.
         shape = "anywhere" if template.is_own else "" if subject.gender else "ungendered"
         marks: Marks = self._locale.marks(gender=subject.gender if not shape else "")
         return {
             **marks,
-            "name": self._templates.find("it", shape=shape).fill({**marks, "name": subject.name}),
+            "name": self._templates.find("it", shape=shape).fill({**marks, "name": self._called(subject)}),
         }
 
     def _about(self, subject: Subject, kind: str, case: str, **fields: Field) -> str:
@@ -222,7 +225,9 @@ class VenueWording:
         shape = "named" if subject.is_named and name == subject.name else ""
         if not subject.is_named:
             subject.is_named, subject.gender = True, self._locale.gender_of(subject.name)
-        return self._templates.find("missing", slot, shape=shape).fill(fields | {"name": name})
+        return self._templates.find("missing", slot, shape=shape).fill(
+            fields | {"name": self._labels.venue(name)}
+        )
 
     def _hours(self, subject: Subject, slot: str, text: str) -> Iterator[str]:
         hours = parse_hours(text)
@@ -233,7 +238,7 @@ class VenueWording:
             subject.notes.spelt_out.append((speech.PROSE, text.rstrip(".")))
             template = self._templates.find("hours", "quoted", shape="named" if subject.is_named else "")
             subject.is_named = True
-            yield template.fill({"name": subject.name, "text": text})
+            yield template.fill({"name": self._called(subject), "text": text})
             return
         if timetable.opens:
             template = self._fact_template(subject, slot, "", "")
@@ -245,7 +250,7 @@ class VenueWording:
             yield self._templates.say(
                 "hours",
                 "note" if comment else "unknown",
-                name=subject.name,
+                name=self._called(subject),
                 when=when,
                 text=_sentence(comment),
             )
@@ -259,7 +264,7 @@ class VenueWording:
             if text not in (self._version(subject, self._ontology.slot_for(Role.DESCRIPTION)) or ""):
                 yield from self.apology(subject.notes, arguments.get("language", self._ontology.language))
             yield self._templates.say(
-                "quote", "more" if subject.is_named else "", name=subject.name, text=_sentence(text)
+                "quote", "more" if subject.is_named else "", name=self._called(subject), text=_sentence(text)
             )
             subject.is_named = True
 
@@ -269,7 +274,7 @@ class VenueWording:
             yield say(
                 "route",
                 "no_origin" if route.get("unknown") == "origin" else "no_destination",
-                name=subject.name,
+                name=self._called(subject),
             )
             return
         metres, direction = float(route["metres"]), route.get("direction", "")

@@ -203,7 +203,7 @@ class Wording:
 
     def _choice(self, slot: str, options: list[str], occasion: str) -> str:
         if slot == NAME:
-            names = self._locale.listed([self._labels.name(name) for name in options], "or")
+            names = self._locale.listed([self._labels.venue(name) for name in options], "or")
             return self._say(ActKind.SELECT, Occasion.WHICH, things=names)
         each = [self._phrases.thing((Act(ActKind.SELECT, slot, v),)) for v in options if v != DONTCARE]
         case = DONTCARE if DONTCARE in options else Occasion.WHICH if occasion == Occasion.WHICH else ""
@@ -216,7 +216,7 @@ class Wording:
 
     def _no_match(self, acts: list[Act], suggest: bool) -> Iterator[str]:
         """With `suggest`, it ends by proposing a change to its first slot."""
-        offered = [self._labels.name(act.value) for act in acts if act.kind == ActKind.EXCEPTION]
+        offered = [self._labels.venue(act.value) for act in acts if act.kind == ActKind.EXCEPTION]
         search = tuple([act for act in acts if act.kind != ActKind.EXCEPTION and act.slot])
         thing = self._phrases.thing(search)
         only = search[0] if len(search) == 1 and search[0].kind == ActKind.CANTHELP and not offered else None

@@ -251,3 +251,33 @@ def test_any_acts_that_a_front_end_reports_can_be_repeated(town, acts, occasion,
     text = Wording(town, language).say(tuple(acts), occasion).text
     assert text
     assert not re.search("[‿\ue000]", text)
+
+
+@pytest.mark.parametrize(
+    ("language", "castle", "inn"),
+    [
+        ("de", "eine Burg mit mittlerem Eintrittspreis", "ein Gasthof der mittleren Preisklasse"),
+        ("es", "un castillo con entrada de precio medio", "una posada de precio medio"),
+        ("fr", "un château au tarif d'entrée modéré", "une auberge à prix modérés"),
+        ("it", "un castello con ingresso a prezzo medio", "una locanda di fascia media"),
+    ],
+)
+def test_the_price_of_a_sight_is_that_of_its_admission(say, town, language, castle, inn):
+    kinds = Slot("type", True, ("castle", "inn", "attraction"), groups={"attraction": ("castle",)})
+    for kind, thing in (("castle", castle), ("inn", inn)):
+        acts = f"offer(name=A)|inform(type={kind}, pricerange=moderate)"
+        assert say(acts, language, slots=(kinds, *town.slots[1:])).text.endswith(f" {thing}.")
+
+
+@pytest.mark.parametrize(
+    ("language", "template", "said"),
+    [
+        ("de", "Bei {name}: {value}.", "Beim Museo Sol: 1."),
+        ("es", "Llame a {name}: {value}.", "Llame al Museo Sol: 1."),
+        ("fr", "Téléphonez à {name}, {value}.", "Téléphonez au Museo Sol, 1."),
+        ("it", "Telefoni a {name}: {value}.", "Telefoni al Museo Sol: 1."),
+    ],
+)
+def test_the_article_of_a_name_contracts_in_a_towns_own_template(say, language, template, said):
+    wording = {f"{language}:fact.phone": template}
+    assert say("offer(name=Museo Sol)|inform(phone=1)", language, wording=wording).text == said
