@@ -30,18 +30,20 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
     several = len(spoken) > 1
     return replace(
         visit,
-        errand=_offered(visit.errand, said),
-        earlier=tuple([_offered(errand, said) for errand in visit.earlier]),
+        errand=_offered(visit.errand, said, visit.beyond_dstc),
+        earlier=tuple([_offered(errand, said, visit.beyond_dstc) for errand in visit.earlier]),
         mentioned=(*visit.mentioned, *[mention for mention in spoken if mention not in visit.mentioned]),
         listed=spoken if several else visit.listed if spoken[0] in visit.listed else (),
         undecided=several,
     )
 
 
-def _offered(errand: Errand, said: Decision) -> Errand:
+def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
     offers = [offer for offer in said.offers if offer.errand == errand.number]
     if not offers:
         return errand
+    if errand.venue and errand.venue != offers[0].venue and beyond_dstc:
+        errand = replace(errand, previous=errand.venue)
     if offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
         errand = replace(errand, belief=replace(errand.belief, requested={}))
     if errand.when and NAME in dict(offers[0].search):

@@ -140,5 +140,7 @@ def _at(position: str, pool: list[Mention], visit: Visit) -> list[Mention]:
         return pool if current is None else [pool[current]]
     if current is None:
         return pool if visit.undecided else pool[-1:]
+    if current == len(pool) - 1 and visit.errand.previous in ids and not visit.listed:
+        return [pool[ids.index(visit.errand.previous)]]  # it may have been picked from a list
     before = visit.mentioned.index(pool[current])
     return [pool[current - 1]] if current else list(visit.mentioned[max(before - 1, 0) : before])

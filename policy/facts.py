@@ -72,7 +72,8 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
     usual = brief(context, venue) if context.visit.beyond_dstc else ontology.slots_for(*ALWAYS_SAID)
     others = dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited])
-    acts += known(venue, [slot for slot in others if slot not in told])
+    for slot in others:
+        acts += [] if slot in told else meeting(context, known(venue, [slot]), context.query.wanted)
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, errand.when)[1]
@@ -136,10 +137,10 @@ def _answering(
     if intents.has(*ABOUT_THE_TIME):
         when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(TODAY)
         is_open, hours = _hours(context, venue, when)
-        if when == When(TODAY) and is_open and context.intents.argument(ActKind.WHEN, EDGE):
+        if (edge := intents.argument(ActKind.WHEN, EDGE)) and when == When(TODAY) and is_open:
             is_open_now, now = _hours(context, venue, When(time=NOW))
             hours += now if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now else []
-        verdicts += [is_open] if intents.has(ActKind.IS_OPEN) else []
+        verdicts += [is_open] if intents.has(ActKind.IS_OPEN) and not edge else []
         answers = hours + answers if intents.has(ActKind.IS_OPEN) else answers + hours
     if acts and context.visit.in_words:  # nobody misses a description of a venue that is being described
         lacking = Act(ActKind.MISSING_VALUE, context.ontology.slot_or_usual(Role.DESCRIPTION), venue.name)

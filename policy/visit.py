@@ -23,6 +23,7 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
     number: int = 0
     belief: Belief = field(default_factory=Belief)
     venue: str | None = None  # the id of the venue under discussion
+    previous: str | None = None  # that of the one before
     search: Pairs = ()  # the constraints under which it was found
     wants_another: bool = False
     declined: tuple[str, ...] = ()  # the ids to which the visitor wanted an alternative

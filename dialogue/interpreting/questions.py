@@ -56,7 +56,8 @@ def of_another_time(turn: Meaning) -> None:
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
     if only_times and turn.is_short and turn.said.venue and (question := _about_hours(turn)):
         turn.drop(REQALTS)
-        turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot == EDGE])
+        kept = (EDGE,) if turn.intents.when.time or asked.when.time == NOW else (EDGE, TIME)
+        turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
 
 
 def _about_hours(turn: Meaning) -> list[Act]:

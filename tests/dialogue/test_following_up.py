@@ -261,6 +261,17 @@ def test_hours_that_cannot_be_read_may_still_rule_out_a_guess(call_in, town):
     assert (say.kinds()[0], names(say)) == ("canthelp", ["B"])
 
 
+def test_another_day_keeps_the_time_that_was_asked_about(visit):
+    assert visit("inform(name=Ouzo)|is_open()|when(time=23:30)", "when(day=saturday)").kinds()[0] == "negate"
+
+
+def test_going_back_returns_to_the_venue_that_was_picked_from_a_list(visit):
+    say = visit(
+        "inform(food=thai)|list()", "refer(position=1)", "inform(food=greek)", "refer(position=previous)"
+    )
+    assert names(say) == ["Lotus"]
+
+
 class Reading:
     """A decoder that is told what each sentence means."""
 
