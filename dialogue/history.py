@@ -80,9 +80,9 @@ def as_tracked(town: Town, said: Decision) -> Acts:
 def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) -> tuple[Errand, Acts] | None:
     """ "Anything else, then?" after an apology gives up the constraint that it suggested giving up.
 
-    Gives the errand without it, and the acts that say so.
+    Gives the errand without it, and the acts that say so. A front-end's own apology suggested nothing.
     """
-    if not said.is_apology or _REQALTS not in understood.best:
+    if not (said.is_apology and said.skill) or _REQALTS not in understood.best:
         return None
     unmet = [act for act in said.acts if act.kind == ActKind.CANTHELP]
     slot = unmet[0].slot if unmet else ""

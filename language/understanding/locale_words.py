@@ -27,6 +27,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     being: list[str]  # as in "is it a pub?"
     existence: list[str]  # as in "is there a pub?"
     negations: list[str]
+    farewells: list[str]  # "goodbye", unlike "that's all", can only end the call
     clock: ClockWords
 
 
@@ -41,6 +42,7 @@ CLOCK_WORDS = {code: words.clock for code, words in LOCALES.items()}
 NEGATIONS = {code: frozenset(words.negations) for code, words in LOCALES.items()}
 LEAD_INS = {code: frozenset(words.having + words.indefinite) for code, words in LOCALES.items()}
 LINKS = frozenset(word for words in LOCALES.values() for word in words.links + words.having)
+FAREWELLS = frozenset(word for words in LOCALES.values() for word in words.farewells)
 HAVING = frozenset(word for words in LOCALES.values() for word in words.having)
 INDEFINITES = frozenset(word for words in LOCALES.values() for word in words.indefinite)
 ARTICLES = INDEFINITES.union(*(words.definite for words in LOCALES.values()))

@@ -2,6 +2,8 @@
 
 from msgspec.structs import replace
 
+from language.understanding.locale_words import FAREWELLS
+from language.understanding.tokens import split_words
 from ontology.acts import Act, ActKind, Occasion
 from ontology.hypotheses import Understood
 from policy.context import Context
@@ -47,13 +49,17 @@ def goodbye(context: Context) -> Decision | None:
     score = context.scored(ActKind.BYE)
     if context.intents.questions or (context.has_request and (score < PLAIN or context.has_content)):
         return None
-    if context.last.invites and (
-        score < PLAIN or context.turn.source == "words" or context.said(ActKind.NEGATE)
-    ):
+    if context.last.invites and not _takes_leave(context):
         return None  # "that's all, thanks" ends the wishes, not the call
     if score >= SURE or (score > LIKELY and context.last.acts == ANYTHING_ELSE):
         return Decision(GOODBYE, "The caller said goodbye.")
     return Decision(ANYTHING_ELSE, "That may have been a goodbye, but it is too doubtful to hang up on.")
+
+
+def _takes_leave(context: Context) -> bool:
+    if words := context.turn.words:
+        return not FAREWELLS.isdisjoint(split_words(words[0].text))
+    return context.scored(ActKind.BYE) >= PLAIN and not context.said(ActKind.NEGATE)
 
 
 def never_mind(context: Context) -> Decision | None:

@@ -57,6 +57,11 @@ def test_a_front_ends_own_goodbye_still_ends_the_call(invited):
     assert invited.say(hypotheses=[{"act": "bye()"}])["done"]
 
 
+@pytest.mark.parametrize("farewell", ["goodbye", "thanks, bye then", "Danke, auf Wiedersehen"])
+def test_a_farewell_ends_the_call(invited, farewell):
+    assert invited.say(farewell)["done"]
+
+
 def test_it_saves_simulated_callers_turns_and_wrong_offers():
     town = demo_town()
 
