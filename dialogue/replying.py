@@ -73,7 +73,7 @@ class Replier:
         return max(chances, key=chances.__getitem__)
 
     def _say(self, acts: Acts, occasion: Occasion, venues: list[Venue], language: str) -> Worded:
-        if any(venue.has_translations for venue in venues):
+        if any(map(self.wording(language).needs_record, venues)):
             return self.wording(language).say(acts, occasion, venues)
         if (worded := self._worded.get((language, occasion))) is None:
             say = partial(self.wording(language).say, occasion=occasion)

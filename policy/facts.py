@@ -132,6 +132,8 @@ def _answering(
     """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
     intents, answers = context.intents, facts(venue, [*context.asked_slots, *context.unrecorded])
     verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
+    if context.visit.in_words:  # a yes or a no stands beside its reason
+        answers.sort(key=lambda act: act.slot not in [check.slot for check in context.checks])
     if context.visit.beyond_dstc:
         answers = _in_full(context, venue, search, answers, [act.slot for act in acts])
     if intents.has(*ABOUT_THE_TIME):

@@ -27,6 +27,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*")
 _VOWEL = re.compile(r"[AEIOUYÀ-Ý]")
 _INITIALS = re.compile(r"(?!mrs|ltd|blvd)[b-df-hj-np-tvxz]{3,4}")  # no word is spelt so
 _SLASHED = re.compile(r"(?:[^()]*\()?([^()]*[/,][^()]*)\)?")  # "gallery/museum", "outdoors (zoo, park)"
+_BRITISH_POSTCODE = re.compile(r"^([A-Z]{1,2}\d[A-Z\d]?)(\d[A-Z]{2})$")  # written without its space
 _NUMBER = re.compile(r"\d+\.\d+")
 
 
@@ -166,7 +167,9 @@ class Labels:
             return Label(self.name(value), False)
         if role is Role.RATING and _NUMBER.fullmatch(value):
             return Label(value.replace(".", self._locale.cldr.number_symbols["latn"]["decimal"]), False)
-        return Label(value.upper() if slot == "postcode" else value, False)
+        if slot == "postcode":
+            return Label(_BRITISH_POSTCODE.sub(r"\1 \2", value.upper()), False)
+        return Label(value, False)
 
     def _food(self, value: str) -> tuple[Label | None, Label | None]:
         """A kind of food as a style of cooking, which takes the word for "food", or else as a dish."""

@@ -1,6 +1,7 @@
 """The offers of one reply, worded so that a list does not say the same thing three times."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from language.generation.labels import Labels
 from language.generation.locale import PLURAL
@@ -40,11 +41,13 @@ class OfferWording:
                 yield "" if position else together
                 return
             known = _known(reply.counted(offers[0] - 1))
-            if (
-                position
-                and len(kinds := {a for n in offers for a in _facts(reply, n) if a.slot == self._kind}) == 1
-            ):
+            alike = _alike(reply, offers, at)
+            kinds = {act for n in offers for act in _facts(reply, n) if act.slot == self._kind}
+            if alike[0] != offers[0] and len(kinds) == 1:
                 known |= kinds
+            if occasion == Occasion.LIST and (together := self._part(reply, offers, alike, known)):
+                yield together if at == alike[0] else ""
+                return
             facts = self._beyond(facts, known)
         elif position and occasion == Occasion.PICK:
             occasion += ".more" if position == 1 else ".last"
@@ -77,6 +80,15 @@ class OfferWording:
         things = self._phrases.thing(self._venues.description(shared) or shared, "standard")
         return self._say(ActKind.OFFER, Occasion.LIST, names=listed, things=things(PLURAL))
 
+    def _part(self, reply: Reply, offers: list[int], alike: list[int], known: set[Act]) -> str:
+        """One sentence for like neighbours in a list. Those of which nothing new is known are just named."""
+        if not known or not known.issuperset(_facts(reply, alike[0])):
+            # Two of a category are not "parks, gardens and reserves".
+            is_category = self._phrases.nouns(by_slot(_facts(reply, alike[0])))[1:]
+            return "" if is_category else self._together(reply, alike)
+        names = self._locale.listed([self._labels.venue(self._name(reply, at)) for at in alike])
+        return self._say(ActKind.OFFER, "list.bare" if alike[0] == offers[0] else "list.also", names=names)
+
     def _beyond(self, facts: Acts, known: set[Act]) -> Acts:
         """The facts that the reply has not given already. The kind stays if a description needs it."""
         new = tuple(act for act in facts if act not in known)
@@ -87,6 +99,12 @@ class OfferWording:
 
 def _facts(reply: Reply, at: int) -> Acts:
     return tuple(reply.passages[at].acts[1:])
+
+
+def _alike(reply: Reply, offers: list[int], at: int) -> list[int]:
+    """The run of offers, around this one, of which the same is said."""
+    runs = (list(run) for _, run in groupby(offers, lambda n: _facts(reply, n)))
+    return next(run for run in runs if at in run)
 
 
 def _known(counted: Acts) -> set[Act]:

@@ -21,6 +21,13 @@ _SEARCHES = frozenset({ActKind.CANTHELP, ActKind.IMPLICIT_CONFIRM, ActKind.EXPLI
 class Translated(Protocol):
     """A venue's record, as far as wording needs it."""
 
+    @property
+    def has_translations(self) -> bool:
+        """Whether the office has any field in a second language."""
+
+    def values(self, slot: str) -> Sequence[str]:
+        """What the record holds for a slot."""
+
     def in_language(self, slot: str, language: str) -> str | None:
         """The office's own version of a field in this language, if it has one."""
 

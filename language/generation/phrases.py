@@ -72,6 +72,10 @@ class Phrases:
             or [noun if self._labels.is_noun(noun) else ANY_PLACE]
         )
 
+    def are_sights(self, kinds: Sequence[str]) -> bool:
+        """Whether a venue of these kinds has a price of admission, and not of a meal or a room."""
+        return bool(kinds) and self._sights.issuperset(kinds)
+
     def has_parts_of_town(self, slot: str) -> bool:
         """Whether a slot's areas are such as "north", in one town, and not counties or named districts."""
         areas = self._ontology.by_name[slot].values if slot in self._ontology.by_name else ()
@@ -125,7 +129,7 @@ class Phrases:
         marks: Marks,
         of_sights: bool = False,
     ) -> str:
-        """The `before` or `after` phrase for a slot's values, or "" if the language has none."""
+        """The `before`, `after` or `clause` phrase for a slot's values, or "" if the language has none."""
         is_admission = of_sights and self._labels.role(slot) is Role.PRICE
         templates = [
             self._templates.find(kind, slot, value, "sight" if shape and is_admission else shape)
@@ -137,7 +141,7 @@ class Phrases:
         has_articles = self._labels.role(slot) in WHEREABOUTS and any(
             self._labels.value(slot, v).is_known for v in values
         )
-        if len(set(templates)) == 1 and kind == "after" and not has_articles:
+        if len(set(templates)) == 1 and kind != "before" and not has_articles:
             return templates[0].fill(self.fields(slot, values, conjunction, marks))
         each = [
             t.fill(self.fields(slot, [v], conjunction, marks)) for t, v in zip(templates, values, strict=True)
@@ -154,7 +158,7 @@ class Phrases:
         excluded = by_slot(act for act in acts if act.kind == ActKind.CANTHELP_EXCLUDING)
         slots = [slot for slot in values if self._labels.role(slot) is not Role.KIND]
         slots.sort(key=lambda slot: (self._position(slot), values[slot] == ["false"]))
-        phrase = partial(self.phrase, of_sights=self._sights.issuperset(self.kinds(values)))
+        phrase = partial(self.phrase, of_sights=self.are_sights(self.kinds(values)))
         heads: list[str] = []
         for category in self.kinds(values):
             each = []
@@ -173,18 +177,31 @@ class Phrases:
             )
         after = [slot for slot in slots if not before[slot]]
         places = [slot for slot in after if self._labels.role(slot) in WHEREABOUTS]
-        phrases = [phrase("after", s, values[s], conjunction, marks) for s in after if s not in places]
-        head, clauses = self._extended(
-            self._locale.listed(heads, conjunction), [*phrases, *self._conditions(acts, excluded, marks)]
-        )
+        features = {s: phrase("after", s, values[s], conjunction, marks) for s in after if s not in places}
+        conditions, grammar = [*self._conditions(acts, excluded, marks)], self._locale.grammar
+        if any(re.match(grammar.clause, text) for text in (*features.values(), *conditions)):
+            # In "serving Thai food that allows dogs", it would be the food that does.
+            features |= {
+                slot: phrase("clause", slot, values[slot], conjunction, marks) or text
+                for slot, text in features.items()
+                if re.match(grammar.participle, text)
+            }
+        phrases = [*features.values(), *conditions]
+        nouns = self._locale.listed(heads, "standard" if form == PLURAL else conjunction)
+        head, clauses = self._extended(nouns, phrases)
         place = self._whereabouts(places, values, conjunction, marks)
         if not clauses:
             return f"{head} {place}" if place else head
         # In "near the museum that allows dogs", it would be the museum that does.
         is_by_landmark = places and self._labels.role(places[-1]) is Role.LANDMARK
         shape = "landmark" if is_by_landmark else "several" if places[1:] else ""
-        template = self._templates.find("that", "placed" if place else "", shape=shape)
-        return template.fill({"thing": head, "clauses": clauses, "place": place})
+        fields = {"thing": head, "clauses": clauses, "place": place}
+        withs = [text for text in phrases if text.partition(" ")[0] in self._with_words]
+        if withs and place and not is_by_landmark:  # which would leave the clauses far from their noun
+            shape = "features"
+            fields["thing"] = self._extended(nouns, [text for text in phrases if text not in withs])[0]
+            fields["features"] = self._extended("", withs)[0].lstrip()
+        return self._templates.find("that", "placed" if place else "", shape=shape).fill(fields)
 
     def _whereabouts(self, slots: list[str], values: Values, conjunction: Conjunction, marks: Marks) -> str:
         """Such as "in Soho, London, in the west"."""

@@ -16,7 +16,7 @@ from language.generation.times import Times
 from ontology.acts import Act, ActKind, Acts, Occasion
 from ontology.arguments import DAY, EDGE, TIME
 from ontology.hours import ALL_DAY, Span, parse_hours
-from ontology.schema import FREE, Role
+from ontology.schema import FREE, WHEREABOUTS, Role
 
 MOST_LANDMARKS = 2  # in one breath, when a venue is described
 MOST_KINDS = 3  # when the kind of place is asked for; a description has one
@@ -26,6 +26,7 @@ BESIDE = 15  # metres, under which no distance is given
 
 _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
+_OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST, Occasion.BEST_RATED}
     | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED}
@@ -57,6 +58,7 @@ class VenueWording:
         """For the acts that follow an offer. Those that describe the venue make the first sentence."""
         is_introduced = occasion.partition(".")[0] in _INTRODUCTIONS
         acts = tuple(self._narrowed(act, subject.name) for act in self._worth_saying(subject, acts))
+        acts = acts if is_introduced else self._without_plain_kind(subject, acts)
         description = self.description(acts)
         if is_introduced and not description:  # "The nearest is A, a café."
             facts = tuple(filter(self.describes, acts))
@@ -74,6 +76,9 @@ class VenueWording:
                     yield from self._fact(subject, slot, values)
             elif kind == ActKind.MISSING_VALUE:
                 yield from (self._missing(subject, slot, name) for _, slot, name in run)
+            elif kind == ActKind.OPENING:
+                for days, opening in _by_hours(_arguments(run)):
+                    yield from self._opening(subject, days, opening)
             else:
                 for arguments in _arguments(run):
                     yield from self._other(kind, subject, arguments)
@@ -120,6 +125,16 @@ class VenueWording:
             )
         )
         return kept or acts
+
+    def _without_plain_kind(self, subject: Subject, acts: Acts) -> Acts:
+        """Not "Dunloe Castle is a castle in Kerry", but "Dunloe Castle is in Kerry"."""
+        facts = tuple(filter(self.describes, acts))
+        if len(facts) != 2 or not any(self._labels.role(act.slot) in WHEREABOUTS for act in facts):
+            return acts
+        name = _plain_words(subject.name)
+        kinds = [act for act in facts if act.slot == self._ontology.kind]
+        plain = [act for act in kinds if name.endswith(_plain_words(self._labels.noun(act.value).one))]
+        return tuple(act for act in acts if act not in plain)
 
     def _narrowed(self, act: Act, name: str) -> Act:
         """Of a kind such as "outdoors (zoo, golf course)", the part in the venue's name, or else its head."""
@@ -196,7 +211,10 @@ class VenueWording:
             subject.notes.spelt_out += [(speech.PROSE, value) for value in values]
         elif role is Role.KIND:
             values = self._best(values)[:MOST_KINDS]
-        template = self._fact_template(subject, slot, *self._phrases.lookup(slot, values))
+        value, shape = self._phrases.lookup(slot, values)
+        if role is Role.PRICE and shape and self._is_admission(subject, slot, value):
+            shape = "sight"
+        template = self._fact_template(subject, slot, value, shape)
         marks = self._locale.marks()
         fields = self._phrases.fields(slot, values, "or" if role is Role.PHONE else "standard", marks)
         fields["phrase"] = lambda _: self._phrases.phrase("after", slot, values, "standard", marks)
@@ -206,6 +224,12 @@ class VenueWording:
         yield template.fill(fields | self._named(subject, template))
         if role is Role.KIND:
             subject.gender = self._phrases.nouns({slot: values})[0].gender
+
+    def _is_admission(self, subject: Subject, slot: str, price: str) -> bool:
+        """Whether the venue is a sight, and the language has a sentence for the price of one."""
+        kinds = subject.record.values(self._ontology.kind) if subject.record else ()
+        has_sentence = self._templates.find("fact", slot, price, "sight").key.endswith("/sight")
+        return has_sentence and self._phrases.are_sights(kinds)
 
     def _fact_template(self, subject: Subject, slot: str, value: str, shape: str) -> Template:
         """A `fact`, or once the venue has been named a `more`, if there is one as specific."""
@@ -258,8 +282,6 @@ class VenueWording:
     def _other(self, kind: str, subject: Subject, arguments: dict[str, str]) -> Iterator[str]:
         if kind == ActKind.ROUTE:
             yield from self._route(subject, arguments)
-        elif kind == ActKind.OPENING:
-            yield from self._opening(subject, arguments)
         elif text := arguments.get("text"):
             if text not in (self._version(subject, self._ontology.slot_for(Role.DESCRIPTION)) or ""):
                 yield from self.apology(subject.notes, arguments.get("language", self._ontology.language))
@@ -292,9 +314,9 @@ class VenueWording:
         if route.get("far") == "true":
             yield say("route", "far")
 
-    def _opening(self, subject: Subject, opening: dict[str, str]) -> Iterator[str]:
+    def _opening(self, subject: Subject, days: list[str], opening: dict[str, str]) -> Iterator[str]:
         times, get = self._times, opening.get
-        when = times.when(get(DAY, ""), get(TIME, ""))
+        when = self._locale.listed(self._locale.merged([times.when(day, get(TIME, "")) for day in days]))
         spans = [Span(period[:5], period[6:]) for period in get("periods", "").split()]
         if (
             len(spans) == 1
@@ -323,6 +345,13 @@ def _arguments(acts: Iterator[Act]) -> Iterator[dict[str, str]]:
             arguments = {}
         arguments[name] = value
     yield arguments
+
+
+def _by_hours(openings: Iterator[dict[str, str]]) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """Each run of days with the same hours, and the last one's opening, which says when it opens again."""
+    for _, run in groupby(openings, lambda each: [each.get(name) for name in _OF_THE_HOURS]):
+        alike = list(run)
+        yield [opening.get(DAY, "") for opening in alike], alike[-1]
 
 
 def _is_prose(value: str) -> bool:

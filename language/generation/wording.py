@@ -81,6 +81,10 @@ class Wording:
         text = " ".join(sentences) or self._say(ActKind.REQMORE)
         return Worded(text, speech.for_speech(text, reply.notes.spelt_out, self._locale.grammar))
 
+    def needs_record(self, venue: Translated) -> bool:
+        """Whether acts alone do not settle the words: it has translations, or its price is an admission."""
+        return venue.has_translations or self._phrases.are_sights(venue.values(self._ontology.kind))
+
     def label(self, slot: str) -> str:
         """What a slot is called: "price range"."""
         return self._locale.joined(self._labels.slot(slot)(PLAIN))
