@@ -7,6 +7,11 @@ Pairs = tuple[tuple[str, str], ...]  # slots and values
 Moments = tuple[date, ...]  # on the town's clock: a datetime is an instant, and a date any time that day
 
 
+def without(pairs: Pairs, slot: str) -> Pairs:
+    """The pairs of every other slot."""
+    return tuple([pair for pair in pairs if pair[0] != slot])
+
+
 class Origin(NamedTuple):
     """A point to measure from."""
 

@@ -60,6 +60,10 @@ class Town:
     def names(self) -> Names:
         return Names(self.ontology.by_name[NAME].values)
 
+    def with_ids(self, ids: Iterable[str | None]) -> list[Venue]:
+        """The venues that have these ids, in order, less any that has been deleted."""
+        return [self.venues[key] for key in ids if key in self.venues]
+
     def called(self, name: str) -> Matches:
         return self.search(((NAME, name),))
 

@@ -66,7 +66,7 @@ class Guide:
         if not utterance.has_words:
             return self._manager.step(state, utterance.hypotheses or [], now=now)
         if not state.keeps_language:
-            current = state.language or self.town.ontology.languages[0]
+            current = state.reply_language(self.town.ontology)
             state = self._speaking(state, self.decoder.language(utterance, current), keep=False)
         hypotheses = self.decoder.decode(utterance, state.said.acts)
         words = spoken_texts(utterance)

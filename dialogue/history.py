@@ -7,11 +7,10 @@ from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Understood
 from ontology.schema import WHEREABOUTS, Group
 from policy.decision import Decision
-from policy.thresholds import LIKELY, MOST_DECLINED
+from policy.goals import likely_acts
+from policy.thresholds import LIKELY, MOST_DECLINED, NOISE_TURNS
 from policy.visit import Errand, Line, Mention, Visit
 from tracker.belief import Belief, Heard
-
-NOISE_TURNS = 4  # over which the noise of the line is averaged
 
 _MISSES = frozenset({ActKind.REPEAT, ActKind.CANTHEAR})
 _REQALTS, _NEGATE, _SILENCE = BARE[ActKind.REQALTS], BARE[ActKind.NEGATE], BARE[ActKind.SILENCE]
@@ -45,7 +44,7 @@ def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
     if errand.venue and errand.venue != offers[0].venue and beyond_dstc:
         errand = replace(errand, previous=errand.venue)
     if offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
-        errand = replace(errand, belief=replace(errand.belief, requested={}))
+        errand = errand.believing(requested={})
     if errand.when and NAME in dict(offers[0].search):
         errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open
     return replace(
@@ -53,17 +52,17 @@ def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
     )
 
 
-def as_it_was(visit: Visit, before: Visit, said: Decision) -> Visit:
+def with_search_undone(visit: Visit, before: Visit, said: Decision) -> Visit:
     """The visit with the errands that it had when `said` was answered, as if no search had been read."""
     before = having_heard(before, said)
-    errand = replace(before.errand, belief=replace(before.errand.belief, requested={}))
+    errand = before.errand.believing(requested={})
     return replace(visit, errand=errand, earlier=before.earlier, undecided=before.undecided)
 
 
 def as_tracked(town: Town, said: Decision) -> Acts:
     """The reply as the tracker should take it. A museum, offered as an attraction, contradicts nothing."""
     if len(said.offers) > 1:
-        return tuple([act for act in said.acts if act.kind == ActKind.OFFER][:1])
+        return tuple(said.of(ActKind.OFFER)[:1])
     if not said.offers:
         return said.acts
     key, _, search = said.offers[0]
@@ -84,28 +83,26 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     """
     if not (said.is_apology and said.skill) or _REQALTS not in understood.best:
         return None
-    unmet = [act for act in said.acts if act.kind == ActKind.CANTHELP]
+    unmet = said.of(ActKind.CANTHELP)
     slot = unmet[0].slot if unmet else ""
     restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
     if not {*understood.best} <= {_REQALTS, *restated}:
         return None
-    if times := [act for act in said.acts if act.kind == ActKind.WHEN]:
+    if times := said.of(ActKind.WHEN):
         return replace(errand, when=None), (Act(ActKind.RELAXED), *times)
     values, goal = [act.value for act in unmet if act.slot == slot], errand.belief.goals.get(slot, {})
     is_kind, has_others = slot == town.ontology.kind, said.acts[-1].kind == ActKind.OPTIONS
     if (is_kind and not has_others) or sum(goal.get(value, 0.0) for value in values) <= LIKELY:
         return None
     goals = errand.belief.goals | {slot: {Group.STAY.value if is_kind else DONTCARE: 1.0}}
-    errand = replace(errand, belief=replace(errand.belief, goals=goals))
-    return errand, tuple(Act(ActKind.RELAXED, slot, value) for value in values)
+    return errand.believing(goals=goals), tuple(Act(ActKind.RELAXED, slot, value) for value in values)
 
 
 def visit_after(
     town: Town, visit: Visit, said: Decision, belief: Belief, heard: Heard, confidence: float
 ) -> Visit:
     """The visit with the errand's new belief. `confidence` is the score of the turn's best hypothesis."""
-    errand, line = replace(visit.errand, belief=belief), visit.line
-    likely = [act for act, p in heard.items() if p > LIKELY]
+    errand, likely = replace(visit.errand, belief=belief), likely_acts(heard)
     if errand.venue or visit.listed:
         moving_on, declined = _turns_down(said, likely), errand.declined
         if moving_on and errand.venue and len(likely) == 1:  # "how about thai" is nothing against this one
@@ -115,18 +112,21 @@ def visit_after(
         errand = replace(errand, declined=declined, wants_another=waiting or moving_on)
     stated = [act.slot for act in likely if act.kind == ActKind.INFORM]
     if stated and (errand.either or errand.origin):
-        moves = any(town.ontology.by_name[slot].role in WHEREABOUTS for slot in stated)
+        moves = any(town.ontology.role_of(slot) in WHEREABOUTS for slot in stated)
         either = {slot: values for slot, values in errand.either.items() if slot not in stated}
         errand = replace(errand, either=either, origin=None if moves else errand.origin)
-    line = Line(
+    line = _line_after(visit.line, said, likely, confidence)
+    undecided = visit.undecided and not stated and _REQALTS not in likely
+    return replace(visit, errand=errand, line=line, undecided=undecided)
+
+
+def _line_after(line: Line, said: Decision, likely: list[Act], confidence: float) -> Line:
+    return Line(
         turns=line.turns + 1,
         questions=(line.questions[1], said.question),
         silences=line.silences + 1 if _SILENCE in likely else 0,
         misses=line.misses + 1 if said.acts and said.acts[0].kind in _MISSES else 0,
         noise=round(line.noise + (1 - confidence - line.noise) / min(line.turns + 1, NOISE_TURNS), 3),
-    )
-    return replace(
-        visit, errand=errand, line=line, undecided=visit.undecided and not stated and _REQALTS not in likely
     )
 
 
@@ -134,6 +134,6 @@ def _turns_down(said: Decision, likely: list[Act]) -> bool:
     """By asking for another, by a plain no to an introduction, or by insisting on what is unknown."""
     if _REQALTS in likely or (said.offers and len(said.acts) > 2 and likely == [_NEGATE]):
         return True
-    unknown = [act.slot for act in said.acts if act.kind == ActKind.MISSING_VALUE]
+    unknown = [act.slot for act in said.of(ActKind.MISSING_VALUE)]
     wanted = [pair for offer in said.offers for pair in offer.search if pair[0] in unknown]
     return any(Act(ActKind.INFORM, *pair) in likely for pair in wanted)

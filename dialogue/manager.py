@@ -9,18 +9,19 @@ from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.errands import cancelled, errand_meant, new_errand, seeking_the_like, turned_to
-from dialogue.history import as_it_was, as_tracked, having_heard, relaxed, visit_after
+from dialogue.history import as_tracked, having_heard, relaxed, visit_after, with_search_undone
 from dialogue.interpreting import interpret, qualified
 from dialogue.interpreting.loose_words import as_meant
-from dialogue.interpreting.meaning import is_intent
+from dialogue.interpreting.meaning import Meaning, is_intent
 from dialogue.interpreting.times import timed
 from dialogue.state import State
 from dialogue.tracking import track
 from language.utterance import Scored
-from ontology.acts import NAME, VISIT_ACTS, Act, ActKind, Acts
+from ontology.acts import NAME, VISIT_ACTS, ActKind, Acts
 from ontology.hypotheses import Hypothesis, Source, Understood, understand
 from policy.context import Context, UserTurn
 from policy.decision import Decision, Offer
+from policy.intents import FREE_TEXT
 from policy.situation import Situation
 from policy.skills import decide
 from policy.skills.courtesy import WELCOME, restarts
@@ -65,12 +66,15 @@ class Manager(NamedTuple):
         if restarts(understood):
             said = GREETING
             visit = Visit(line=Line(state.turn), location=visit.location, beyond_dstc=visit.beyond_dstc)
-        turn = UserTurn(said, understood, source, now, is_clear, words, state.language)
-        context = Context(self.town, *self._hear(visit, turn), self.system.chooser)
-        situation: Situation = context
+        language = state.reply_language(self.town.ontology)
+        turn = UserTurn(said, understood, source, now, is_clear, words, language)
+        context = Context(self.town, *self._update(visit, turn), self.system.chooser)
         decision = decide(context)
+        situation: Situation = context
         if decision.leaves_search:
-            situation = Situation(self.town, as_it_was(context.visit, state.visit, state.said), {}, now)
+            situation = Situation(
+                self.town, with_search_undone(context.visit, state.visit, state.said), {}, now
+            )
         state = replace(
             state, turn=state.turn + 1, visit=situation.visit, said=decision, now=now, is_clear=is_clear
         )
@@ -78,11 +82,10 @@ class Manager(NamedTuple):
 
     def having_said(self, state: State, acts: Acts) -> State:
         """The state, had the system said these acts in place of its own reply."""
-        visit, venues = state.visit, self.town.venues
         if acts == state.said.acts:
             return state
-        ids = [*(offer.venue for offer in state.said.offers), visit.errand.venue]
-        known = [venues[key] for key in ids if key in venues]
+        visit = state.visit
+        known = self.town.with_ids([*(offer.venue for offer in state.said.offers), visit.errand.venue])
         names = [act.value for act in acts if act.kind == ActKind.OFFER]
         named = [
             next((v for v in (*known, *self.town.called(name).page(0, 1)) if v.has(NAME, name)), None)
@@ -94,7 +97,7 @@ class Manager(NamedTuple):
         offers = dict.fromkeys(Offer(venue.id, visit.errand.number, search) for venue in named if venue)
         return replace(state, visit=visit, said=Decision(acts, offers=tuple(offers)))
 
-    def _hear(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
+    def _update(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """The visit with the turn in its belief, and the turn with what it was found to mean."""
         said, understood = turn.last, turn.understood
         if turn.source == "words" and not visit.in_words:
@@ -107,33 +110,36 @@ class Manager(NamedTuple):
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
         if visit.beyond_dstc and (said.asked or said.question or understood.ignored or said.is_apology):
             return self._interpret(visit, turn)
-        return self._listen(visit, turn)
+        return self._track(visit, turn)
 
     def _interpret(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
-        """A turn that goes beyond the tracker's model."""
+        """The same, for a turn that goes beyond the tracker's model."""
         meant = interpret(self.town, visit, turn)
         intents, visit = meant.intents, meant.visit
         if intents.has(ActKind.CANCEL):
             visit = replace(visit, errand=cancelled(visit), undecided=False)
         last = GREETING if intents.referred else turn.last
         turn = replace(turn, last=last, understood=meant.for_the_tracker(), intents=intents)
-        visit, turn = self._listen(visit, turn)
+        visit, turn = self._track(visit, turn)
         if not turn.understood.unknown:
             visit = replace(visit, errand=qualified(visit.errand, meant))
-        if also := intents.of(ActKind.ALSO):
-            informs = tuple(Act(ActKind.INFORM, slot, value) for _, slot, value in also)
-            belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(informs, 1.0)], turn.source)
-            second = timed(replace(new_errand(visit), belief=belief), meant)
-            visit = turned_to(turned_to(visit, second), visit.errand)
-            turn = replace(turn, intents=replace(turn.intents, second_errand=second.number))
-        return visit, turn
+        return self._with_second_errand(visit, turn, meant) if intents.has(ActKind.ALSO) else (visit, turn)
 
-    def _listen(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
-        """Update the belief of the errand that the turn is for."""
+    def _with_second_errand(self, visit: Visit, turn: UserTurn, meant: Meaning) -> tuple[Visit, UserTurn]:
+        """The same, with the turn's `also` acts as an errand that waits behind the one under way."""
+        informs = tuple(act._replace(kind=ActKind.INFORM) for act in meant.intents.of(ActKind.ALSO))
+        belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(informs, 1.0)], turn.source)
+        second = timed(replace(new_errand(visit), belief=belief), meant)
+        visit = turned_to(turned_to(visit, second), visit.errand)
+        return visit, replace(turn, intents=replace(turn.intents, second_errand=second.number))
+
+    def _track(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
+        """The visit with the turn in the belief of the errand that it is for, and the turn as tracked."""
         said, understood, intents = turn.last, turn.understood, turn.intents
         if visit.beyond_dstc and (given_up := relaxed(self.town, visit.errand, said, understood)):
-            visit, said = replace(visit, errand=given_up[0]), GREETING
-            intents = replace(intents, asides=intents.asides + given_up[1])
+            errand, admission = given_up
+            visit, said = replace(visit, errand=errand), GREETING
+            intents = replace(intents, asides=intents.asides + admission)
         tracker, ontology = self.system.tracker, self.town.ontology
         belief, heard = track(tracker, ontology, visit.errand.belief, as_tracked(self.town, said), turn)
         if not intents.referred and (other := errand_meant(self.town, visit, said, turn, belief)):
@@ -151,5 +157,4 @@ class Manager(NamedTuple):
 
 def _questions(understood: Understood) -> list[Scored]:
     """The visitor's words, as far as a front-end's own acts hold them."""
-    asking = (ActKind.ASK, ActKind.OUT_OF_SCOPE)
-    return [Scored(act.value, p) for acts, p in understood.hypotheses for act in acts if act.kind in asking]
+    return [Scored(a.value, p) for acts, p in understood.hypotheses for a in acts if a.kind in FREE_TEXT]

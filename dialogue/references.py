@@ -1,6 +1,6 @@
 """What "the first one", "the hotel" and "near there" point at."""
 
-from db.query import Origin, Pairs
+from db.query import Origin, Pairs, without
 from db.town import Town, origin_at
 from db.venue import Venue
 from dialogue.errands import kind_of
@@ -17,8 +17,7 @@ _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
 
 def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Mention]:
     """The venues mentioned that a reference could mean. Each act gives a position, or a slot and value."""
-    position = next((value for _, slot, value in acts if slot == POSITION), "")
-    wanted = tuple((slot, value) for _, slot, value in acts if slot != POSITION)
+    position, wanted = _parts(acts)
     mentions = {mention.venue: mention for mention in visit.mentioned if mention.venue in town.venues}
     fitting = [mention for key, mention in mentions.items() if not town.unmet(town.venues[key], wanted)]
     if not fitting and (wider := _widened(town, wanted)) != wanted:
@@ -36,10 +35,10 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
 
 def option_meant(said: Decision, acts: Acts) -> list[Act]:
     """The `inform` that a reference stands for, when the reply gave a choice of values or of new names."""
-    options = [act for act in said.acts if act.kind in _CHOICES and act.slot == said.acts[-1].slot]
     if said.occasion is Occasion.WHICH:
         return []  # those are venues that were mentioned
-    position = next((value for _, slot, value in acts if slot == POSITION), "")
+    options = [act for act in said.acts if act.kind in _CHOICES and act.slot == said.acts[-1].slot]
+    position, _ = _parts(acts)
     at = int(position) if position.isdigit() else len(options) if position == Position.LAST else 0
     named = [option for option in options if option[1:] in [act[1:] for act in acts]]
     meant = named or (options[at - 1 : at] if at else [])
@@ -49,7 +48,7 @@ def option_meant(said: Decision, acts: Acts) -> list[Act]:
 def under_discussion(town: Town, visit: Visit) -> Venue | None:
     """The venue of this errand or, if it has none yet, of the latest that has."""
     ids = [errand.venue for errand in (visit.errand, *reversed(visit.earlier))]
-    return next((town.venues[key] for key in ids if key in town.venues), None)
+    return next(iter(town.with_ids(ids)), None)
 
 
 def value_of(town: Town, visit: Visit, said: Decision, acts: Acts, slot: str) -> str | None:
@@ -57,7 +56,7 @@ def value_of(town: Town, visit: Visit, said: Decision, acts: Acts, slot: str) ->
 
     With no acts, it is the latest errand that has such a value.
     """
-    wanted = tuple((name, value) for _, name, value in acts if name != POSITION)
+    _, wanted = _parts(acts)
     venues = [town.venues[key] for key, _ in referents(town, visit, said, acts)[-1:]] if acts else []
     venues += town.search(wanted).page(0, 1) if NAME in dict(wanted) else []
     values = [value for venue in venues for value in venue.values(slot)]
@@ -83,13 +82,19 @@ def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Orig
         return Origin(*visit.location, HERE), None
     if slot == POSITION and value in (HERE, Position.CURRENT):
         venue = under_discussion(town, visit)
-    elif slot != POSITION and town.ontology.by_name[slot].role in WHEREABOUTS:
+    elif slot != POSITION and town.ontology.role_of(slot) in WHEREABOUTS:
         return town.locate(slot, value), None
     elif found := referents(town, visit, said, acts):
         venue = town.venues[found[-1].venue]
     else:
         venue = None if slot == POSITION else _the_one(town, visit, slot, value)
     return origin_at(venue) if venue else None, venue
+
+
+def _parts(acts: Acts) -> tuple[str, Pairs]:
+    """The position that a reference gives, or "", and the slots and values that it gives."""
+    pairs = tuple((slot, value) for _, slot, value in acts)
+    return next((value for slot, value in pairs if slot == POSITION), ""), without(pairs, POSITION)
 
 
 def _widened(town: Town, wanted: Pairs) -> Pairs:

@@ -35,9 +35,9 @@ class Replier:
         return self._wordings[language]
 
     def reply(self, state: State, session: str, warnings: list[str]) -> Reply:
-        said, visit, stored = state.said, state.visit, self._town.venues
-        language = state.language or self._town.ontology.languages[0]
-        venues = [stored[offer.venue] for offer in said.offers if offer.venue in stored]
+        said, visit = state.said, state.visit
+        language = state.reply_language(self._town.ontology)
+        venues = self._town.with_ids([offer.venue for offer in said.offers])
         if answer := self._town.answers.by_id.get(said.answer or ""):
             quoted = Quoted(answer.text, answer.language or self._language_of(answer.text, language))
             text, speech = self.wording(language).say(said.acts, said.occasion, venues, quoted)
@@ -46,10 +46,9 @@ class Replier:
         # A front-end that speaks only DSTC's acts gets only those back, though the text may say more.
         acts = said.acts if visit.beyond_dstc else tuple([a for a in said.acts if a.kind in DSTC_SYSTEM_ACTS])
         records = [venue.record() for venue in venues]
-        if records:
-            discussed = None if records[1:] else records[0]
-        else:
-            venue = None if said.is_apology or visit.undecided else stored.get(visit.errand.venue or "")
+        discussed = records[0] if len(records) == 1 else None
+        if not (records or said.is_apology or visit.undecided):
+            venue = self._town.venues.get(visit.errand.venue or "")
             discussed = venue.record() if venue else None
         return {
             "session": session,

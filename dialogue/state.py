@@ -8,6 +8,7 @@ from msgspec import Struct
 from db.query import Pairs
 from ontology.acts import Acts, Occasion
 from ontology.notation import read_system, to_dstc
+from ontology.schema import Ontology
 from policy.decision import Decision, Offer
 from policy.visit import Errand, Line, Mention, Visit
 
@@ -23,6 +24,9 @@ class State(Struct, frozen=True, gc=False):
     language: str = ""  # of the replies; empty means the town's own
     keeps_language: bool = False  # whether it was given, rather than heard
     version: int = 2
+
+    def reply_language(self, ontology: Ontology) -> str:
+        return self.language or ontology.languages[0]
 
     def encode(self) -> bytes:
         return _ENCODER.encode(self)

@@ -19,10 +19,8 @@ def track(
     of place once the errand has one.
     """
     hypotheses, unknown = turn.understood.hypotheses, turn.understood.unknown
-    if {act.slot for act in unknown if act.kind != ActKind.CONFIRM} & {
-        NAME,
-        ontology.kind if before.goals else NAME,
-    }:
+    lacking = [act.slot for act in unknown if act.kind != ActKind.CONFIRM]
+    if NAME in lacking or (before.goals and ontology.kind in lacking):
         return replace(before, requested={}), {}
     updated = _at_face_value(tracker, before, system, turn) if turn.is_clear else None
     belief, heard = updated or tracker.update(before, system, hypotheses, turn.source)

@@ -79,6 +79,11 @@ _IN_WORDS = frozenset({ActKind.WISH, ActKind.ASK, ActKind.OUT_OF_SCOPE})
 _WITHOUT_SLOTS = frozenset({ActKind.COMPARE, ActKind.RECOMMEND, ActKind.WHEN})
 
 
+def unchecked(wish: str) -> Act:
+    """The admission that a wish, or any about the slot so named, cannot be checked."""
+    return Act(ActKind.UNCHECKED, "wish", wish)
+
+
 def check_argument(act: Act) -> Act | str | None:
     """The act in its plain spelling, or why it means nothing. None if its argument should be a slot."""
     kind, name, value = act

@@ -29,6 +29,8 @@ from ontology.schema import Ontology
 Source = Literal["hypotheses", "words"]  # of a list: the front-end's own, or our decoder's
 
 _SCORE = attrgetter("score")
+_LEAST_IGNORED = 0.5  # the summed score above which an act that means nothing here is the likely reading
+_LEAST_UNKNOWN = 0.25  # the same, for a value that the town lacks
 
 
 class Hypothesis(NamedTuple):
@@ -55,6 +57,10 @@ class Understood(Struct, frozen=True, gc=False):
     @property
     def names_a_venue(self) -> bool:
         return any(act.kind == ActKind.INFORM and act.slot == NAME for act in self.best)
+
+    def lacks(self, slot: str) -> bool:
+        """Whether the likely reading gives this slot a value that the town does not have."""
+        return any(act.slot == slot for act in self.unknown)
 
     def score(self, act: Act) -> float:
         """The front-end's own confidence in an act, which learned trust has not inflated."""
@@ -106,7 +112,7 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
         return Understood(ranked)
     warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in strays.reasons.items()]
     warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in strays.unknown]
-    ignored = tuple(act for act, p in strays.ignored.items() if p > 0.5)
+    ignored = tuple(act for act, p in strays.ignored.items() if p > _LEAST_IGNORED)
     return Understood(ranked, _likely(strays.unknown, ranked), warnings, ignored)
 
 
@@ -166,7 +172,7 @@ def _likely(unknown: dict[Act, float], ranked: list[Hypothesis]) -> Acts:
         for _, slot, value in acts:
             scores = rivals.setdefault(slot, {})
             scores[value] = scores.get(value, 0.0) + score
-    least = max(0.25, ranked[0].score / 2 if ranked else 0.0)
+    least = max(_LEAST_UNKNOWN, ranked[0].score / 2 if ranked else 0.0)
     best: dict[str, Act] = {}
     for act in sorted(unknown, key=unknown.__getitem__):
         if act.kind != ActKind.DENY and unknown[act] > max([least, *rivals.get(act.slot, {}).values()]):

@@ -156,6 +156,10 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
         """The same, or the name that such a slot would usually have."""
         return self.slot_for(role) or next(name for name in USUAL_ROLES if USUAL_ROLES[name] is role)
 
+    def role_of(self, slot: str) -> Role | None:
+        """A slot's role or, if the town lacks the slot, the role that its name usually has."""
+        return self.by_name[slot].role if slot in self.by_name else USUAL_ROLES.get(slot)
+
     @cached_property
     def _by_role(self) -> dict[Role, str]:
         return {slot.role: slot.name for slot in reversed(self.slots)}
@@ -164,6 +168,10 @@ class Ontology(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknow
     def kind(self) -> str:
         """The goal that says what kind of place is wanted, or "" if the town has none."""
         return name if (name := self.slot_for(Role.KIND)) in self.informable else ""
+
+    def kinds_in(self, group: Group) -> tuple[str, ...]:
+        """A group and its members, or nothing if the town has no kinds of place."""
+        return self.informable[self.kind].covered(group) if self.kind else ()
 
     @cached_property
     def constraints(self) -> tuple[str, ...]:

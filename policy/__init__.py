@@ -1,1 +1,1 @@
-"""What to say next: summary actions, the policies that choose them, and their learning rules."""
+"""What to say next: the visit as data, the skills, the action mask and the choosers."""

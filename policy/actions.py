@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 from ontology.acts import Act, ActKind, Acts
 from ontology.schema import WHEREABOUTS, Ontology, Role
 from policy.situation import Situation
-from policy.thresholds import LIKELY, MOST_EXAMPLES
+from policy.thresholds import MOST_EXAMPLES
 
 
 class ActionKind(StrEnum):
@@ -69,10 +69,10 @@ def explained(action: Action, situation: Situation) -> Choice:
 
 def examples(situation: Situation) -> list[str]:
     """The slots that an invitation names: a few that are unsettled, and that most visitors care about."""
-    slots, visit = situation.ontology.informable, situation.visit
-    places = WHEREABOUTS if visit.location and visit.in_words else (Role.LANDMARK,)  # they get the nearest
+    slots = situation.ontology.informable
+    places = WHEREABOUTS if situation.visit.is_located else (Role.LANDMARK,)  # they get the nearest
     usual = [slot for slot in situation.splits if slots[slot].role not in (*places, Role.FLAG)]
-    return [s for s in usual if situation.top(s).p <= LIKELY and situation.applies(s)][:MOST_EXAMPLES]
+    return [s for s in usual if not situation.is_settled(s) and situation.applies(s)][:MOST_EXAMPLES]
 
 
 def question(action: Action, situation: Situation) -> Acts:

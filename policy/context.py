@@ -11,6 +11,7 @@ from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
 from ontology.hypotheses import Source, Understood
 from policy.actions import Chooser
 from policy.decision import Decision
+from policy.goals import likely_acts
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, NO_INTENTS, Intents
 from policy.library import Library, library_of
 from policy.situation import Situation
@@ -25,8 +26,8 @@ class UserTurn(Struct, frozen=True, gc=False):
     source: Source
     now: datetime | None
     is_clear: bool  # whether its words were typed, or heard beyond doubt
-    words: Sequence[Scored] = ()  # its transcripts, best first
-    language: str = ""  # of the replies; empty means the town's own
+    words: Sequence[Scored]  # its transcripts, best first
+    language: str  # of the replies's own
     intents: Intents = NO_INTENTS  # once it is interpreted
     heard: Heard = {}  # once it is tracked
 
@@ -34,7 +35,8 @@ class UserTurn(Struct, frozen=True, gc=False):
 class Context(Situation):
     """`asked_slots` are those that the visitor may have asked about, and `checks` their yes/no questions.
 
-    `unrecorded` are slots asked about that the town has for no venue, such as wifi.
+    `unrecorded` are slots asked about that the town has for no venue, such as wifi. `has_request` says that
+    something is probably asked of a venue, and `has_content` that the turn is more than a courtesy.
     """
 
     def __init__(self, town: Town, visit: Visit, turn: UserTurn, chooser: Chooser) -> None:
@@ -49,9 +51,8 @@ class Context(Situation):
         self.asked_slots = [slot for slot, p in asked.items() if p > WORTH_ANSWERING]
         self.unrecorded = self._unrecorded() if self.understood.ignored else []
         self.has_request = max(asked.values(), default=0.0) > LIKELY or self.intents.has(*_QUESTIONS)
-        self.has_content = (
-            bool(self.intents.acts) or sum([p for act, p in self.heard.items() if act.slot]) > LIKELY
-        )
+        p_content = sum([p for act, p in self.heard.items() if act.slot])
+        self.has_content = bool(self.intents.acts) or p_content > LIKELY
 
     @property
     def library(self) -> Library:
@@ -60,8 +61,18 @@ class Context(Situation):
     @property
     def describes(self) -> bool:
         """Whether the turn itself says what is wanted, other than by name."""
-        stated = [act for act, p in self.heard.items() if p > LIKELY and act.kind in _CONSTRAINING]
+        stated = [act for act in likely_acts(self.heard) if act.kind in _CONSTRAINING]
         return any(act.slot != NAME and act.value != DONTCARE for act in stated)
+
+    @property
+    def gives_name(self) -> bool:
+        """Whether the turn itself names a venue, and a name is believed."""
+        return self.name is not None and self.understood.names_a_venue
+
+    @property
+    def points_at_venue(self) -> bool:
+        """Whether the turn itself picks out a venue, by name or by reference."""
+        return self.intents.referred or self.understood.names_a_venue
 
     @property
     def questions(self) -> Acts:

@@ -6,7 +6,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from db.query import Pairs
-from ontology.acts import BARE, NAME, QUESTIONS, ActKind, Acts, Occasion
+from ontology.acts import BARE, NAME, QUESTIONS, Act, ActKind, Acts, Occasion
 
 _ABOUT_THE_SEARCH = frozenset({ActKind.REQUEST, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT, ActKind.REQMORE})
 _APOLOGIES = frozenset({ActKind.CANTHELP, ActKind.CANTHELP_EXCLUDING})
@@ -33,6 +33,17 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     interrupted: Acts = ()  # the search's question, to be asked again after that
     leaves_search: bool = False  # whether the turn only asked a question, whatever else was read into it
 
+    def of(self, kind: ActKind) -> list[Act]:
+        return [act for act in self.acts if act.kind == kind]
+
+    def after(self, acts: Acts) -> "Decision":
+        """The same, with these acts said first."""
+        return replace(self, acts=(*acts, *self.acts)) if acts else self
+
+    def because(self, why: str) -> "Decision":
+        """The same, with this reason."""
+        return replace(self, why=why)
+
     @property
     def question(self) -> Acts:
         return tuple([act for act in self.acts if act.kind in QUESTIONS])
@@ -57,10 +68,6 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_apology(self) -> bool:
         """Whether it says that nothing fits, and offers nothing instead."""
         return not self.offers and not _APOLOGIES.isdisjoint([act.kind for act in self.acts])
-
-    def after(self, acts: Acts) -> "Decision":
-        """The same, with these acts said first."""
-        return replace(self, acts=(*acts, *self.acts)) if acts else self
 
     @property
     def answer(self) -> str | None:

@@ -6,14 +6,14 @@ from db.query import Origin, Pairs
 from db.venue import Venue
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
 from ontology.arguments import EDGE, NOW, TODAY
-from ontology.schema import FREE, USUAL_ROLES, Role
+from ontology.schema import FREE, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
 from policy.openings import opening
 from policy.routes import FAR_AWAY, route, starting_point
 from policy.situation import ORIGIN
-from policy.thresholds import WORTH_MENTIONING
+from policy.thresholds import MOST_DETAILS, WORTH_MENTIONING
 from policy.visit import When
 
 ALWAYS_SAID = (Role.KIND, Role.AREA)
@@ -37,11 +37,12 @@ def facts(venue: Venue, slots: Iterable[str]) -> list[Act]:
     """The venue's values for these slots, or for each that it lacks, an admission."""
     acts = []
     for slot in slots:
-        acts += [] if slot == NAME else known(venue, [slot]) or [Act(ActKind.MISSING_VALUE, slot, venue.name)]
+        if slot != NAME:
+            acts += known(venue, [slot]) or [Act(ActKind.MISSING_VALUE, slot, venue.name)]
     return acts
 
 
-def meeting(context: Context, acts: list[Act], search: Pairs) -> list[Act]:
+def relevant(context: Context, acts: list[Act], search: Pairs) -> list[Act]:
     """Those of one slot's facts that meet the search, or else all of them."""
     if len(acts) < 2:
         return acts
@@ -64,22 +65,22 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     ontology, errand, told = context.ontology, context.errand, {ORIGIN, *context.asked_slots}
     acts = []
     for slot, _ in (*search, *context.query.excluded):
-        acts += [] if slot in told else meeting(context, facts(venue, [slot]), search)
-        told.add(slot)
+        if slot not in told:
+            acts += relevant(context, facts(venue, [slot]), search)
+            told.add(slot)
     by_distance = context.by_distance and not context.name
     told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
     # A slot that has come up is mentioned, so that the visitor can object if it was misheard.
     heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
     usual = brief(context, venue) if context.visit.beyond_dstc else ontology.slots_for(*ALWAYS_SAID)
-    others = dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited])
-    for slot in others:
-        acts += [] if slot in told else meeting(context, known(venue, [slot]), context.query.wanted)
+    for slot in dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited]):
+        if slot not in told:
+            acts += relevant(context, known(venue, [slot]), context.query.wanted)
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, errand.when)[1]
-    return _answering(
-        context, venue, search, acts, _by_rank(context, venue) if by_distance else Occasion.NONE
-    )
+    occasion = _by_rank(context, venue) if by_distance else Occasion.NONE
+    return _answering(context, venue, search, acts, occasion)
 
 
 def _by_rank(context: Context, venue: Venue) -> Occasion:
@@ -88,8 +89,11 @@ def _by_rank(context: Context, venue: Venue) -> Occasion:
     if origin is None or venue is context.venue:
         return Occasion.NONE
     ids = [each.id for each in context.matches.nearest(origin.lat, origin.lon, len(seen) + 2)]
-    nearer = set(ids[: ids.index(venue.id)]) - {origin.venue} if venue.id in ids else {""}
-    return Occasion.NONE if not nearer.issubset(seen) else Occasion.NEXT if nearer else Occasion.NEAREST
+    if venue.id not in ids:
+        return Occasion.NONE
+    if not (nearer := set(ids[: ids.index(venue.id)]) - {origin.venue}):
+        return Occasion.NEAREST
+    return Occasion.NEXT if nearer.issubset(seen) else Occasion.NONE
 
 
 def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
@@ -111,7 +115,7 @@ def brief(context: Context, venue: Venue) -> list[str]:
 
 
 def more_detail(context: Context, venue: Venue) -> list[str]:
-    return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:2]
+    return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:MOST_DETAILS]
 
 
 def _way(context: Context, venue: Venue, by_distance: bool) -> list[Act]:
@@ -122,7 +126,7 @@ def _way(context: Context, venue: Venue, by_distance: bool) -> list[Act]:
     if not (visit.in_words and visit.location and venue.lat is not None) or venue.id in dict(visit.mentioned):
         return []
     way = route(Origin(*visit.location, HERE), venue)
-    chose_where = any(context.ontology.by_name[slot].role is Role.PLACE for slot, _ in context.query.wanted)
+    chose_where = any(context.ontology.role_of(slot) is Role.PLACE for slot, _ in context.query.wanted)
     return [] if chose_where or (context.name and FAR_AWAY not in way) else way
 
 
@@ -131,19 +135,17 @@ def _answering(
 ) -> Decision:
     """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
     intents, answers = context.intents, facts(venue, [*context.asked_slots, *context.unrecorded])
-    verdicts = [_settled(context, venue, slot, value) for _, slot, value in context.checks]
+    verdicts = [_verdict(context, venue, slot, value) for _, slot, value in context.checks]
     if context.visit.in_words:  # a yes or a no stands beside its reason
         answers.sort(key=lambda act: act.slot not in [check.slot for check in context.checks])
     if context.visit.beyond_dstc:
         answers = _in_full(context, venue, search, answers, [act.slot for act in acts])
     if intents.has(*ABOUT_THE_TIME):
-        when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(TODAY)
-        is_open, hours = _hours(context, venue, when)
-        if (edge := intents.argument(ActKind.WHEN, EDGE)) and when == When(TODAY) and is_open:
-            is_open_now, now = _hours(context, venue, When(time=NOW))
-            hours += now if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now else []
-        verdicts += [is_open] if intents.has(ActKind.IS_OPEN) and not edge else []
-        answers = hours + answers if intents.has(ActKind.IS_OPEN) else answers + hours
+        verdict, hours = _about_the_time(context, venue)
+        if intents.has(ActKind.IS_OPEN):
+            verdicts, answers = verdicts + verdict, hours + answers
+        else:
+            answers += hours
     if acts and context.visit.in_words:  # nobody misses a description of a venue that is being described
         lacking = Act(ActKind.MISSING_VALUE, context.ontology.slot_or_usual(Role.DESCRIPTION), venue.name)
         answers = [act for act in answers if act != lacking]
@@ -159,26 +161,37 @@ def _answering(
     return decision.after((Act(ActKind.AFFIRM if verdicts[0] else ActKind.NEGATE),))
 
 
+def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], list[Act]]:
+    """The verdict on a question about the hours, unless it asks when they start or end, and its acts."""
+    intents, today = context.intents, When(TODAY)
+    when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
+    is_open, hours = _hours(context, venue, when)
+    if not intents.argument(ActKind.WHEN, EDGE):
+        return [is_open], hours
+    if when == today and is_open:  # say so if today's hours are over
+        is_open_now, now = _hours(context, venue, When(time=NOW))
+        if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now:
+            hours += now
+    return [], hours
+
+
 def _is_plain(context: Context, venue: Venue, verdicts: list[bool | None]) -> bool:
     """Whether one yes or no is true of all that was asked, and of the venue that it was asked about."""
     is_meant = context.name or context.intents.referred or context.venue in (None, venue)
+    if not is_meant or context.intents.has(ActKind.ASK) or context.unrecorded:
+        return False
     fails_a_wish = context.describes and context.town.unmet(venue, context.query.wanted)
-    is_open = context.intents.has(ActKind.ASK) or context.unrecorded
-    return bool(is_meant and not is_open) and {*verdicts, *([False] if fails_a_wish else [])} in (
-        {True},
-        {False},
-    )
+    return set(verdicts) == {False} or (set(verdicts) == {True} and not fails_a_wish)
 
 
 def _in_full(context: Context, venue: Venue, search: Pairs, answers: list[Act], told: list[str]) -> list[Act]:
     """The answers, after what stands in for those that are unknown, and then the way if that is wanted."""
     ontology, intents = context.ontology, context.intents
-    unknown = [slot for kind, slot, _ in answers if kind == ActKind.MISSING_VALUE]
-    roles = [ontology.by_name[s].role if s in ontology.by_name else USUAL_ROLES.get(s) for s in unknown]
+    roles = [ontology.role_of(slot) for kind, slot, _ in answers if kind == ActKind.MISSING_VALUE]
     slots = ontology.slots_for(*[other for role in roles if role for other in STAND_INS.get(role, ())])
     slots += ontology.slots_for(Role.ADDRESS) if intents.has(ActKind.DIRECTIONS) else []
     first = [
-        act for slot in slots if slot not in told for act in meeting(context, known(venue, [slot]), search)
+        act for slot in slots if slot not in told for act in relevant(context, known(venue, [slot]), search)
     ]
     is_unplaced = Role.ADDRESS in roles and context.visit.location and venue.lat is not None
     way = route(starting_point(context, venue), venue) if intents.has(*ABOUT_THE_WAY) or is_unplaced else []
@@ -190,17 +203,17 @@ def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act
     ontology = context.ontology
     needless = [Role.DESCRIPTION, *([Role.TARIFF] if venue.has(ontology.slot_for(Role.PRICE), FREE) else [])]
     unknown = {act.slot for act in answers if act.kind == ActKind.MISSING_VALUE}
-    slots = (
-        ontology.slots_for(Role.PHONE) if unknown.difference(map(ontology.slot_or_usual, needless)) else []
-    )
-    return [act for act in known(venue, slots) if act not in (*answers, *context.last.acts)]
+    if unknown.issubset(map(ontology.slot_or_usual, needless)):
+        return []
+    phone = known(venue, ontology.slots_for(Role.PHONE))
+    return [act for act in phone if act not in (*answers, *context.last.acts)]
 
 
-def _settled(context: Context, venue: Venue, slot: str, value: str) -> bool | None:
+def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | None:
     """The answer to "is it ...?", if the venue's row has one. In DSTC's acts any other value is a no."""
     if context.town.meets(venue, slot, value):
         return True
-    role = context.ontology.by_name[slot].role
+    role = context.ontology.role_of(slot)
     is_a_field = context.turn.source != "words" and not (role is Role.LANDMARK and context.visit.beyond_dstc)
     return False if (is_a_field or role in EXCLUSIVE) and venue.values(slot) else None
 

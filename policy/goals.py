@@ -4,15 +4,15 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from db.query import Pairs, Query
+from db.query import Pairs, Query, without
 from db.town import Town
-from ontology.acts import DONTCARE, NAME
+from ontology.acts import DONTCARE, NAME, Act
 from ontology.arguments import USUAL_TIMES
 from ontology.schema import Ontology, Role
 from policy.thresholds import LIKELY, WELL_FILLED
 from policy.times import moments_of
 from policy.visit import Errand, Visit
-from tracker.belief import OTHER, UNSTATED, Belief, applicability
+from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
 
 
 class Top(Struct, frozen=True, gc=False):
@@ -44,6 +44,11 @@ def tops_of(belief: Belief, ontology: Ontology) -> dict[str, Top]:
     return tops
 
 
+def likely_acts(heard: Heard) -> list[Act]:
+    """What the visitor probably said, by the tracker's belief."""
+    return [act for act, p in heard.items() if p > LIKELY]
+
+
 def accepted(tops: dict[str, Top], threshold: float = LIKELY) -> Pairs:
     """The constraints that are more likely than the threshold. A name is not a constraint."""
     likely = [(slot, top.value) for slot, top in tops.items() if top.p > threshold and slot != NAME]
@@ -66,7 +71,7 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
         origin = town.locate(slot, landmark)
         # In DSTC's acts "near" is a field, as a venue's row has it. A visitor means a distance.
         if origin and visit.beyond_dstc:
-            wanted = tuple([pair for pair in wanted if pair[0] != slot])
+            wanted = without(wanted, slot)
     excluded = [
         (slot, value)
         for slot, values in errand.belief.refused.items()

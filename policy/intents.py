@@ -33,7 +33,8 @@ class Intents(Struct, frozen=True):
     @property
     def questions(self) -> Acts:
         """Those that are still to be answered if the reply has to ask something first."""
-        when, where = [ActKind.WHEN] * self.has(*ABOUT_THE_TIME), [ActKind.NEAR] * self.has(*ABOUT_THE_WAY)
+        when = [ActKind.WHEN] if self.has(*ABOUT_THE_TIME) else []
+        where = [ActKind.NEAR] if self.has(*ABOUT_THE_WAY) else []
         return self.of(*_QUESTIONS, *when, *where)
 
     @property
@@ -46,4 +47,5 @@ NO_INTENTS = Intents()
 # Questions about one venue. A `request` among the intents is for the hours at a given time.
 ABOUT_THE_WAY = (ActKind.DISTANCE, ActKind.DIRECTIONS)
 ABOUT_THE_TIME = (ActKind.IS_OPEN, ActKind.REQUEST)
+FREE_TEXT = (ActKind.ASK, ActKind.OUT_OF_SCOPE)  # questions that only the visitor's own words express
 _QUESTIONS = (*ABOUT_THE_WAY, *ABOUT_THE_TIME, ActKind.LIST, ActKind.HOW_MANY, ActKind.COMPARE, ActKind.ASK)

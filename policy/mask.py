@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from ontology.acts import BARE, DONTCARE, NAME, ActKind
 from ontology.schema import WHEREABOUTS, Role
 from policy.actions import INVITE, OFFER, REPEAT, REQUEST, SELECT, Action, examples, question, summary_actions
+from policy.goals import likely_acts
 from policy.situation import Situation
-from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT, LIKELY
+from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT
 
 
 def open_actions(situation: Situation) -> list[Action]:
@@ -23,9 +24,9 @@ def permitted(action: Action, situation: Situation) -> bool:
         return _may_invite(situation)
     kind, slot, _ = action
     top = situation.top(slot)
-    if kind == REQUEST and not situation.name and _has_said_enough(slot, situation):
-        return False
     if kind == REQUEST:
+        if not situation.name and _has_said_enough(slot, situation):
+            return False
         indifferent = top.value == DONTCARE and top.p > INDIFFERENT
         sensible = situation.applies(slot) and not indifferent and not _too_soon(slot, situation)
     else:
@@ -38,9 +39,11 @@ def still_to_ask(situation: Situation) -> list[str]:
     """Slots to request before a first offer. Any sooner, the venue would seem to be picked at random."""
     query, asked = situation.query, situation.errand.asked
     few = 1 if situation.line.noisy else FEW_VENUES  # a bad line may have lost what tells even two apart
-    if situation.matches.count <= few or not situation.afresh or situation.name or _had_the_chance(situation):
+    if situation.matches.count <= few or not situation.awaits_offer or situation.name:
         return []
-    covered = {slot for slot, top in situation.tops.items() if top.p > LIKELY}
+    if _was_invited(situation):
+        return []
+    covered = situation.settled
     covered.update([slot for slot in asked if asked[slot] >= situation.line.tries], dict(query.excluded))
     if len(covered) >= ENOUGH_SLOTS and (query.wanted or len(asked) > ENOUGH_SLOTS):
         return []
@@ -49,26 +52,27 @@ def still_to_ask(situation: Situation) -> list[str]:
 
 def _may_invite(situation: Situation) -> bool:
     """Any other wishes are asked for where a slot could be, once the visitor has said something."""
-    if situation.name or not (situation.afresh and situation.query.wanted):
+    if situation.name or not (situation.awaits_offer and situation.query.wanted):
         return False
     if situation.errand.invited >= situation.line.tries or situation.line.asked_twice:
         return False
-    if sum([situation.top(slot).p <= LIKELY for slot in situation.splits]) <= FEW_SLOTS:
+    if sum([not situation.is_settled(slot) for slot in situation.splits]) <= FEW_SLOTS:
         return False
     slots = examples(situation)
     return bool(slots) and situation.ontology.kind not in slots and not _has_said_enough(slots[0], situation)
 
 
-def _had_the_chance(situation: Situation) -> bool:
+def _was_invited(situation: Situation) -> bool:
     """Whether the visitor was asked for any other wishes, and has not just said a bare yes."""
-    likely = [act for act, p in situation.heard.items() if p > LIKELY] if situation.errand.invited else None
-    return likely is not None and bool(situation.query.wanted) and likely != [BARE[ActKind.AFFIRM]]
+    if not (situation.errand.invited and situation.query.wanted):
+        return False
+    return likely_acts(situation.heard) != [BARE[ActKind.AFFIRM]]
 
 
 def _has_said_enough(slot: str, situation: Situation) -> bool:
-    """Whoever asks for the nearest has. So has a person who is clearly heard, and has narrowed it down.
+    """Whether the slot needs no question: the nearest is wanted, or a person heard clearly has narrowed it.
 
-    Such a person is never asked about a landmark or an amenity, which they would have named if it mattered.
+    Such a person would have named a landmark or an amenity that mattered, and if located gets the nearest.
     """
     wanted, ontology = situation.query.wanted, situation.ontology
     if situation.by_distance:
@@ -77,12 +81,11 @@ def _has_said_enough(slot: str, situation: Situation) -> bool:
         return False
     if slot == ontology.kind:
         return ontology.slot_for(Role.CUISINE) in dict(wanted)
-    if situation.visit.location and ontology.informable[slot].role in WHEREABOUTS:
-        return True  # the nearest will be offered
-    answered = situation.errand.asked.keys() | {s for s, top in situation.tops.items() if top.p > LIKELY}
-    is_narrow = len(answered) >= ENOUGH_SLOTS or situation.matches.count <= FEW_VENUES
-    is_narrow = is_narrow or _had_the_chance(situation)
-    return is_narrow or ontology.informable[slot].role in (Role.LANDMARK, Role.FLAG)
+    role = ontology.role_of(slot)
+    if role in (Role.LANDMARK, Role.FLAG) or (situation.visit.location and role in WHEREABOUTS):
+        return True
+    answered = situation.errand.asked.keys() | situation.settled
+    return len(answered) >= ENOUGH_SLOTS or situation.matches.count <= FEW_VENUES or _was_invited(situation)
 
 
 def _too_soon(slot: str, situation: Situation) -> bool:
@@ -97,7 +100,7 @@ def _too_soon(slot: str, situation: Situation) -> bool:
     if ontology.informable[slot].role is Role.LANDMARK:
         before = (ontology.kind, ontology.slot_for(Role.AREA)) if situation.line.noisy else situation.splits
     return any(
-        other != slot and other not in situation.errand.asked and situation.top(other).p <= LIKELY
+        other != slot and other not in situation.errand.asked and not situation.is_settled(other)
         for other in before
         if other in situation.splits
     )

@@ -6,7 +6,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from db.index import Matches
-from db.query import Pairs
+from db.query import Pairs, without
 from db.town import origin_at
 from db.venue import Venue
 from language.understanding.tokens import bare_words
@@ -20,7 +20,14 @@ from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
 from policy.ranking import best_match, leading, possible_match
 from policy.routes import metres_between
-from policy.thresholds import BETTER_FIT, BRANCH_QUESTIONS, FAR, LIKELY, LONGEST_UNASKED, MOST_OPTIONS
+from policy.thresholds import (
+    BETTER_FIT,
+    BRANCH_QUESTIONS,
+    FAR,
+    LONGEST_MINOR_WORD,
+    LONGEST_UNASKED,
+    MOST_OPTIONS,
+)
 
 COUNT = "count"  # the slot of an `inform` that says how many venues there are
 _SOONEST_GIVEN_UP = (Role.AREA, Role.LANDMARK, Role.PRICE, Role.RATING)  # rather than a diet or a need
@@ -31,7 +38,7 @@ def offer(context: Context) -> Decision:
     if name := _name_sought(context):
         return _by_name(context, name)
     sought, errand, current = context.sought, context.errand, context.venue
-    if current and context.browsing and not errand.wants_another:
+    if current and context.keeps_venue:
         better = _better_fit(context, current)
         return describe(context, better, sought) if better else answer(context, current, sought)
     seen = already_seen(context)
@@ -39,10 +46,8 @@ def offer(context: Context) -> Decision:
         return describe(context, venue, sought)
     spent = list(islice(context.matches, len(seen) + 1))  # one may be the point that is measured from
     # Under a new search, a venue that was offered for an earlier one is news.
-    if sought != errand.search and (
-        venue := next((v for v in spent if v.id in seen and v is not current), None)
-    ):
-        return describe(context, venue, sought)
+    if sought != errand.search and (earlier := [v for v in spent if v.id in seen and v is not current]):
+        return describe(context, earlier[0], sought)
     none_known = (*apology(context), *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in spent])
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
@@ -84,17 +89,18 @@ def apology(context: Context) -> Acts:
     acts = [Act(ActKind.CANTHELP, *pair) for pair in query.wanted]
     acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in exclusions(context)]
 
-    def promise(act: Act) -> tuple[bool, bool, bool, bool, int]:
-        pair, is_wanted = (act.slot, act.value), act.kind == ActKind.CANTHELP
-        wanted = tuple(other for other in query.wanted if other[0] != act.slot or not is_wanted)
-        excluded = tuple(other for other in query.excluded if other != pair)
+    def gain(act: Act) -> tuple[bool, bool, bool, bool, int]:
+        """What giving up this constraint would do, weightiest first."""
+        is_wanted = act.kind == ActKind.CANTHELP
+        wanted = without(query.wanted, act.slot) if is_wanted else query.wanted
+        excluded = tuple(pair for pair in query.excluded if pair != (act.slot, act.value))
         freed = town.find(query._replace(wanted=wanted, excluded=excluded)).count - context.matches.count
         hopeless = is_wanted and not town.search(tuple(p for p in query.wanted if p[0] == act.slot)).count
-        role = context.ontology.by_name[act.slot].role
+        role = context.ontology.role_of(act.slot)
         is_minor = context.visit.beyond_dstc and role in _SOONEST_GIVEN_UP
         return hopeless, freed > 0, is_wanted and role is not Role.KIND, is_minor, freed
 
-    first = max(acts, key=promise, default=Act(ActKind.CANTHELP))
+    first = max(acts, key=gain, default=Act(ActKind.CANTHELP))
     when = zip((DAY, TIME), context.errand.when or (), strict=False)
     times = [Act(ActKind.WHEN, name, value) for name, value in when if value]
     return (first, *[act for act in acts if act != first], *times)
@@ -122,30 +128,33 @@ def _better_fit(context: Context, venue: Venue) -> Venue | None:
 
 def _name_sought(context: Context) -> str | None:
     """A bare "another one" after a venue of a chain asks for the next branch."""
-    last = dict(context.errand.search).get(NAME)
+    last = context.errand.name_sought
     if context.name or not (last and context.errand.wants_another) or context.query.wanted:
         return context.name
     return last if leading(context, context.town.called(last), already_seen(context)) else None
 
 
 def _by_name(context: Context, name: str) -> Decision:
-    search: Pairs = ((NAME, name),)
-    matches = branches = context.town.called(name)
-    if not matches.count:
+    """The venue of that name or, where several have it, a question that tells them apart."""
+    if not (branches := context.town.called(name)).count:
         return Decision((Act(ActKind.CANTHELP, NAME, name),), "No venue has that name now.")
-    for pair in context.query.wanted if matches.count > 1 and not context.intents.referred else ():
-        if pair[0] not in dict(search) and (narrowed := context.town.search((*search, pair))).count:
-            search, matches = (*search, pair), narrowed
+    search: Pairs = ((NAME, name),)
+    matches = branches
+    if branches.count > 1 and not context.intents.referred:
+        for pair in context.query.wanted:
+            if pair[0] not in dict(search) and (narrowed := context.town.search((*search, pair))).count:
+                search, matches = (*search, pair), narrowed
     current, wants_another = context.venue, context.errand.wants_another
     if current and not wants_another and not context.town.unmet(current, search):
         return answer(context, current, search, _introduction(context, current, branches))
-    if matches.count > 1 and not wants_another and (slot := _telling_slot(context, matches)):
+    is_ambiguous = matches.count > 1 and not wants_another
+    if is_ambiguous and (slot := _telling_slot(context, matches)):
         count = Act(ActKind.INFORM, COUNT, str(matches.count))
         choices = options_in(context.ontology.by_name[slot], matches) if context.visit.beyond_dstc else ()
         acts = (Act(ActKind.IMPLICIT_CONFIRM, NAME, name), count, *choices, Act(ActKind.REQUEST, slot))
         return Decision(acts, "Several venues have that name.", postponed=context.intents.questions)
     [venue] = leading(context, matches, already_seen(context)) or matches.page(0, 1)
-    if matches.count > 1 and not wants_another and _are_one_sight(context, matches):
+    if is_ambiguous and _are_one_sight(context, matches):
         venue = max(matches.sample, key=lambda each: len(each.fields))
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
@@ -156,17 +165,14 @@ def _by_name(context: Context, name: str) -> Decision:
 
 def _was_said(context: Context, venue: Venue) -> bool:
     """Whether the venue is beyond doubt the one named: the words have all its name, or it had come up."""
-    if (
-        context.turn.source != "words"
-        or not context.understood.names_a_venue
-        or context.intents.has(ActKind.REFER)
-    ):
+    is_decoded = context.turn.source == "words" and context.understood.names_a_venue
+    if not is_decoded or context.intents.has(ActKind.REFER) or venue.id in dict(context.visit.mentioned):
         return True
-    has_come_up = venue.id in dict(context.visit.mentioned) or fold(venue.name) in [
-        fold(a.value) for a in context.last.acts
-    ]
+    if any(fold(act.value) == fold(venue.name) for act in context.last.acts):
+        return True
     heard = "".join(word for text, _ in context.turn.words for word in bare_words(text))
-    return has_come_up or all(word in heard for word in bare_words(venue.name.partition("(")[0]) if word[3:])
+    words = bare_words(venue.name.partition("(")[0])
+    return all(word in heard for word in words if len(word) > LONGEST_MINOR_WORD)
 
 
 def _without_verdict(acts: Acts) -> Acts:
@@ -194,12 +200,11 @@ def _are_one_sight(context: Context, matches: Matches) -> bool:
 
 def _telling_slot(context: Context, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the visitor has not answered."""
-    slots = context.ontology.informable
-    origin = context.query.origin
+    slots, origin = context.ontology.informable, context.query.origin
     is_placed = origin and (origin.name == HERE or context.intents.anchor or context.describes)
     splitting = () if is_placed or _are_one_sight(context, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
-        unanswered = context.top(slot).p <= LIKELY and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
+        unanswered = not context.is_settled(slot) and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
         if unanswered and options_in(slots[slot], matches)[1:] and permitted(Action(REQUEST, slot), context):
             return slot
     return None

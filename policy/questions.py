@@ -22,12 +22,12 @@ from policy.thresholds import (
     FOR_A_REQUEST,
     FOR_A_SEARCH,
     LIKELY,
+    SAME_NAME,
+    SHORTEST_QUESTION,
     SUGGESTING,
     Bar,
 )
 
-_SAME_NAME = 75  # of 100
-_SHORTEST_QUESTION = 3  # words, in a turn that has another reading
 _ASKING = (ActKind.ASK, ActKind.REQUEST, ActKind.CONFIRM, ActKind.IS_OPEN, ActKind.WHEN)
 
 
@@ -43,12 +43,13 @@ class Stored(NamedTuple):
 def look_up(context: Context) -> Stored | None:
     """The stored answer to the turn's words, if it beats the reply that the turn would otherwise get."""
     text, venue, slots = _words(context)[0].text, venue_asked_about(context), context.ontology.by_name
-    hours = context.ontology.slot_or_usual(Role.HOURS)
-    asked = [*context.asked_slots, *context.unrecorded, *[hours] * context.intents.has(*ABOUT_THE_TIME)]
+    asked = [*context.asked_slots, *context.unrecorded]
+    if context.intents.has(*ABOUT_THE_TIME):
+        asked.append(context.ontology.slot_or_usual(Role.HOURS))
     values = [venue.values(slot) if venue else () for slot in asked]
     asks = any(context.understood.kind_score(kind) > LIKELY for kind in _ASKING) or bool(context.unrecorded)
     bar = _bar(context, is_unanswered=asks and bool(venue) and not all(values))
-    if bar is not FOR_A_QUESTION and not context.intents.acts and len(text.split()) < _SHORTEST_QUESTION:
+    if bar is not FOR_A_QUESTION and not context.intents.acts and len(text.split()) < SHORTEST_QUESTION:
         return None
     fields, known = [slots[slot] for slot in asked if slot in slots], " ".join(map(" ".join, values))
     is_for_fields = bool(venue and fields and asks_only_for(text, fields, known, venue.name))
@@ -79,8 +80,7 @@ def _words(context: Context) -> Sequence[Scored]:
 
 def _bar(context: Context, is_unanswered: bool) -> Bar:
     understood, slots = context.understood, context.ontology.by_name
-    lacks_a_kind = any(act.slot == context.ontology.kind for act in understood.unknown)
-    if lacks_a_kind or context.intents.has(ActKind.ASK):
+    if understood.lacks(context.ontology.kind) or context.intents.has(ActKind.ASK):
         return FOR_A_QUESTION
     if context.describes:  # a flag alone, as in "where can I get wifi?", is hardly a search
         is_a_search = context.venue or not all(slots[slot].is_flag for slot, _ in context.query.wanted)
@@ -93,7 +93,7 @@ def _bar(context: Context, is_unanswered: bool) -> Bar:
 def venue_asked_about(context: Context) -> Venue | None:
     """The venue that the turn names or alone describes, or else the one under discussion."""
     intents = context.intents
-    if context.understood.names_a_venue and context.name:
+    if context.gives_name:
         return context.town.venues.get(offer(context).venue or "")
     if intents.unclear is not None or context.visit.undecided:
         return None
@@ -108,15 +108,16 @@ def _find(context: Context, owner: Venue | None, subject: Venue | None, bar: Bar
 
     What parking costs in town is not what it costs at a venue that the visitor names.
     """
-    language = context.turn.language or context.ontology.languages[0]
-    found = context.library.find(owner.id if owner else None, _words(context), language, bar.cosine)
+    found = context.library.find(
+        owner.id if owner else None, _words(context), context.turn.language, bar.cosine
+    )
     if not found or found.share < bar.share or found.meaning < bar.meaning:
         return None
     names = [act.value for act in context.understood.unknown if act.slot == NAME]
     if subject and not owner:
         if not found.has_its_subject:
             return None  # "when are last orders?" is about the bar, and not the last bus
-        names += [subject.name] if context.understood.names_a_venue or context.intents.referred else []
+        names += [subject.name] if context.points_at_venue else []
     if found.p == 1 or all(_speaks_of(found, owner, name) for name in names):
         return found
     return None if owner else found._replace(p=min(found.p, SUGGESTING.p))
@@ -124,7 +125,7 @@ def _find(context: Context, owner: Venue | None, subject: Venue | None, bar: Bar
 
 def _speaks_of(found: Found, owner: Venue | None, name: str) -> bool:
     """The name may be its venue's, misheard, or a word of the answer that was taken for a name."""
-    if owner and partial_ratio(fold(name), fold(owner.name)) >= _SAME_NAME:
+    if owner and partial_ratio(fold(name), fold(owner.name)) >= SAME_NAME:
         return True
     terms = load_vocabulary().terms
     named, written = terms(name), terms(f"{found.question} {found.answer.text} {owner.name if owner else ''}")
@@ -140,8 +141,7 @@ def _better(own: Found | None, general: Found | None, bar: Bar) -> Found | None:
 
 def _is_worth_suggesting(context: Context, found: Found) -> bool:
     """A question in another language would not be understood."""
-    ontology = context.ontology
-    if (found.answer.language or ontology.language) != (context.turn.language or ontology.languages[0]):
+    if (found.answer.language or context.ontology.language) != context.turn.language:
         return False
     return found.p >= SUGGESTING.p and found.share >= SUGGESTING.share and found.has_its_subject
 
@@ -150,6 +150,5 @@ def _holds_more(context: Context, text: str) -> bool:
     """Whether another sentence describes a search, or asks for a field that the question is not about."""
     slots = context.ontology.by_name
     fields = [slot for slot in context.asked_slots if slot in slots and not slots[slot].is_flag]
-    return bool(re.search(r"[.?!;,] +\w", text)) and (
-        bool(fields) or (context.describes and context.intents.has(ActKind.ASK))
-    )
+    has_two_parts = re.search(r"[.?!;,] +\w", text)
+    return bool(has_two_parts and (fields or (context.describes and context.intents.has(ActKind.ASK))))

@@ -30,16 +30,15 @@ def leading(context: Context, matches: Matches, seen: Collection[str], limit: in
     """
     origin, declined = context.query.origin, context.errand.declined
     spare, fresh = 0 if context.by_distance else len(declined), []
-    if point := origin or (context.visit.location if context.visit.in_words else None):
+    if centre := context.centre:
         seen = {*seen, origin.venue} if origin else seen
-        nearest = matches.nearest(point[0], point[1], len(seen) + spare + limit)
+        nearest = matches.nearest(*centre, len(seen) + spare + limit)
         fresh = [venue for venue in nearest if venue.id not in seen]
     lost = () if fresh else context.possibly_lost
     spare += MOST_SEARCHES if lost else 0
     fresh = fresh or list(islice((venue for venue in matches if venue.id not in seen), spare + limit))
-    if preferred := meeting_wishes(context, matches, seen, spare + limit) or _as_called(
-        context, matches, seen
-    ):
+    preferred = meeting_wishes(context, matches, seen, spare + limit) or _as_called(context, matches, seen)
+    if preferred:
         fresh = preferred + [venue for venue in fresh if venue not in preferred]
 
     def demerits(venue: Venue) -> tuple[bool, int]:
@@ -81,9 +80,9 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
     """
     town, wanted, kind = context.town, context.query.wanted, context.ontology.kind
     matches = context.search(wanted, unknown_fits=True)
-    candidates = leading(context, matches, seen, MOST_SEARCHES) + (
-        [] if context.query.origin else matches.sample
-    )
+    candidates = leading(context, matches, seen, MOST_SEARCHES)
+    if not context.query.origin:
+        candidates += matches.sample
     unknown = {}
     for venue in candidates:
         unmet = town.unmet(venue, wanted)
@@ -103,11 +102,9 @@ def _seems_closed(context: Context, venue: Venue) -> bool:
 
 
 def _may_be_at(context: Context, key: str, slot: str, value: str) -> bool:
-    if context.ontology.by_name[slot].role not in WHEREABOUTS or not (
-        place := context.town.locate(slot, value)
-    ):
-        return True
-    return (metres_between(place, context.town.venues[key]) or 0) <= SAME_PLACE
+    """Whether the venue with this id might have the value, going by its coordinates if that is a place."""
+    place = context.town.locate(slot, value) if context.ontology.role_of(slot) in WHEREABOUTS else None
+    return not place or (metres_between(place, context.town.venues[key]) or 0) <= SAME_PLACE
 
 
 def _half_heard(context: Context) -> Iterator[Pairs]:

@@ -4,11 +4,12 @@ from db.distance import line_between
 from db.query import Origin
 from db.town import origin_at
 from db.venue import Venue
-from ontology.acts import HERE, Act, ActKind
+from ontology.acts import HERE, NEARBY, Act, ActKind
 from policy.context import Context
 from policy.thresholds import FAR, LONGEST_WALK, WALKED_IN_A_MINUTE
 
 FAR_AWAY = Act(ActKind.ROUTE, "far", "true")
+UNKNOWN_POSITION = NEARBY._replace(kind=ActKind.CANTHELP)  # a search has no point to be near
 UNKNOWN_ORIGIN = Act(ActKind.ROUTE, "unknown", "origin")
 UNKNOWN_DESTINATION = Act(ActKind.ROUTE, "unknown", "destination")
 
@@ -38,9 +39,7 @@ def starting_point(context: Context, venue: Venue | None = None) -> Origin | Non
     anchor = context.intents.anchor
     if context.intents.lost or (anchor and not (venue and anchor.venue == venue.id)):
         return anchor
-    visit, venues = context.visit, context.town.venues
-    earlier = [
-        origin_at(venues[errand.venue]) for errand in reversed(visit.earlier) if errand.venue in venues
-    ]
+    visit = context.visit
+    earlier = map(origin_at, context.town.with_ids(errand.venue for errand in reversed(visit.earlier)))
     points = [Origin(*visit.location, HERE) if visit.location else None, context.query.origin, *earlier]
     return next((point for point in points if point and not (venue and point.venue == venue.id)), None)

@@ -22,8 +22,8 @@ ORIGIN = "origin"  # in the record of a search, the name of the point that it me
 class Situation:
     """The errand under way, once the visitor's turn is in its belief.
 
-    `name` is the venue that they are probably asking for, and `venue` the one under discussion. `browsing`
-    says that they still mean that one, and `afresh` that nothing is yet on offer for what they describe.
+    `name` is the venue that they are probably asking for, and `venue` the one under discussion. `means_venue`
+    says that they still mean that one, and `awaits_offer` that nothing is yet on offer for what they want.
     """
 
     def __init__(self, town: Town, visit: Visit, heard: Heard, now: datetime | None = None) -> None:
@@ -38,15 +38,26 @@ class Situation:
         named = top.p > (NAME_ON_A_BAD_LINE if self.line.noisy else LIKELY) and top.value != DONTCARE
         self.name = top.value if named else None
         self.venue = None if visit.undecided else town.venues.get(self.errand.venue or "")
-        self.browsing = self.venue is not None and self._still_means(self.venue)
-        self.afresh = self.venue is None or (not self.browsing and self._has_left(self.venue))
+        self.means_venue = self.venue is not None and self._still_means(self.venue)
+        self.awaits_offer = self.venue is None or (not self.means_venue and self._has_left(self.venue))
 
     @property
     def by_distance(self) -> bool:
         """Whether the offer will be the nearest of all that fit."""
-        return bool(self.query.origin) and self.ontology.slot_for(Role.LANDMARK) not in dict(
-            self.query.wanted
-        )
+        landmark = self.ontology.slot_for(Role.LANDMARK)
+        return bool(self.query.origin) and landmark not in dict(self.query.wanted)
+
+    @property
+    def keeps_venue(self) -> bool:
+        """Whether the visitor still means the venue under discussion, and has not asked for another."""
+        return self.means_venue and not self.errand.wants_another
+
+    @property
+    def centre(self) -> tuple[float, float] | None:
+        """The point whose nearest venues come first: the one sought, or else the visitor's."""
+        if origin := self.query.origin:
+            return origin.lat, origin.lon
+        return self.visit.location if self.visit.in_words else None
 
     @property
     def sought(self) -> Pairs:
@@ -56,6 +67,14 @@ class Situation:
 
     def top(self, slot: str) -> Top:
         return self.tops.get(slot, NOTHING)
+
+    def is_settled(self, slot: str) -> bool:
+        """Whether one value of the slot, or indifference to it, is probable."""
+        return self.tops.get(slot, NOTHING).p > LIKELY
+
+    @property
+    def settled(self) -> set[str]:
+        return {slot for slot, top in self.tops.items() if top.p > LIKELY}
 
     def applies(self, slot: str) -> bool:
         return applicability(self.belief, slot, self.ontology) > LIKELY
@@ -91,7 +110,7 @@ class Situation:
         if not self.line.noisy or self.name:
             return {}
         found = self.splits | splits(self.matches, self.ontology.constraints).patchy
-        unsettled = [slot for slot in found if self.top(slot).p <= LIKELY and self.applies(slot)]
+        unsettled = [slot for slot in found if not self.is_settled(slot) and self.applies(slot)]
         return {
             slot: found[slot] for slot in sorted(unsettled, key=lambda s: -found[s].filled * found[s].miss)
         }
@@ -110,7 +129,7 @@ class Situation:
         """The slots that would tell these venues apart, in the order in which a guide would ask."""
         slots = self.ontology.informable
         found = splits(matches, self.ontology.constraints).usual
-        places = [s for s, top in self.tops.items() if top.p > LIKELY and slots[s].role in WHEREABOUTS]
+        places = [slot for slot in self.settled if slots[slot].role in WHEREABOUTS]
         if not places:
             return found
         # Once the visitor has said where, they are not asked to pick from a long list of local names too.
@@ -127,12 +146,12 @@ class Situation:
             return False
         if self.name:
             return venue.has(NAME, self.name)
-        unmet = town.unmet(venue, wanted)
         if self.by_distance and self.sought[-1] not in self.errand.search:
             return False
+        unmet = town.unmet(venue, wanted)
         return all(pair in self.errand.search and not venue.values(pair[0]) for pair in unmet)
 
     def _has_left(self, venue: Venue) -> bool:
         """Whether the venue was asked for by name, or is of another kind than is now wanted."""
         unmet = dict(self.town.unmet(venue, self.query.wanted))
-        return NAME in dict(self.errand.search) or self.ontology.kind in unmet
+        return bool(self.errand.name_sought) or self.ontology.kind in unmet

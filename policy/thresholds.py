@@ -29,11 +29,13 @@ WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is wort
 LONG_LIST = 30  # local names, from which a stranger cannot be asked to pick
 DECLINED_BEFORE_ASKING = 2  # venues turned down on a bad line, after which a lost wish is looked for
 LONGEST_ELLIPSIS = 5  # words, in a turn such as "and on Monday?" that asks the last question again
-MOST_SILENCES = 3
+MOST_SILENCES = 3  # running, at which the guide hangs up
+NOISE_TURNS = 4  # over which the noise of the line is averaged
 
 # Offers.
 MOST_SEARCHES = 12  # for a venue that also meets half-heard values
 LONGEST_UNASKED = 200  # characters of a description
+MOST_DETAILS = 2  # fields given for "tell me more"
 MOST_RECITED = 4  # fields that nobody has mentioned, on a bad line
 MOST_DECLINED = 8  # venues remembered as turned down
 MOST_ERRANDS = 8  # remembered
@@ -41,6 +43,7 @@ MOST_WISHES = 4  # remembered for an errand
 MOST_READ = 1000  # venues in whose descriptions and answers a wish is looked for
 MOST_COMPARED = 40  # of those that meet one of several wishes, for one that meets more
 MOST_NAMES_TRIED = 50  # that have the words of an unknown name in them
+LONGEST_MINOR_WORD = 3  # letters, in a word of a name that a visitor may leave out
 MOST_LISTED = 3  # venues read aloud
 MOST_OPTIONS = 6  # values read aloud
 
@@ -60,6 +63,8 @@ FOR_A_REQUEST = Bar(0.75, cosine=0.55, share=0.6, meaning=0.5)  # or whatever el
 FOR_A_SEARCH = Bar(0.8, cosine=0.7, share=0.85, meaning=0.8)  # which the decoder may have mistaken
 SUGGESTING = Bar(0.1, share=0.55)  # with "Do you mean…?"
 CLEARLY_THE_TOWNS = 0.3  # by which the town's answer must beat the venue's
+SHORTEST_QUESTION = 3  # words, in a turn that has another reading
+SAME_NAME = 75  # the similarity, of 100, at which an unknown name is the venue's, misheard
 
 # Distances, in metres.
 FAR = 2000

@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from db.query import Origin, Pairs
-from ontology.acts import Acts
+from ontology.acts import NAME, Acts
 from policy.thresholds import NOISY, TRIES_ON_A_BAD_LINE
 from tracker.belief import Belief
 
@@ -38,6 +39,15 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
         """The values that will do, if this one is the goal."""
         values = self.either.get(slot)
         return values if values and values[0] == value else (value,)
+
+    def believing(self, **fields: object) -> "Errand":
+        """The errand with these fields of its belief replaced."""
+        return replace(self, belief=replace(self.belief, **fields))
+
+    @property
+    def name_sought(self) -> str | None:
+        """The name by which its venue was found, if it was found by name."""
+        return dict(self.search).get(NAME)
 
 
 class Mention(NamedTuple):
@@ -80,6 +90,11 @@ class Visit(Struct, frozen=True, omit_defaults=True, gc=False):
     location: tuple[float, float] | None = None
     in_words: bool = False  # whether the front-end has sent words
     beyond_dstc: bool = False  # whether it has sent those, or any act that DSTC lacks
+
+    @property
+    def is_located(self) -> bool:
+        """Whether this is a person whose location is known, and who so gets the nearest venues first."""
+        return self.in_words and self.location is not None
 
     def errand_numbered(self, number: int) -> Errand | None:
         return next((errand for errand in (self.errand, *self.earlier) if errand.number == number), None)

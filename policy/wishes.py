@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from db.index import Matches
 from db.venue import Venue
 from ontology.acts import Act, ActKind
-from ontology.arguments import TEXT
+from ontology.arguments import TEXT, unchecked
 from policy.context import Context
 from policy.decision import Decision
 from policy.thresholds import MOST_COMPARED, MOST_READ
@@ -26,8 +26,8 @@ def wishes_met(context: Context, venue: Venue, wishes: Iterable[str] | None = No
 
 def to_read(context: Context, matches: Matches) -> list[Venue]:
     """Those whose names and entries are looked through, the nearest first."""
-    point = context.query.origin or (context.visit.location if context.visit.in_words else None)
-    return (matches.nearest(point[0], point[1], MOST_READ) if point else []) or matches.page(0, MOST_READ)
+    centre = context.centre
+    return (matches.nearest(*centre, MOST_READ) if centre else []) or matches.page(0, MOST_READ)
 
 
 def meeting_wishes(context: Context, matches: Matches, seen: Collection[str], limit: int) -> list[Venue]:
@@ -65,15 +65,11 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
                 if sentence and (quote := Act(ActKind.QUOTE, TEXT, sentence)) not in quotes:
                     quotes.append(quote)
     owed = [wish for wish in errand.wishes if wish in unmet and wish not in fresh and _was_met(context, wish)]
-    settled = {_unchecked(wish) for wish in met - unmet}
+    settled = {unchecked(wish) for wish in met - unmet}
     said = [act for act in (*acts, *quotes) if act not in settled]
-    return replace(decision, acts=(*map(_unchecked, owed), *said))
+    return replace(decision, acts=(*map(unchecked, owed), *said))
 
 
 def _was_met(context: Context, wish: str) -> bool:
     last = context.town.venues.get(next(reversed(context.visit.offered(context.errand)), ""))
     return bool(last and context.library.quote(last, wish))
-
-
-def _unchecked(wish: str) -> Act:
-    return Act(ActKind.UNCHECKED, "wish", wish)

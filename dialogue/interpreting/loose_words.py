@@ -37,7 +37,7 @@ def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
     slot = town.ontology.informable.get(act.slot)
     if not (slot and act.kind in _POINTING and slot.role in _NAMING) or slot.spelling(act.value):
         return act
-    venues = [town.venues[key] for key, _ in visit.mentioned if key in town.venues]
+    venues = town.with_ids(key for key, _ in visit.mentioned)
     if len(names := {venue.name for venue in venues if is_part_of(act.value, venue.name)}) != 1:
         return act
     is_a_point = act.kind == ActKind.NEAR or slot.role is Role.LANDMARK
@@ -49,11 +49,10 @@ def _with_narrower_kind(acts: Acts, town: Town, visit: Visit) -> Acts:
 
     A visitor needs one bed, but once a sight or a meal is settled, another may be wanted.
     """
-    slot = town.ontology.informable.get(town.ontology.kind)
-    group = next(
-        (a for a in acts if slot and a[:2] == (ActKind.INFORM, slot.name) and a.value in slot.groups), None
-    )
-    if not (slot and group) or kind_of(town, visit.errand, LIKELY) not in slot.groups[group.value]:
+    if not (slot := town.ontology.informable.get(town.ontology.kind)):
+        return acts
+    group = next((a for a in acts if a[:2] == (ActKind.INFORM, slot.name) and a.value in slot.groups), None)
+    if not group or kind_of(town, visit.errand, LIKELY) not in slot.groups[group.value]:
         return acts
     rest = [act for act in acts if act != group]
     if any(act.kind in _MOVING_ON or act.value == HERE for act in rest):

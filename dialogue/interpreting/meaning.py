@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from db.town import Town
 from dialogue.errands import kind_of
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
-from ontology.arguments import POSITION
+from ontology.arguments import POSITION, unchecked
 from ontology.hypotheses import Hypothesis, Understood
+from ontology.schema import Role
 from policy.context import UserTurn
 from policy.intents import Intents
 from policy.thresholds import LIKELY, LONGEST_ELLIPSIS, UNDERSTOOD
@@ -47,6 +48,10 @@ class Meaning:
     def wants_another(self) -> bool:
         return REQALTS in self._added or self.heard.score(REQALTS) > LIKELY
 
+    @property
+    def request_hours(self) -> Act:
+        return Act(ActKind.REQUEST, self.ontology.slot_or_usual(Role.HOURS))
+
     def states(self, *slots: str) -> bool:
         return any(act.slot in slots for act in self.stated)
 
@@ -84,7 +89,7 @@ class Meaning:
 
     def admit(self, wish: str) -> None:
         """Have the reply say that a wish, or one about the slot so named, cannot be checked."""
-        self.note(asides=(*self.intents.asides, Act(ActKind.UNCHECKED, "wish", wish)))
+        self.note(asides=(*self.intents.asides, unchecked(wish)))
 
     def for_the_tracker(self) -> Understood:
         """The list given its likely intents, which the tracker hears only as bare acts."""

@@ -7,14 +7,13 @@ from msgspec.structs import replace
 from db.query import Origin
 from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import point_of, value_of
-from ontology.acts import HERE, NAME, NEARBY, Act, ActKind, Acts
+from ontology.acts import HERE, NAME, Act, ActKind, Acts
 from ontology.arguments import POSITION, Comparison, Position
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
-from policy.intents import ABOUT_THE_WAY
+from policy.intents import ABOUT_THE_WAY, FREE_TEXT
+from policy.routes import UNKNOWN_POSITION
 from policy.situation import Situation
 from policy.visit import Errand
-
-_LOST = NEARBY._replace(kind=ActKind.CANTHELP)
 
 
 def same_as(turn: Meaning) -> None:
@@ -58,20 +57,20 @@ def point(turn: Meaning) -> None:
 def placed(errand: Errand, turn: Meaning) -> Errand:
     """With its point. "Near the castle" replaces an earlier "in the north", or an earlier name."""
     intents, slots = turn.intents, turn.ontology.informable
-    if not intents.anchor or intents.has(*ABOUT_THE_WAY, ActKind.ASK, ActKind.OUT_OF_SCOPE):
+    if not intents.anchor or intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
         return errand
     earlier = [] if intents.referred else [name for name in slots if not turn.states(name)]
     replaced = [name for name in earlier if name == NAME or slots[name].role in WHEREABOUTS]
     goals = {slot: goal for slot, goal in errand.belief.goals.items() if slot not in replaced}
     venue = errand.venue if intents.referred or intents.has(ActKind.COMPARE) or turn.wants_another else None
-    return replace(errand, origin=intents.anchor, venue=venue, belief=replace(errand.belief, goals=goals))
+    return replace(errand.believing(goals=goals), origin=intents.anchor, venue=venue)
 
 
 def _implied(turn: Meaning) -> Acts:
     """The `near` that a turn has by another name: a place stated, or "here" for "anything closer"."""
     visit, is_closer = turn.visit, turn.intents.argument(ActKind.COMPARE) == Comparison.NEAR
     roles = _starting_roles(turn, is_closer)
-    if starts := [act for act in turn.stated if turn.ontology.by_name[act.slot].role in roles]:
+    if starts := [act for act in turn.stated if turn.ontology.role_of(act.slot) in roles]:
         turn.drop(*starts)
         return tuple(act._replace(kind=ActKind.NEAR) for act in starts)
     is_a_search = turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:]
@@ -81,7 +80,7 @@ def _implied(turn: Meaning) -> Acts:
 
 def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
     """Of the slots whose values are no wishes in this turn, as in "how far is it from the castle?"."""
-    if turn.said.acts == (_LOST,):
+    if turn.said.acts == (UNKNOWN_POSITION,):
         return (Role.NAME,)  # it says where the visitor is
     if turn.states(turn.ontology.kind) or not (is_closer or turn.intents.has(*ABOUT_THE_WAY)):
         return ()
@@ -91,8 +90,7 @@ def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
 
 def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:
     """ "Nearby" is by the point sought. Failing that, "another nearby" is by the venue on offer."""
-    is_named = NAME in dict(turn.visit.errand.search)
-    sought = None if is_named else Situation(turn.town, turn.visit, {}).query.origin
+    sought = None if turn.visit.errand.name_sought else Situation(turn.town, turn.visit, {}).query.origin
     return sought or (venue if turn.wants_another else None)
 
 

@@ -33,17 +33,16 @@ def postponed(turn: Meaning) -> None:
 
 def of_another_venue(turn: Meaning) -> None:
     """ "And the Tate?" asks again what was just asked of another venue, though not for a yes or a no."""
-    said, acts = turn.said, [act for act in turn.heard.best if act.kind not in _ASIDES]
+    said, acts = turn.said, _substance(turn)
     only_points = len(acts) == 1 and (acts[0] in turn.names or acts[0].kind == ActKind.REFER)
     if not (turn.visit.in_words and only_points and said.venue) or acts[0].value in _names(turn):
         return
     if acts[0].slot == turn.ontology.kind or UNKNOWN_ORIGIN in said.acts:
         return
-    hours = Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS))
-    is_timed = Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN)
+    timed = _about_hours(turn) if Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN) else []
     for act in said.asked:
-        if is_timed and (act == hours or act.kind == ActKind.IS_OPEN):
-            turn.intend(hours)
+        if act in timed:
+            turn.intend(turn.request_hours)
         elif act.kind in (ActKind.REQUEST, ActKind.CONFIRM):
             turn.add(Act(ActKind.REQUEST, act.slot))
         elif act.kind in (*ABOUT_THE_WAY, ActKind.NEAR, ActKind.WHEN):
@@ -52,7 +51,7 @@ def of_another_venue(turn: Meaning) -> None:
 
 def of_another_time(turn: Meaning) -> None:
     """ "And on Monday?" asks again about the hours."""
-    asked, acts = Intents(turn.said.asked), [act for act in turn.heard.best if act.kind not in _ASIDES]
+    asked, acts = Intents(turn.said.asked), _substance(turn)
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
     if only_times and turn.is_short and turn.said.venue and (question := _about_hours(turn)):
         turn.drop(REQALTS)
@@ -60,10 +59,14 @@ def of_another_time(turn: Meaning) -> None:
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
 
 
+def _substance(turn: Meaning) -> list[Act]:
+    """The acts of the best hypothesis, less an "okay", a "thanks" or a "what about"."""
+    return [act for act in turn.heard.best if act.kind not in _ASIDES]
+
+
 def _about_hours(turn: Meaning) -> list[Act]:
-    """The last question, if that is what it was about."""
-    hours = Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS))
-    return [act for act in turn.said.asked if act == hours or act.kind == ActKind.IS_OPEN]
+    """The visitor's last question, if it was about the hours."""
+    return [act for act in turn.said.asked if act == turn.request_hours or act.kind == ActKind.IS_OPEN]
 
 
 def one_that_does(turn: Meaning) -> None:
@@ -88,8 +91,7 @@ def for_a_field(turn: Meaning) -> None:
     """A question that a field of the venue answers is a request for it, whatever the town calls the field."""
     question, ontology = turn.intents.argument(ActKind.ASK), turn.ontology
     venue = turn.town.venues.get(turn.visit.errand.venue or "")
-    is_elsewhere = any(act.slot == NAME for act in turn.heard.unknown)
-    if not (question and (venue or turn.names or turn.visit.undecided)) or is_elsewhere:
+    if not (question and (venue or turn.names or turn.visit.undecided)) or turn.heard.lacks(NAME):
         return
     pointing = [act.value for act in turn.intents.of(ActKind.REFER)]
     name = next((act.value for act in turn.names), venue.name if venue else "")
@@ -117,4 +119,4 @@ def _want(turn: Meaning, slot: str, value: str) -> None:
 def _names(turn: Meaning) -> list[str]:
     """Of the venues that the last reply spoke of, or else of the one under discussion."""
     ids = [offer.venue for offer in turn.said.offers] or [turn.visit.errand.venue or ""]
-    return [turn.town.venues[key].name for key in ids if key in turn.town.venues]
+    return [venue.name for venue in turn.town.with_ids(ids)]

@@ -7,19 +7,20 @@ from dialogue.interpreting.meaning import Meaning
 from ontology.acts import BARE, NAME, Act, ActKind
 from ontology.arguments import MEALS, NOW, TIME
 from ontology.schema import Group, Role
-from policy.intents import ABOUT_THE_TIME
+from policy.intents import ABOUT_THE_TIME, FREE_TEXT
 from policy.thresholds import LIKELY
 from policy.visit import Errand
 
 
 def question_or_wish(turn: Meaning) -> None:
     """ "Is there a cafe open?" is a search, and "Pier 7 on Sunday?" a question."""
-    intents, hours = turn.intents, Act(ActKind.REQUEST, turn.ontology.slot_or_usual(Role.HOURS))
+    intents, hours = turn.intents, turn.request_hours
     describes = turn.stated != turn.names
     is_a_search = describes or (turn.visit.undecided and not turn.stated)
     if intents.has(ActKind.IS_OPEN) and is_a_search and not intents.has(ActKind.REFER):
         turn.drop(BARE[ActKind.IS_OPEN])
-        turn.intend(*(() if any(intents.when) else [Act(ActKind.WHEN, TIME, NOW)]))
+        if not any(intents.when):
+            turn.intend(Act(ActKind.WHEN, TIME, NOW))
     elif intents.has(ActKind.WHEN) and not intents.has(ActKind.IS_OPEN):
         is_asked = hours in (*turn.heard.best, *turn.heard.ignored) or not any(intents.when)
         if is_asked or (turn.names and not describes):
@@ -46,10 +47,9 @@ def timed(errand: Errand, turn: Meaning) -> Errand:
     """With the time at which it should be open. "A room for tonight" is not about opening hours."""
     if not (_is_wanted(turn) and turn.ontology.slot_for(Role.HOURS)):
         return errand
-    kind = turn.ontology.informable.get(turn.ontology.kind)
-    is_a_bed = kind and kind_of(turn.town, errand, LIKELY) in kind.covered(Group.STAY)
+    is_a_bed = kind_of(turn.town, errand, LIKELY) in turn.ontology.kinds_in(Group.STAY)
     return errand if is_a_bed else replace(errand, when=turn.intents.when, venue=None)
 
 
 def _is_wanted(turn: Meaning) -> bool:
-    return any(turn.intents.when) and not turn.intents.has(*ABOUT_THE_TIME, ActKind.ASK, ActKind.OUT_OF_SCOPE)
+    return any(turn.intents.when) and not turn.intents.has(*ABOUT_THE_TIME, *FREE_TEXT)

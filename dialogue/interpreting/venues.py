@@ -60,8 +60,8 @@ def named_together(turn: Meaning) -> None:
 
 def _branch(turn: Meaning, described: list[Act]) -> list[Act]:
     """ "And the one in the old town?", after another of the same name."""
-    name = dict(turn.visit.errand.search).get(NAME)
-    is_placed = any(turn.ontology.by_name[act.slot].role in WHEREABOUTS for act in described)
+    name = turn.visit.errand.name_sought
+    is_placed = any(turn.ontology.role_of(act.slot) in WHEREABOUTS for act in described)
     acts = [Act(ActKind.INFORM, NAME, name), *described] if name and is_placed else []
     return acts if acts and _having(turn, acts).count else []
 

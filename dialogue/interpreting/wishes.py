@@ -4,16 +4,11 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from db.query import without
 from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
 from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import (
-    CHILDREN_WELCOME,
-    CHILDRENS_PLACES,
-    FOR_CHILDREN,
-    INDOOR_PLACES,
-    Comparison,
-)
+from ontology.arguments import CHILDREN_WELCOME, CHILDRENS_PLACES, FOR_CHILDREN, INDOOR_PLACES, Comparison
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
@@ -51,14 +46,13 @@ def for_children(turn: Meaning) -> None:
 
 def indoors(turn: Meaning) -> None:
     """A sight for a rainy day is of a kind that has a roof. The wish itself still cannot be checked."""
-    slot = turn.ontology.informable.get(turn.ontology.kind)
-    if not (slot and any(is_for_shelter(act.value) for act in turn.intents.of(ActKind.WISH))):
+    if not any(is_for_shelter(act.value) for act in turn.intents.of(ActKind.WISH)):
         return
-    kinds = _open_to(turn, INDOOR_PLACES)
-    is_a_sight = turn.states(slot.name) or turn.kind in (None, *slot.covered(Group.SEE))
-    has_a_roof = turn.kind in kinds and slot.name not in turn.visit.errand.either
+    slot, kinds = turn.ontology.kind, _open_to(turn, INDOOR_PLACES)
+    is_a_sight = turn.states(slot) or turn.kind in (None, *turn.ontology.kinds_in(Group.SEE))
+    has_a_roof = turn.kind in kinds and slot not in turn.visit.errand.either
     if kinds and is_a_sight and not has_a_roof:
-        turn.accept(slot.name, *kinds)
+        turn.accept(slot, *kinds)
 
 
 def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:
@@ -72,14 +66,15 @@ def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:
 
 def better(turn: Meaning) -> None:
     """ "Anything cheaper" wants any price below that of the venues on offer."""
-    by, visit, venues = turn.intents.argument(ActKind.COMPARE), turn.visit, turn.town.venues
+    by, visit = turn.intents.argument(ActKind.COMPARE), turn.visit
     if not by or by == Comparison.NEAR or not turn.wants_another:
         return
     ids = [venue for venue, _ in visit.listed] if visit.undecided else [visit.errand.venue]
-    beaten_by = [better_than(venues[key], by, turn.ontology) for key in ids if key in venues]
-    values, (slot, _) = min(filter(None, beaten_by), key=len, default=()), scale_of(by, turn.ontology)
+    beaten_by = [better_than(venue, by, turn.ontology) for venue in turn.town.with_ids(ids)]
+    values = min(filter(None, beaten_by), key=len, default=())
+    slot, _ = scale_of(by, turn.ontology)
     situation = Situation(turn.town, visit, {})
-    others = tuple(pair for pair in situation.query.wanted if pair[0] != slot)
+    others = without(situation.query.wanted, slot)
     kind = turn.ontology.informable.get(turn.ontology.kind)
     is_a_bed = kind and turn.kind in kind.groups.get(Group.STAY, ()) and not turn.states(kind.name)
     any_bed = ((turn.ontology.kind, Group.STAY.value),)  # if no hotel is cheaper, a guest house will do

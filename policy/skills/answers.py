@@ -31,7 +31,7 @@ def stored_answer(context: Context) -> Decision | None:
     why = f"The stored question “{found.question}” is the one asked, with probability {found.p:.2f}."
     if not stored.is_whole:
         rest = (details(context) or search(context)).after((_answer(found.answer.id),))
-        return replace(rest, why=f"{why} {rest.why}")
+        return rest.because(f"{why} {rest.why}")
     if stored.is_sure:
         decision = Decision((_answer(found.answer.id), *waiting), why)
     else:
@@ -68,15 +68,15 @@ def wished_for(context: Context) -> Decision | None:
     if not intents.has(ActKind.WISH) or intents.has(ActKind.ALSO) or intents.referred or context.name:
         return None
     fitting = meeting_wishes(context, context.matches, already_seen(context), 1)
-    if context.venue and context.browsing and not context.errand.wants_another:
+    if context.venue and context.keeps_venue:
         fitting.insert(0, context.venue)
     best = max(fitting, key=partial(wishes_met, context), default=None)
     if not (best and wishes_met(context, best, [act.value for act in intents.of(ActKind.WISH)])):
         return None
     if intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND, ActKind.COMPARE, ActKind.BROWSE):
         fitting = meeting_wishes(context, context.matches, already_seen(context), MOST_LISTED) or [best]
-        return replace(in_brief(context, fitting, Occasion.LIST), why="These are said to meet the wish.")
-    return replace(describe(context, best, context.sought), why="It is said to meet the wish.")
+        return in_brief(context, fitting, Occasion.LIST).because("These are said to meet the wish.")
+    return describe(context, best, context.sought).because("It is said to meet the wish.")
 
 
 def described(context: Context) -> Decision | None:
@@ -88,8 +88,8 @@ def described(context: Context) -> Decision | None:
     if not (venue and (sentence := context.library.quote(venue, subject_of(question, venue.name)))):
         return None
     sought = context.errand.search if venue is context.venue else ((NAME, venue.name),)
-    quoted = about(context, venue, sought, [Act(ActKind.QUOTE, TEXT, sentence)])
-    return replace(quoted, why="Its entry speaks of that.")
+    quote = Act(ActKind.QUOTE, TEXT, sentence)
+    return about(context, venue, sought, [quote]).because("Its entry speaks of that.")
 
 
 def _answer(id_: str) -> Act:

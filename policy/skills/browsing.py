@@ -1,8 +1,8 @@
 """What the town has: its kinds of place, of food, or of anything else that can be searched."""
 
-from msgspec.structs import replace
-
+from db.query import without
 from ontology.acts import Act, ActKind, Occasion
+from ontology.arguments import unchecked
 from policy.context import Context
 from policy.decision import Decision
 from policy.offers import apology, options_in
@@ -17,19 +17,17 @@ def browse(context: Context) -> Decision | None:
     if any(act.kind == ActKind.BROWSE for act in context.understood.ignored) and not context.describes:
         return Decision(context.last.waiting, "The town has no such slot, as the reply admits.")
     is_open_ended = context.intents.has(ActKind.RECOMMEND) and not wanted and not context.query.origin
-    names = [act.slot for act in context.intents.of(ActKind.BROWSE)] or [ontology.kind] * is_open_ended
-    if not (slot := ontology.informable.get(names[0] if names else "")):
+    names = [act.slot for act in context.intents.of(ActKind.BROWSE)]
+    if not (slot := ontology.informable.get(names[0] if names else ontology.kind if is_open_ended else "")):
         return None
     members = {member for name, value in wanted if name == slot.name for member in slot.groups.get(value, ())}
     # Asked what else there is, a visitor does not mean within the wishes that they had of a hotel.
     rest = () if slot.name == ontology.kind and not context.describes else wanted
-    matches = context.search(tuple(pair for pair in rest if pair[0] != slot.name))
+    matches = context.search(without(rest, slot.name))
     if len(options := options_in(slot, matches, members)) == 1 and members and context.matches.count:
-        return replace(
-            in_brief(context, leading(context, context.matches, (), MOST_LISTED), Occasion.LIST),
-            why="They are all of one kind.",
-        )
+        venues = leading(context, context.matches, (), MOST_LISTED)
+        return in_brief(context, venues, Occasion.LIST).because("They are all of one kind.")
     if options:
         return Decision((*options, Act(ActKind.REQUEST, slot.name)), "The caller asked what there is.")
-    unchecked = (Act(ActKind.UNCHECKED, "wish", slot.name),)
-    return Decision(unchecked if matches.count else apology(context), "No venue that fits has such a value.")
+    acts = (unchecked(slot.name),) if matches.count else apology(context)
+    return Decision(acts, "No venue that fits has such a value.")

@@ -2,9 +2,10 @@
 
 from msgspec.structs import replace
 
+from db.query import without
 from db.venue import Venue
 from ontology.acts import Act, ActKind, Acts, Occasion
-from ontology.arguments import Comparison
+from ontology.arguments import Comparison, unchecked
 from ontology.schema import WHEREABOUTS, Ontology, Role
 from policy.context import Context
 from policy.decision import Decision
@@ -41,20 +42,26 @@ def better_than(venue: Venue, by: str, ontology: Ontology) -> tuple[str, ...] | 
 def comparison(context: Context) -> Decision | None:
     if not (argument := context.intents.argument(ActKind.COMPARE)):
         return None
-    by, visit, venues = Comparison(argument), context.visit, context.town.venues
-    ids = [key for key, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
-    origin = context.query.origin
-    offered = [venues[key] for key in ids if key in venues and not (origin and origin.venue == key)]
-    if not visit.listed and by is not Comparison.NEAR:  # not one in a part of town that has been given up
-        slots = context.ontology.by_name
-        places = tuple(pair for pair in context.query.wanted if slots[pair[0]].role in WHEREABOUTS)
-        offered = [venue for venue in offered if not context.town.unmet(venue, places)]
+    by = Comparison(argument)
+    offered = _offered(context, by)
     if len(offered) > 1 and not context.describes and not context.said(ActKind.REQALTS):
-        return replace(_among(context, offered, by), why="The caller asked to compare the venues offered.")
+        return _among(context, offered, by).because("The caller asked to compare the venues offered.")
     if context.understood.names_a_venue:
         return None  # with one venue there is nothing to compare, so it is described
     decision = kind_first(context) or (_closer(context) if by is Comparison.NEAR else _best(context, by))
-    return replace(decision, why=decision.why or "The caller asked for the best by one measure.")
+    return decision.because(decision.why or "The caller asked for the best by one measure.")
+
+
+def _offered(context: Context, by: Comparison) -> list[Venue]:
+    """The last list or the errand's latest venues, less the one that is measured from."""
+    visit, query = context.visit, context.query
+    ids = [key for key, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
+    venues = context.town.with_ids(key for key in ids if not (query.origin and query.origin.venue == key))
+    if visit.listed or by is Comparison.NEAR:
+        return venues
+    # Not one in a part of town that has been given up.
+    places = tuple(pair for pair in query.wanted if context.ontology.role_of(pair[0]) in WHEREABOUTS)
+    return [venue for venue in venues if not context.town.unmet(venue, places)]
 
 
 def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
@@ -67,12 +74,13 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         ranks = [metres_between(origin, venue) for venue in venues]
         evidence = {venue.id: tuple(route(origin, venue)) for venue in venues}
     else:
+        slot, _ = scale_of(by, context.ontology)
         beaten_by = [better_than(venue, by, context.ontology) for venue in venues]
         ranks = [None if values is None else len(values) for values in beaten_by]
-        evidence = {venue.id: tuple(facts(venue, [scale_of(by, context.ontology)[0]])) for venue in venues}
+        if all(rank is None for rank in ranks):
+            return Decision((unchecked(slot),))
+        evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
     known = [rank for rank in ranks if rank is not None]
-    if not known and by is not Comparison.NEAR:
-        return Decision(_unchecked(scale_of(by, context.ontology)[0]))
     if len(known) < len(venues):
         return in_brief(context, venues, Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
@@ -89,16 +97,16 @@ def _best(context: Context, by: Comparison) -> Decision:
     if current and wants_better and better_than(current, by, context.ontology) is not None:
         rest = [act for act in apology(context) if act.slot != slot] or [Act(ActKind.CANTHELP)]
         return Decision((*rest, Act(ActKind.COMPARE, "by", by)), "Nothing can beat the venue on offer.")
-    others = tuple(pair for pair in wanted if pair[0] != slot)
-    values = [value for value in scale if (slot, value) in wanted or others == wanted]
-    is_a_step = context.said(ActKind.REQALTS) and others != wanted  # "a bit cheaper" is not the cheapest
+    others, is_free = without(wanted, slot), slot not in dict(wanted)
+    values = [value for value in scale if is_free or (slot, value) in wanted]
+    is_a_step = context.said(ActKind.REQALTS) and not is_free  # "a bit cheaper" is not the cheapest
     for value in values[::-1] if is_a_step else values:
         if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
             return describe(context, found[0], context.sought, [slot])
     if current and wants_better:
         admitted = about(context, current, context.errand.search, facts(current, [slot]))
-        return replace(admitted if scale else Decision(_unchecked(slot)), leaves_search=True)
-    return _unmeasured(context, by) if others == wanted else offer(context)
+        return replace(admitted if scale else Decision((unchecked(slot),)), leaves_search=True)
+    return _unmeasured(context, by) if is_free else offer(context)
 
 
 def _unmeasured(context: Context, by: Comparison) -> Decision:
@@ -110,11 +118,7 @@ def _unmeasured(context: Context, by: Comparison) -> Decision:
     if by is Comparison.RATING:
         return picked(context) or replace(decision, acts=(*decision.acts, *facts(venue, [RATING])))
     admitted = replace(decision, acts=(*decision.acts, *facts(venue, [slot])))
-    return admitted if scale else decision.after(_unchecked(slot))
-
-
-def _unchecked(slot: str) -> Acts:
-    return (Act(ActKind.UNCHECKED, "wish", slot),)
+    return admitted if scale else decision.after((unchecked(slot),))
 
 
 def _closer(context: Context) -> Decision:

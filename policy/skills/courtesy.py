@@ -67,9 +67,8 @@ def never_mind(context: Context) -> Decision | None:
         return None
     if context.name or context.has_request:
         return None
-    return Decision(
-        ANYTHING_ELSE, "The caller withdrew what they had asked for.", occasion=Occasion.CANCELLED
-    )
+    why = "The caller withdrew what they had asked for."
+    return Decision(ANYTHING_ELSE, why, occasion=Occasion.CANCELLED)
 
 
 def small_talk(context: Context) -> Decision | None:
@@ -78,19 +77,17 @@ def small_talk(context: Context) -> Decision | None:
     last, understood = context.last, context.understood
     if last.is_apology and context.scored(ActKind.THANKYOU) >= PLAIN:
         return Decision(ANYTHING_ELSE, "The caller accepts that there is no such place.")
-    if last.question == ANYTHING_ELSE and (
-        context.venue or not context.matches.count or context.visit.beyond_dstc
-    ):
+    may_be_done = context.venue or not context.matches.count or context.visit.beyond_dstc
+    if last.question == ANYTHING_ELSE and may_be_done:
         # Something else may have been meant by an ignored act, but not by a stray one far down the list.
-        if (
-            context.scored(ActKind.NEGATE) > (PLAIN if understood.warnings else LIKELY)
-            and not understood.ignored
-        ):
+        enough = PLAIN if understood.warnings else LIKELY
+        if context.scored(ActKind.NEGATE) > enough and not understood.ignored:
             return Decision(GOODBYE, "The caller needs nothing else.")
         if context.said(ActKind.AFFIRM):
             return Decision(ANYTHING_ELSE, "The caller needs something else.", occasion=Occasion.MORE)
     is_pleasant = sum([p for act, p in context.heard.items() if act.kind in _PLEASANTRIES]) > LIKELY
     was_answered = context.visit.beyond_dstc and not last.question and last.acts != WELCOME
-    if is_pleasant and (was_answered or ((last.offers or last.acts == ANYTHING_ELSE) and context.browsing)):
+    has_a_venue = context.means_venue and (last.offers or last.acts == ANYTHING_ELSE)
+    if is_pleasant and (was_answered or has_a_venue):
         return Decision(ANYTHING_ELSE, "The caller seems content.")
     return None

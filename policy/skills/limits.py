@@ -1,7 +1,5 @@
 """What the guide does not know or cannot do, and who can help instead."""
 
-from msgspec.structs import replace
-
 from db.venue import Venue
 from language.answers.subjects import fields_asked, is_for_a_venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
@@ -9,6 +7,7 @@ from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import about, known
+from policy.intents import FREE_TEXT
 from policy.offers import offer
 
 WEBSITE = "website"
@@ -40,7 +39,7 @@ def admissions(context: Context, decision: Decision) -> Acts:
     intents = context.intents
     if not intents.acts or decision.answer or decision.suggested:
         return () if decision.leaves_search else intents.asides
-    is_quoted = any(act.kind == ActKind.QUOTE for act in decision.acts)
+    is_quoted = decision.of(ActKind.QUOTE)
     admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted]
     return (*admitted, *intents.asides)
 
@@ -48,24 +47,23 @@ def admissions(context: Context, decision: Decision) -> Acts:
 def whom_to_ask(context: Context) -> Decision | None:
     """A turn that has only admissions for an answer gets the phone number of the venue that it is about."""
     intents = context.intents
-    only_a_wish = intents.has(ActKind.WISH) and context.browsing and intents.of(ActKind.WISH) == intents.acts
-    if not (intents.has(*_ADMISSIONS) or only_a_wish) or context.describes or context.has_request:
-        return None
-    if context.errand.wants_another and only_a_wish:
+    only_a_wish = intents.has(ActKind.WISH) and intents.of(ActKind.WISH) == intents.acts
+    is_unanswered = intents.has(*FREE_TEXT) or (only_a_wish and context.keeps_venue)
+    if not is_unanswered or context.describes or context.has_request:
         return None
     why, venue, search = "Nothing stored answers that.", context.venue, context.errand.search
     otherwise = Decision(context.last.waiting, why)
-    if context.understood.names_a_venue and context.name:
+    if context.gives_name:
         if not (otherwise := offer(context)).venue:
             return otherwise
         venue, search = context.town.venues[otherwise.venue], otherwise.offers[0].search
-    elif not (venue and (intents.referred or context.browsing)):
+    elif not (venue and (intents.referred or context.means_venue)):
         return otherwise
     phone = known(venue, context.ontology.slots_for(Role.PHONE))
     if related := _related(context, venue):
-        return replace(about(context, venue, search, [*related, *phone], Occasion.RELATED), why=why)
+        return about(context, venue, search, [*related, *phone], Occasion.RELATED).because(why)
     if _is_for_the_venue(context) and (contact := phone or known(venue, [WEBSITE])):
-        return replace(about(context, venue, search, contact, Occasion.ASK_THEM), why=why)
+        return about(context, venue, search, contact, Occasion.ASK_THEM).because(why)
     return otherwise
 
 
@@ -79,12 +77,8 @@ def _related(context: Context, venue: Venue) -> list[Act]:
 
 def _is_for_the_venue(context: Context) -> bool:
     """The weather is not, nor is a place that the town lacks."""
-    if any(act.slot == NAME for act in context.understood.unknown):
+    if context.understood.lacks(NAME):
         return False
-    asked = context.intents.of(*_ADMISSIONS)
-    is_named = context.intents.referred or context.understood.names_a_venue
-    return (
-        is_named
-        or not asked
-        or any(not act.value or is_for_a_venue(act.value, act.kind == ActKind.ASK) for act in asked)
-    )
+    if context.points_at_venue or not (asked := context.intents.of(*FREE_TEXT)):
+        return True
+    return any(not act.value or is_for_a_venue(act.value, act.kind == ActKind.ASK) for act in asked)

@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from db.index import Matches
 from db.opening import hours_of
+from db.query import without
 from db.venue import Venue
 from ontology.acts import Act, ActKind, Acts, Occasion
 from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, brief, facts, meeting
+from policy.facts import about, brief, facts, relevant
 from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, exclusions, offer
 from policy.ranking import leading
@@ -23,7 +24,7 @@ def options(context: Context) -> Decision | None:
     intents = context.intents
     if intents.named:
         named = [context.town.venues[key] for key in intents.named]
-        return replace(in_brief(context, named, Occasion.LIST), why="The caller named several venues.")
+        return in_brief(context, named, Occasion.LIST).because("The caller named several venues.")
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
@@ -36,7 +37,7 @@ def options(context: Context) -> Decision | None:
     needs_no_count = goes_on or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
     listed = in_brief(context, venues, Occasion.LIST).after(_count(context) if is_counted else ())
-    return replace(listed, why="The caller asked for options.")
+    return listed.because("The caller asked for options.")
 
 
 def picks(context: Context) -> Decision | None:
@@ -50,7 +51,7 @@ def picked(context: Context) -> Decision | None:
     matches = context.search((*context.query.wanted, (slot, "true"))) if slot else None
     if not (matches and (venues := _unheard_of(context, matches))):
         return None
-    return replace(in_brief(context, venues, Occasion.PICK), why="The office recommends these.")
+    return in_brief(context, venues, Occasion.PICK).because("The office recommends these.")
 
 
 def two_errands(context: Context) -> Decision | None:
@@ -58,11 +59,8 @@ def two_errands(context: Context) -> Decision | None:
     number = context.intents.second_errand
     if number is None or not (second := context.visit.errand_numbered(number)):
         return None
-    turn = replace(context.turn, heard={})
-    first, then = (
-        offer(context),
-        offer(Context(context.town, replace(context.visit, errand=second), turn, context.chooser)),
-    )
+    visit, turn = replace(context.visit, errand=second), replace(context.turn, heard={})
+    first, then = offer(context), offer(Context(context.town, visit, turn, context.chooser))
     return Decision(first.acts + then.acts, "The caller gave two errands.", first.offers + then.offers)
 
 
@@ -80,8 +78,7 @@ def in_brief(
 ) -> Decision:
     """Each venue with a few facts, and any `extra` acts under its id. Namesakes are told apart."""
     ontology, origin = context.ontology, context.query.origin if context.by_distance else None
-    is_located = context.visit.in_words and context.visit.location
-    if context.intents.has(*ABOUT_THE_WAY) or (is_located and not origin):
+    if context.intents.has(*ABOUT_THE_WAY) or (context.visit.is_located and not origin):
         origin = starting_point(context)
     parts = []
     for venue in venues:
@@ -90,7 +87,7 @@ def in_brief(
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
             known = facts(venue, [slot] if venue.values(slot) or slot in context.asked_slots else [])
-            acts += meeting(context, known, context.query.wanted)
+            acts += relevant(context, known, context.query.wanted)
         if context.query.hours_may_be_unknown and not hours_of(venue, ontology):
             acts += facts(venue, ontology.slots_for(Role.HOURS))
         more = (extra or {}).get(venue.id) or (route(origin, venue)[:2] if origin else ())
@@ -103,8 +100,7 @@ def _some_of_each(context: Context) -> list[Venue]:
     """A list for "Thai or Greek" has both."""
     wanted = context.query.wanted
     slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
-    rest = tuple(pair for pair in wanted if pair[0] != slot)
-    each = [context.search((*rest, pair)) for pair in wanted if pair[0] == slot]
+    each = [context.search((*without(wanted, slot), pair)) for pair in wanted if pair[0] == slot]
     firsts = [venue for matches in each for venue in leading(context, matches, _heard_of(context))]
     venues = {venue.id: venue for venue in (*firsts, *_unheard_of(context, context.matches))}
     return list(venues.values())[:MOST_LISTED]

@@ -3,13 +3,13 @@
 import math
 from itertools import islice
 
-from ontology.acts import NAME, NEARBY, Act, ActKind, Acts, Occasion
+from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from policy.actions import REQUEST, Action, question
 from policy.context import Context
 from policy.decision import Decision
-from policy.intents import ABOUT_THE_WAY
+from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.mask import permitted
-from policy.routes import metres_between, starting_point
+from policy.routes import UNKNOWN_POSITION, metres_between, starting_point
 from policy.skills.courtesy import ANYTHING_ELSE
 from policy.skills.search import chosen
 from policy.thresholds import (
@@ -26,20 +26,19 @@ def unknown_value(context: Context) -> Decision | None:
     if not (unknown := context.understood.unknown):
         return None
     acts = tuple(Act(ActKind.CANTHELP, slot, value) for _, slot, value in unknown)
-    if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, context.ontology.kind]):
-        acts += tuple(
-            Act(ActKind.CANTHELP, *pair) for pair in context.query.wanted if pair[0] == context.ontology.kind
-        )
+    kind = context.ontology.kind
+    if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, kind]):
+        acts += tuple(Act(ActKind.CANTHELP, *pair) for pair in context.query.wanted if pair[0] == kind)
     names = _names_with(context, unknown[0]) if context.turn.source == "words" else []
     if not names:
         return Decision(acts, "The town has no such value.")
-    kind = ActKind.SELECT if names[1:] else ActKind.EXPLICIT_CONFIRM
-    question = tuple(Act(kind, NAME, name) for name in names)
+    asking = ActKind.SELECT if names[1:] else ActKind.EXPLICIT_CONFIRM
+    question = tuple(Act(asking, NAME, name) for name in names)
     # That one bar is called The Pharmacy does not give the town a pharmacy.
     is_chance = unknown[0].slot != NAME and len(names) == len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
     occasion = Occasion.NONE if names[1:] else Occasion.WHICH
-    return Decision(question, why, occasion=occasion, postponed=postponed).after(acts * is_chance)
+    return Decision(question, why, occasion=occasion, postponed=postponed).after(acts if is_chance else ())
 
 
 def _names_with(context: Context, unknown: Act) -> list[str]:
@@ -62,11 +61,11 @@ def _names_with(context: Context, unknown: Act) -> list[str]:
 
 def unknown_position(context: Context) -> Decision | None:
     """ "Near here", or near anything else, when nothing says where that is."""
-    if not context.intents.lost or context.intents.has(*ABOUT_THE_WAY, ActKind.ASK, ActKind.OUT_OF_SCOPE):
+    if not context.intents.lost or context.intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
         return None
     if context.matches.count == 1 and context.query.wanted and context.visit.beyond_dstc:
         return None  # the only one is the nearest
-    return Decision((NEARBY._replace(kind=ActKind.CANTHELP),), "There is no point to measure from.")
+    return Decision((UNKNOWN_POSITION,), "There is no point to measure from.")
 
 
 def silence(context: Context) -> Decision | None:
@@ -82,11 +81,10 @@ def not_understood(context: Context) -> Decision | None:
     understood = context.understood
     if sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
         return None
-    if context.intents.asides or (context.unrecorded and (context.browsing or context.visit.beyond_dstc)):
+    if context.intents.asides or (context.unrecorded and (context.means_venue or context.visit.beyond_dstc)):
         return None
-    if _is_leading(context) and any(
-        a.value and a.slot not in context.ontology.by_name for a in understood.ignored
-    ):
+    is_foreign = any(act.value and act.slot not in context.ontology.by_name for act in understood.ignored)
+    if is_foreign and _is_leading(context):
         return Decision(ANYTHING_ELSE, "That means nothing here, so hearing it again would not help.")
     return Decision((Act(ActKind.REPEAT), *_prompt(context)), "Nothing was understood.")
 
@@ -113,6 +111,5 @@ def _prompt(context: Context) -> Acts:
     """A question gives the visitor something to hold on to."""
     if _is_leading(context):
         return ()
-    return chosen(context).question or (
-        ANYTHING_ELSE if context.line.misses and not context.last.question else ()
-    )
+    is_stuck = context.line.misses and not context.last.question
+    return chosen(context).question or (ANYTHING_ELSE if is_stuck else ())

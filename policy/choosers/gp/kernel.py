@@ -97,7 +97,7 @@ def _whole_context(situation: Situation) -> list[float]:
         not count,
         min(math.log2(count or 1) / 6, 1.0),
         situation.venue is not None,
-        situation.browsing,
+        situation.means_venue,
         situation.errand.wants_another,
     ]
 

@@ -18,11 +18,11 @@ FLAG_WANTED = 1 / 3  # how likely a flag is to be wanted, beside any other slot
 
 def options(situation: Situation) -> Options:
     """The open actions and their features. Once a venue is on offer, offers do the confirming."""
-    if situation.matches.count and not (situation.afresh or situation.name):
+    if situation.matches.count and not (situation.awaits_offer or situation.name):
         return {OFFER: {}}
     found = _doubts(situation)
     unsaid: Features = {}
-    if situation.afresh and situation.matches.count and not situation.name:
+    if situation.awaits_offer and situation.matches.count and not situation.name:
         splits = situation.splits | situation.possibly_lost
         risks = _risks(situation, splits)
         asked, unsaid = situation.errand.asked, _unsaid(situation, splits, risks)
@@ -49,7 +49,7 @@ def _risks(situation: Situation, splits: dict[str, Split]) -> dict[str, float]:
     weights = {
         slot: split.filled * (FLAG_WANTED if slots[slot].is_flag else 1.0)
         for slot, split in splits.items()
-        if situation.top(slot).p <= LIKELY
+        if not situation.is_settled(slot)
     }
     total = sum(weights.values())
     return {slot: weight / total * splits[slot].miss for slot, weight in weights.items()}

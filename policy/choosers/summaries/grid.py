@@ -52,6 +52,6 @@ def region(first: float, second: float) -> str:
 def closeness(situation: Situation) -> str:
     """How many venues stand out. Those that meet the likely goals are all much likelier than the rest."""
     count = situation.town.called(situation.name).count if situation.name else situation.matches.count
-    if count <= 1 or situation.browsing:
+    if count <= 1 or situation.means_venue:
         return "one venue"
     return "a few venues" if count <= FEW_VENUES else "many venues"

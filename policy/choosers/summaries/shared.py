@@ -24,7 +24,7 @@ MOST_UNASKED = 2
 
 def options(situation: Situation) -> Options:
     """Its weights had not learned that a bad line loses constraints, so a rule holds a first offer back."""
-    splits = situation.splits if situation.afresh and not situation.name else {}
+    splits = situation.splits if situation.awaits_offer and not situation.name else {}
     asking = dict(requests(situation, splits, splits))
     found = {action: features for slot in situation.tops for action, features in checks(situation, slot)}
     found |= asking
@@ -43,7 +43,7 @@ def offer(situation: Situation) -> Features:
     doubt = 1 - math.prod([situation.tops[slot].p for slot, _ in situation.query.wanted])
     if not count:
         return {"offer nothing": 1.0, "offer nothing: doubt": doubt}
-    if situation.afresh:
+    if situation.awaits_offer:
         size = min(math.log2(count), 6) / 3
         return {
             f"offer first: {min(_known(situation), 4)} slots known": 1.0,
@@ -53,7 +53,7 @@ def offer(situation: Situation) -> Features:
             "offer first: venues × noise": size * situation.line.noise,
             "offer first: questions so far": min(sum(errand.asked.values()), MOST_QUESTIONS) / 4,
         }
-    stage = ("another" if errand.wants_another else "same") if situation.browsing else "instead"
+    stage = ("another" if errand.wants_another else "same") if situation.means_venue else "instead"
     misfit = 1 - situation.fit(situation.venue) if situation.venue else 0.0
     return {f"offer {stage}": 1.0, f"offer {stage}: doubt": doubt, f"offer {stage}: misfit": misfit}
 
@@ -75,7 +75,7 @@ def requests(
         p, times = situation.top(slot).p, asked.get(slot, 0)
         if p > LIKELY or times >= line.tries or not permitted(action, situation):
             continue
-        would_be_said = situation.ontology.by_name[slot].role in ALWAYS_SAID or p > WORTH_MENTIONING
+        would_be_said = situation.ontology.role_of(slot) in ALWAYS_SAID or p > WORTH_MENTIONING
         yield (
             action,
             {

@@ -12,7 +12,7 @@ def options(situation: Situation) -> Options:
     slots = situation.ontology.informable
     states = {slot: _state(situation, slot) for slot in slots}
     venues = closeness(situation) if situation.matches.count else "no venue"
-    stage = f"{venues}, {'under discussion' if situation.browsing else 'to offer'}"
+    stage = f"{venues}, {'under discussion' if situation.means_venue else 'to offer'}"
     known, confirmed = map(list(states.values()).count, ("known", "confirmed"))
     counts = f"{stage}, {known} known, {confirmed} confirmed"
     found: Options = {}
