@@ -33,6 +33,7 @@ class Guide:
     def load(
         cls, town: Town, policy: str = DEFAULT, tracker: Path | None = None, decoder: str = "cnet"
     ) -> "Guide":
+        """`policy` and `decoder` are names or files. `tracker` is a file of parameters."""
         return cls(town, load_system(policy, town.ontology, tracker), load_decoder(decoder, town.ontology))
 
     def with_town(self, town: Town) -> "Guide":
@@ -47,7 +48,7 @@ class Guide:
         language: str | None = None,
         first_language: str | None = None,
     ) -> tuple[State, Reply]:
-        """A `language` is kept to. A `first_language` lasts until the visitor speaks another."""
+        """The first state and reply. A `language` is kept to, a `first_language` until another is heard."""
         state = self._speaking(self._manager.start(location), language or first_language, keep=bool(language))
         return state, self._replier.reply(state, session, [])
 
@@ -82,10 +83,12 @@ class Guide:
         *,
         explain: bool = False,
     ) -> tuple[State, Reply]:
+        """A whole turn: `step`, and then `reply`."""
         step = self.step(state, utterance, system_acts, now, language)
         return step.state, self.reply(step, explain=explain)
 
     def reply(self, step: Step, session: str = "", explain: bool = False) -> Reply:
+        """The step's decision in words. `explain` adds the belief and the reasons."""
         reply = self._replier.reply(step.state, session, step.understood.warnings)
         if explain:
             reply["belief"] = self.belief(step.state)
@@ -97,7 +100,7 @@ class Guide:
         return reply
 
     def belief(self, state: State) -> BeliefReport:
-        """That of the errand under way."""
+        """The belief of the errand under way, as the API shows it."""
         belief = report(state.visit.errand.belief, self.town.ontology, self.system.tracker.priors)
         return as_searched(belief, self.town, state)
 

@@ -38,6 +38,7 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
 
 
 def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
+    """The errand with the venue that the reply offered for it, if there is one."""
     offers = [offer for offer in said.offers if offer.errand == errand.number]
     if not offers:
         return errand
@@ -47,9 +48,8 @@ def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
         errand = errand.believing(requested={})
     if errand.when and NAME in dict(offers[0].search):
         errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open
-    return replace(
-        errand, venue=None if offers[1:] else offers[0].venue, search=offers[0].search, wants_another=False
-    )
+    venue = None if offers[1:] else offers[0].venue
+    return replace(errand, venue=venue, search=offers[0].search, wants_another=False)
 
 
 def with_search_undone(visit: Visit, before: Visit, said: Decision) -> Visit:
@@ -63,12 +63,10 @@ def as_tracked(town: Town, said: Decision) -> Acts:
     """The reply as the tracker should take it. A museum, offered as an attraction, contradicts nothing."""
     if len(said.offers) > 1:
         return tuple(said.of(ActKind.OFFER)[:1])
-    if not said.offers:
+    if not (venue := town.venues.get(said.venue or "")):
         return said.acts
-    key, _, search = said.offers[0]
-    if key not in town.venues:
-        return said.acts
-    unmet = town.unmet(town.venues[key], search)
+    search = said.offers[0].search
+    unmet = town.unmet(venue, search)
     met = dict(pair for pair in reversed(search) if pair not in unmet)  # each slot's first value is its goal
     return tuple(
         Act(act.kind, act.slot, met[act.slot]) if act.kind == ActKind.INFORM and act.slot in met else act
@@ -131,8 +129,9 @@ def _line_after(line: Line, said: Decision, likely: list[Act], confidence: float
 
 
 def _turns_down(said: Decision, likely: list[Act]) -> bool:
-    """By asking for another, by a plain no to an introduction, or by insisting on what is unknown."""
-    if _REQALTS in likely or (said.offers and len(said.acts) > 2 and likely == [_NEGATE]):
+    """Whether the visitor asks for another, says no to an introduction, or insists on what is unknown."""
+    is_introduction = said.offers and len(said.acts) > 2  # more than a name and one answer
+    if _REQALTS in likely or (is_introduction and likely == [_NEGATE]):
         return True
     unknown = [act.slot for act in said.of(ActKind.MISSING_VALUE)]
     wanted = [pair for offer in said.offers for pair in offer.search if pair[0] in unknown]

@@ -72,9 +72,8 @@ class Manager(NamedTuple):
         decision = decide(context)
         situation: Situation = context
         if decision.leaves_search:
-            situation = Situation(
-                self.town, with_search_undone(context.visit, state.visit, state.said), {}, now
-            )
+            visit = with_search_undone(context.visit, state.visit, state.said)
+            situation = Situation(self.town, visit, {}, now)
         state = replace(
             state, turn=state.turn + 1, visit=situation.visit, said=decision, now=now, is_clear=is_clear
         )
@@ -108,7 +107,8 @@ class Manager(NamedTuple):
             if any(act.kind in VISIT_ACTS for act in intents):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
-        if visit.beyond_dstc and (said.asked or said.question or understood.ignored or said.is_apology):
+        # A plain act may lean on the last turn, as "the Tate" does after "which place do you mean?".
+        if visit.beyond_dstc and (said.asked or said.question or said.is_apology or understood.ignored):
             return self._interpret(visit, turn)
         return self._track(visit, turn)
 

@@ -19,9 +19,11 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
     """The venues mentioned that a reference could mean. Each act gives a position, or a slot and value."""
     position, wanted = _parts(acts)
     mentions = {mention.venue: mention for mention in visit.mentioned if mention.venue in town.venues}
-    fitting = [mention for key, mention in mentions.items() if not town.unmet(town.venues[key], wanted)]
-    if not fitting and (wider := _widened(town, wanted)) != wanted:
-        fitting = [mention for key, mention in mentions.items() if not town.unmet(town.venues[key], wider)]
+    for pairs in (wanted, _widened(town, wanted)):
+        if fitting := [
+            mention for key, mention in mentions.items() if not town.unmet(town.venues[key], pairs)
+        ]:
+            break
     pool = _pool(town, visit, said, fitting, 2 if position else 1)
     if position:
         return _at(position, pool, visit)
@@ -105,6 +107,7 @@ def _widened(town: Town, wanted: Pairs) -> Pairs:
 
 
 def _is_for(town: Town, errand: Errand, sought: Pairs, wanted: Pairs) -> bool:
+    """Whether an errand, whose constraints are `sought`, is for what a reference describes."""
     slots, has = town.ontology.by_name, {*sought, (town.ontology.kind, kind_of(town, errand, LIKELY))}
     return all(
         slot in slots and any((slot, each) in has for each in slots[slot].covered(value))
@@ -113,7 +116,7 @@ def _is_for(town: Town, errand: Errand, sought: Pairs, wanted: Pairs) -> bool:
 
 
 def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
-    """ "The station" is the town's only one, or else the one nearest the visitor."""
+    """The venue that "the station" means: the town's only one, or else the one nearest the visitor."""
     matches = town.search(((slot, value),))
     if matches.count > 1 and visit.location:
         return next(iter(matches.nearest(*visit.location, 1)), None)
@@ -123,16 +126,14 @@ def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
 def _pool(town: Town, visit: Visit, said: Decision, fitting: list[Mention], least: int) -> list[Mention]:
     """The latest set that holds enough: the choice just put, the last list, this errand, or them all."""
     named = {act.value for act in said.question} if said.occasion is Occasion.WHICH else ()
-    chosen_from = [
-        m for m in (visit.listed or fitting) if m in fitting and town.venues[m.venue].name in named
-    ]
     listed = [mention for mention in visit.listed if mention in fitting]
+    chosen_from = [m for m in (listed if visit.listed else fitting) if town.venues[m.venue].name in named]
     this_errand = [mention for mention in fitting if mention.errand == visit.errand.number]
     return next((pool for pool in (chosen_from, listed, this_errand) if len(pool) >= least), fitting)
 
 
 def _at(position: str, pool: list[Mention], visit: Visit) -> list[Mention]:
-    """Where a position points at none of the pool, all of it is given, so that the visitor is asked."""
+    """The mention at a position in the pool. If that is unclear, all of them, so the visitor is asked."""
     ids = [venue for venue, _ in pool]
     current = ids.index(visit.errand.venue) if visit.errand.venue in ids and not visit.undecided else None
     if position.isdigit():

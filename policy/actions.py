@@ -43,10 +43,8 @@ class Chooser(Protocol):
 
 def summary_actions(ontology: Ontology) -> list[Action]:
     """Three for each slot, and one offer."""
-    return [
-        *(Action(kind, slot) for slot in ontology.informable for kind in (REQUEST, CONFIRM, SELECT)),
-        OFFER,
-    ]
+    questions = [Action(kind, slot) for slot in ontology.informable for kind in (REQUEST, CONFIRM, SELECT)]
+    return [*questions, OFFER]
 
 
 def explained(action: Action, situation: Situation) -> Choice:

@@ -30,6 +30,7 @@ EXCLUSIVE = frozenset({Role.NAME, Role.KIND, Role.AREA, Role.PRICE, Role.RATING,
 
 
 def known(venue: Venue, slots: Iterable[str]) -> list[Act]:
+    """An inform for each value that the venue has in these slots."""
     return [Act(ActKind.INFORM, s, value) for s in slots if s != NAME for value in venue.values(s)]
 
 
@@ -84,7 +85,7 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
 
 
 def _by_rank(context: Context, venue: Venue) -> Occasion:
-    """It is "the nearest" only if none that fits is nearer, and "the next" if those have all been offered."""
+    """The occasion: "the nearest" if none that fits is nearer, and "the next" if those were all offered."""
     origin, seen = context.query.origin, context.visit.offered(context.errand)
     if origin is None or venue is context.venue:
         return Occasion.NONE
@@ -115,6 +116,7 @@ def brief(context: Context, venue: Venue) -> list[str]:
 
 
 def more_detail(context: Context, venue: Venue) -> list[str]:
+    """The slots that answer "tell me more"."""
     return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:MOST_DETAILS]
 
 
@@ -219,7 +221,7 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
 
 
 def _hours(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:
-    """The whole timetable follows if it cannot be read, or if the venue stays shut for over a week."""
+    """As `opening`, with the whole timetable if it cannot be read or the venue is shut for over a week."""
     edge = context.intents.argument(ActKind.WHEN, EDGE)
     is_open, acts = opening(venue, context.ontology, when, context.now, edge)
     is_shut = acts and not is_open and {"periods", "next_day"}.isdisjoint(act.slot for act in acts)

@@ -39,15 +39,13 @@ class Library:
     def __init__(self, town: Town) -> None:
         self._answers = answers = town.answers
         self._language = town.ontology.language  # that of the answers which state none
-        self._descriptions = [slot for slot in town.ontology.slots if _describes(slot)]
         self._kind = town.ontology.kind
         self._names = cache(partial(Names, town.ontology.by_name[NAME].values))
-        self._shelf = lru_cache(MOST_SHELVES)(partial(_shelf, answers, town.venues))
-        self._spellings = lru_cache(MOST_ENTRIES)(
-            partial(_spellings, answers, town.venues, self._descriptions)
-        )
-        self._quote = lru_cache(MOST_ENTRIES)(partial(_quote, answers, town.venues, self._descriptions))
-        self.has_entries = bool(self._descriptions) or len(answers) > len(answers.about(None))
+        texts = _Texts(answers, town.venues, [slot for slot in town.ontology.slots if _describes(slot)])
+        self._shelf = lru_cache(MOST_SHELVES)(texts.shelf)
+        self._spellings = lru_cache(MOST_ENTRIES)(texts.spellings)
+        self._quote = lru_cache(MOST_ENTRIES)(texts.quote)
+        self.has_entries = bool(texts.descriptions) or len(answers) > len(answers.about(None))
 
     def find(self, venue: str | None, heard: Sequence[Scored], language: str, floor: float) -> Found | None:
         """The likeliest of a venue's answers or, for None, of the town's. See `Matcher.match`."""
@@ -85,37 +83,36 @@ def library_of(town: Town) -> Library:
     return _LIBRARIES.get(town) or _LIBRARIES.setdefault(town, Library(town))
 
 
-def _shelf(stored: Answers, venues: Mapping[str, Venue], venue: str | None) -> Shelf:
-    """Vectors come from the database, but for a town that is not in one or that other weights encoded."""
-    matcher, answers = load_matcher(), stored.about(venue)
-    fresh = encoded(answers, venues, matcher)
-    vectors = [fresh.get(answer.id, answer).vectors for answer in answers]
-    return matcher.shelf(answers, vectors, venues[venue].name if venue else "")
+class _Texts(NamedTuple):
+    """What a Library caches, by venue id. It does not hold the town, which can so be freed."""
+
+    answers: Answers
+    venues: Mapping[str, Venue]
+    descriptions: list[Slot]
+
+    def shelf(self, key: str | None) -> Shelf:
+        """Vectors come from the database, but for a town that is not in one or that other weights encoded."""
+        matcher, answers = load_matcher(), self.answers.about(key)
+        fresh = encoded(answers, self.venues, matcher)
+        vectors = [fresh.get(answer.id, answer).vectors for answer in answers]
+        return matcher.shelf(answers, vectors, self.venues[key].name if key else "")
+
+    def spellings(self, key: str) -> Set[str]:
+        return spellings(" ".join(self._passages(key)))
+
+    def quote(self, key: str, wish: str) -> str | None:
+        return read_wish(wish).quote(self._passages(key), self.venues[key].name)
+
+    def _passages(self, key: str) -> list[str]:
+        venue, described = self.venues[key], []
+        for slot in self.descriptions:
+            heading, is_prose = (slot.label or slot.name).replace("_", " "), slot.role is Role.DESCRIPTION
+            fields = [field for field in venue.fields if field.partition("@")[0] == slot.name]
+            for text in [text for field in fields for text in venue.values(field)]:
+                described += sentences(text) if is_prose else [f"{heading}: {text.replace(';', ',')}"]
+        return described + [said for a in self.answers.about(key) for said in statements(a.questions, a.text)]
 
 
 def _describes(slot: Slot) -> bool:
-    """Beside the description, any column of the office's own may, such as "facilities"."""
+    """Whether a slot may speak of a wish: the description, or a column of the office's own."""
     return slot.role is Role.DESCRIPTION or (slot.role is Role.OTHER and slot.name not in _NOT_DESCRIBING)
-
-
-def _passages(answers: Answers, venue: Venue, descriptions: list[Slot]) -> list[str]:
-    described = []
-    for slot in descriptions:
-        heading = (slot.label or slot.name).replace("_", " ")
-        fields = [field for field in venue.fields if field.partition("@")[0] == slot.name]
-        for text in [text for field in fields for text in venue.values(field)]:
-            is_prose = slot.role is Role.DESCRIPTION
-            described += sentences(text) if is_prose else [f"{heading}: {text.replace(';', ',')}"]
-    return described + [said for a in answers.about(venue.id) for said in statements(a.questions, a.text)]
-
-
-def _spellings(
-    answers: Answers, venues: Mapping[str, Venue], descriptions: list[Slot], venue: str
-) -> Set[str]:
-    return spellings(" ".join(_passages(answers, venues[venue], descriptions)))
-
-
-def _quote(
-    answers: Answers, venues: Mapping[str, Venue], descriptions: list[Slot], venue: str, wish: str
-) -> str | None:
-    return read_wish(wish).quote(_passages(answers, venues[venue], descriptions), venues[venue].name)

@@ -51,7 +51,7 @@ def still_to_ask(situation: Situation) -> list[str]:
 
 
 def _may_invite(situation: Situation) -> bool:
-    """Any other wishes are asked for where a slot could be, once the visitor has said something."""
+    """Whether to ask for any other wishes: some slots could be asked about, and one wish is known."""
     if situation.name or not (situation.awaits_offer and situation.query.wanted):
         return False
     if situation.errand.invited >= situation.line.tries or situation.line.asked_twice:

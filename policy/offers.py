@@ -28,6 +28,7 @@ from policy.thresholds import (
     LONGEST_UNASKED,
     MOST_OPTIONS,
 )
+from policy.visit import When
 
 COUNT = "count"  # the slot of an `inform` that says how many venues there are
 _SOONEST_GIVEN_UP = (Role.AREA, Role.LANDMARK, Role.PRICE, Role.RATING)  # rather than a diet or a need
@@ -52,8 +53,8 @@ def offer(context: Context) -> Decision:
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
     if (context.visit.beyond_dstc or not has_guessed) and (venue := possible_match(context, seen)):
-        might = describe(context, venue, sought).after(none_known)
-        return replace(might, why="No venue is known to fit, but this one might.", occasion=Occasion.MIGHT)
+        might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
+        return might.after(none_known).because("No venue is known to fit, but this one might.")
     if beds := _other_beds(context):  # so the kind is the thing to change
         none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *beds)
     return Decision(none_known, "No venue is left that fits.")
@@ -84,7 +85,7 @@ def options_in(slot: Slot, matches: Matches, among: Collection[str] = ()) -> Act
 
 
 def apology(context: Context) -> Acts:
-    """Name every constraint, starting with the one that is best to give up."""
+    """A `canthelp` for every constraint, starting with the one that is best to give up."""
     query, town = context.query, context.town
     acts = [Act(ActKind.CANTHELP, *pair) for pair in query.wanted]
     acts += [Act(ActKind.CANTHELP_EXCLUDING, *pair) for pair in exclusions(context)]
@@ -101,13 +102,13 @@ def apology(context: Context) -> Acts:
         return hopeless, freed > 0, is_wanted and role is not Role.KIND, is_minor, freed
 
     first = max(acts, key=gain, default=Act(ActKind.CANTHELP))
-    when = zip((DAY, TIME), context.errand.when or (), strict=False)
+    when = zip((DAY, TIME), context.errand.when or When(), strict=True)
     times = [Act(ActKind.WHEN, name, value) for name, value in when if value]
     return (first, *[act for act in acts if act != first], *times)
 
 
 def exclusions(context: Context) -> Pairs:
-    """Those worth saying. "Indian, and not Chinese" is not, unless some venue is both."""
+    """The exclusions worth saying. "Indian, and not Chinese" is not, unless some venue is both."""
     query = context.query
     if not (query.excluded and context.visit.beyond_dstc):
         return query.excluded
@@ -117,7 +118,7 @@ def exclusions(context: Context) -> Pairs:
 
 
 def _better_fit(context: Context, venue: Venue) -> Venue | None:
-    """With nothing to answer, a turn is better spent on a venue that also meets a half-heard constraint."""
+    """A venue that also meets a half-heard constraint, if the turn asks nothing about this one."""
     if context.asked_slots or context.intents.acts or context.by_distance:
         return None
     if (fit := context.fit(venue)) > 1 - BETTER_FIT:
@@ -127,7 +128,7 @@ def _better_fit(context: Context, venue: Venue) -> Venue | None:
 
 
 def _name_sought(context: Context) -> str | None:
-    """A bare "another one" after a venue of a chain asks for the next branch."""
+    """The name to look for. After a venue of a chain, a bare "another one" asks for the next branch."""
     last = context.errand.name_sought
     if context.name or not (last and context.errand.wants_another) or context.query.wanted:
         return context.name
@@ -159,8 +160,10 @@ def _by_name(context: Context, name: str) -> Decision:
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
         return decision
-    assumed = (Act(ActKind.IMPLICIT_CONFIRM, NAME, venue.name),)
-    return replace(decision, acts=(*assumed, *_without_verdict(decision.acts)), occasion=Occasion.ASSUMED)
+    # A yes or a no cannot come before it is known which venue is meant.
+    acts = decision.acts if decision.acts[0].kind == ActKind.OFFER else decision.acts[1:]
+    assumed = Act(ActKind.IMPLICIT_CONFIRM, NAME, venue.name)
+    return replace(decision, acts=(assumed, *acts), occasion=Occasion.ASSUMED)
 
 
 def _was_said(context: Context, venue: Venue) -> bool:
@@ -175,11 +178,6 @@ def _was_said(context: Context, venue: Venue) -> bool:
     return all(word in heard for word in words if len(word) > LONGEST_MINOR_WORD)
 
 
-def _without_verdict(acts: Acts) -> Acts:
-    """A yes or a no cannot come before it is known which venue is meant."""
-    return acts if acts[0].kind == ActKind.OFFER else acts[1:]
-
-
 def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str]:
     """What else to say of a venue that is named: which branch it is, or what it is like if that is brief."""
     if branches.count > 1:
@@ -191,7 +189,7 @@ def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str
 
 
 def _are_one_sight(context: Context, matches: Matches) -> bool:
-    """A map may have a waterfall, its viewpoint and its reserve under one name."""
+    """Whether namesakes are one sight, as a map may have a waterfall, its viewpoint and its reserve."""
     first, kind = origin_at(matches.sample[0]), context.ontology.kind
     apart = [metres_between(first, venue) for venue in matches.sample] if first and kind else [None]
     is_close = all(metres is not None and metres <= FAR for metres in apart)

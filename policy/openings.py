@@ -1,6 +1,6 @@
 """What is said about when a venue is open. Hours that cannot be read are quoted, and settle nothing."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 
 from db.opening import hours_of, is_open
 from db.venue import Venue
@@ -8,7 +8,7 @@ from ontology.acts import Act, ActKind
 from ontology.arguments import DAY, EDGE, NOW, PARTS_OF_DAY, TIME
 from ontology.hours import Hours
 from ontology.schema import Ontology, Role
-from policy.times import MIDNIGHT, day_name, moments_of, town_time
+from policy.times import MIDNIGHT, ONE_DAY, day_name, moments_of, town_time
 from policy.visit import When
 
 
@@ -32,9 +32,10 @@ def opening(
 
 
 def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: date) -> list[Act]:
+    """Whether it is open at the time so `named`, and when that next changes."""
     parts = {"state": "open" if is_open else "closed", TIME: named}
     if named != NOW:
-        parts[DAY] = day_name(at.date() - timedelta(at.time() == MIDNIGHT), today) or ""
+        parts[DAY] = day_name(at.date() - ONE_DAY if at.time() == MIDNIGHT else at.date(), today) or ""
     change = hours.next_change(at)
     if is_open and change and (change - at).days == 0:
         parts["until"] = f"{change:%H:%M}"

@@ -79,6 +79,7 @@ def _words(context: Context) -> Sequence[Scored]:
 
 
 def _bar(context: Context, is_unanswered: bool) -> Bar:
+    """What a stored question must reach. `is_unanswered` says that the venue lacks a field asked for."""
     understood, slots = context.understood, context.ontology.by_name
     if understood.lacks(context.ontology.kind) or context.intents.has(ActKind.ASK):
         return FOR_A_QUESTION
@@ -124,7 +125,7 @@ def _find(context: Context, owner: Venue | None, subject: Venue | None, bar: Bar
 
 
 def _speaks_of(found: Found, owner: Venue | None, name: str) -> bool:
-    """The name may be its venue's, misheard, or a word of the answer that was taken for a name."""
+    """Whether a name is the answer's own venue's, misheard, or words of the answer taken for a name."""
     if owner and partial_ratio(fold(name), fold(owner.name)) >= SAME_NAME:
         return True
     terms = load_vocabulary().terms
@@ -140,7 +141,7 @@ def _better(own: Found | None, general: Found | None, bar: Bar) -> Found | None:
 
 
 def _is_worth_suggesting(context: Context, found: Found) -> bool:
-    """A question in another language would not be understood."""
+    """Whether to ask "Do you mean…?". A question in another language would not be understood."""
     if (found.answer.language or context.ontology.language) != context.turn.language:
         return False
     return found.p >= SUGGESTING.p and found.share >= SUGGESTING.share and found.has_its_subject

@@ -29,7 +29,8 @@ def leading(context: Context, matches: Matches, seen: Collection[str], limit: in
     Declined ones wait. So do those with blanks where a wish may have been lost, which could not meet it.
     """
     origin, declined = context.query.origin, context.errand.declined
-    spare, fresh = 0 if context.by_distance else len(declined), []
+    spare = 0 if context.by_distance else len(declined)  # further venues to fetch, as some will have to wait
+    fresh = []
     if centre := context.centre:
         seen = {*seen, origin.venue} if origin else seen
         nearest = matches.nearest(*centre, len(seen) + spare + limit)
@@ -52,11 +53,9 @@ def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> lis
     kind = dict(context.query.wanted).get(context.ontology.kind, "") if context.turn.words else ""
     if context.by_distance or not _SEVERAL.search(kind):
         return []
-    if not (said := _stems(context.turn.words[0].text) & _stems(kind)):
-        return []
-    return [
-        venue for venue in to_read(context, matches) if venue.id not in seen and said & _stems(venue.name)
-    ]
+    said = _stems(context.turn.words[0].text) & _stems(kind)
+    venues = to_read(context, matches) if said else []
+    return [venue for venue in venues if venue.id not in seen and said & _stems(venue.name)]
 
 
 def _stems(text: str) -> set[str]:
@@ -95,7 +94,7 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
 
 
 def _seems_closed(context: Context, venue: Venue) -> bool:
-    """Hours that cannot be read settle nothing, but "closed on Mondays" rules out a guess for that day."""
+    """Whether hours that cannot be read, such as "closed on Mondays", rule out a guess for that day."""
     days = {moment.weekday() for moment in context.query.open_at}
     is_unread = days and not hours_of(venue, context.ontology)
     return bool(is_unread) and days <= days_near_closed(hours_text(venue, context.ontology))
@@ -112,9 +111,7 @@ def _half_heard(context: Context) -> Iterator[Pairs]:
     options: list[list[tuple[float, Pairs]]] = []
     for slot, top in context.tops.items():
         if top.p > WORTH_MENTIONING and slot not in dict(context.query.wanted):
-            named = [
-                (p, value) for p, value in context.ranked(slot) if p > WORTH_MENTIONING and value != DONTCARE
-            ]
+            named = [(p, v) for p, v in context.ranked(slot) if p > WORTH_MENTIONING and v != DONTCARE]
             free = 1.0 - sum([p for p, _ in named])
             options.append([*((free + p, ((slot, value),)) for p, value in named), (max(free, 1e-6), ())])
     if not options:

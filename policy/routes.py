@@ -24,14 +24,11 @@ def route(origin: Origin | None, venue: Venue) -> list[Act]:
     if origin is None or (end := origin_at(venue)) is None:
         return [UNKNOWN_DESTINATION if origin else UNKNOWN_ORIGIN]
     metres, direction = line_between(origin[:2], end[:2])
-    parts = {
-        "metres": f"{max(round(float(f'{metres:.2g}'), -1), 10):.0f}",
-        "origin": origin.name,
-        "direction": direction,
-    }
+    rounded = max(round(float(f"{metres:.2g}"), -1), 10)
+    parts = {"metres": f"{rounded:.0f}", "origin": origin.name, "direction": direction}
     if metres <= LONGEST_WALK:
         parts["minutes"] = str(max(round(metres / WALKED_IN_A_MINUTE), 1))
-    return [Act(ActKind.ROUTE, *part) for part in parts.items()] + [FAR_AWAY] * (metres > FAR)
+    return [Act(ActKind.ROUTE, *part) for part in parts.items()] + ([FAR_AWAY] if metres > FAR else [])
 
 
 def starting_point(context: Context, venue: Venue | None = None) -> Origin | None:

@@ -30,9 +30,8 @@ class Situation:
         self.town, self.ontology = town, town.ontology
         self.visit, self.errand, self.line = visit, visit.errand, visit.line
         self.belief, self.heard = visit.errand.belief, heard
-        self.tops = tops_of(self.belief, self.ontology)
+        self.now, self.tops = now, tops_of(self.belief, self.ontology)
         self.query = query_of(town, visit, self.tops, now)
-        self.now = now
         self.matches = town.find(self.query)
         top = self.top(NAME)
         named = top.p > (NAME_ON_A_BAD_LINE if self.line.noisy else LIKELY) and top.value != DONTCARE
@@ -111,9 +110,8 @@ class Situation:
             return {}
         found = self.splits | splits(self.matches, self.ontology.constraints).patchy
         unsettled = [slot for slot in found if not self.is_settled(slot) and self.applies(slot)]
-        return {
-            slot: found[slot] for slot in sorted(unsettled, key=lambda s: -found[s].filled * found[s].miss)
-        }
+        unsettled.sort(key=lambda slot: -found[slot].filled * found[slot].miss)
+        return {slot: found[slot] for slot in unsettled}
 
     @property
     def recited(self) -> list[str]:
@@ -140,15 +138,14 @@ class Situation:
         return {slot: split for slot, split in found.items() if slot not in known}
 
     def _still_means(self, venue: Venue) -> bool:
-        """A missing field is no reason to move on, unless the constraint on it is new."""
-        town, wanted = self.town, self.query.wanted
-        if any(town.meets(venue, *pair) for pair in self.query.excluded):
+        """Whether the venue is still wanted. A missing field matters only under a new constraint."""
+        if any(self.town.meets(venue, *pair) for pair in self.query.excluded):
             return False
         if self.name:
             return venue.has(NAME, self.name)
         if self.by_distance and self.sought[-1] not in self.errand.search:
             return False
-        unmet = town.unmet(venue, wanted)
+        unmet = self.town.unmet(venue, self.query.wanted)
         return all(pair in self.errand.search and not venue.values(pair[0]) for pair in unmet)
 
     def _has_left(self, venue: Venue) -> bool:

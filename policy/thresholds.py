@@ -1,5 +1,6 @@
-"""Every probability and count at which the skills and the action mask change their behaviour."""
+"""Every probability, count and distance at which the skills and the action mask change their behaviour."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 # Beliefs.
@@ -40,6 +41,7 @@ MOST_RECITED = 4  # fields that nobody has mentioned, on a bad line
 MOST_DECLINED = 8  # venues remembered as turned down
 MOST_ERRANDS = 8  # remembered
 MOST_WISHES = 4  # remembered for an errand
+WISH_IN_A_NAME = 0.5  # what a wish counts for if only the venue's name suggests it
 MOST_READ = 1000  # venues in whose descriptions and answers a wish is looked for
 MOST_COMPARED = 40  # of those that meet one of several wishes, for one that meets more
 MOST_NAMES_TRIED = 50  # that have the words of an unknown name in them
@@ -65,6 +67,9 @@ SUGGESTING = Bar(0.1, share=0.55)  # with "Do you mean…?"
 CLEARLY_THE_TOWNS = 0.3  # by which the town's answer must beat the venue's
 SHORTEST_QUESTION = 3  # words, in a turn that has another reading
 SAME_NAME = 75  # the similarity, of 100, at which an unknown name is the venue's, misheard
+
+# Times.
+MEAL_GRACE = timedelta(hours=2)  # for which "lunch" is still today's, once its usual times have passed
 
 # Distances, in metres.
 FAR = 2000

@@ -6,9 +6,11 @@ from zoneinfo import ZoneInfo
 from db.query import Moments
 from ontology.arguments import NOW, PARTS_OF_DAY, TODAY, TOMORROW, WEEKDAYS, WEEKEND
 from ontology.schema import Ontology
+from policy.thresholds import MEAL_GRACE
 from policy.visit import When
 
 SATURDAY, SUNDAY = 5, 6
+ONE_DAY = timedelta(days=1)
 MIDNIGHT = time()  # which people take for the end of the day that they name
 
 
@@ -22,13 +24,14 @@ def town_time(now: datetime, ontology: Ontology) -> datetime:
 def days_of(day: str, today: date) -> list[date]:
     """The next such day, counting today. On a Sunday, the weekend is what is left of it."""
     if day in (TODAY, TOMORROW, ""):
-        return [today + timedelta(day == TOMORROW)]
-    weekdays = [SATURDAY, SUNDAY][today.weekday() == SUNDAY :] if day == WEEKEND else [WEEKDAYS.index(day)]
+        return [today + ONE_DAY if day == TOMORROW else today]
+    weekend = [SUNDAY] if today.weekday() == SUNDAY else [SATURDAY, SUNDAY]
+    weekdays = weekend if day == WEEKEND else [WEEKDAYS.index(day)]
     return [today + timedelta((weekday - today.weekday()) % 7) for weekday in weekdays]
 
 
 def moments_of(when: When, now: datetime, ontology: Ontology) -> Moments:
-    """A time with no day is the next such time: breakfast, asked for at night, is tomorrow's."""
+    """The moments that a time stands for. With no day it is the next: breakfast, at night, is tomorrow's."""
     now = town_time(now, ontology)
     if when.time == NOW or not any(when):
         return (now,)
@@ -36,12 +39,12 @@ def moments_of(when: When, now: datetime, ontology: Ontology) -> Moments:
     if not when.time:
         return tuple(days)
     times = [time.fromisoformat(text.zfill(5)) for text in PARTS_OF_DAY.get(when.time, (when.time,))]
-    moments = [datetime.combine(day + timedelta(at == MIDNIGHT), at) for day in days for at in times]
-    has_passed = not when.day and moments[-1] < now - timedelta(hours=2 * (when.time in PARTS_OF_DAY))
-    return tuple([moment + timedelta(has_passed) for moment in moments])
+    moments = [datetime.combine(day + ONE_DAY if at == MIDNIGHT else day, at) for day in days for at in times]
+    has_passed = not when.day and moments[-1] < (now - MEAL_GRACE if when.time in PARTS_OF_DAY else now)
+    return tuple([moment + ONE_DAY for moment in moments] if has_passed else moments)
 
 
 def day_name(day: date, today: date) -> str | None:
-    """None for a day over a week away, which its weekday would misname."""
+    """Today, tomorrow or a weekday. None for a day over a week away, which its weekday would misname."""
     ahead = (day - today).days
     return (TODAY, TOMORROW)[ahead] if ahead in (0, 1) else WEEKDAYS[day.weekday()] if ahead < 7 else None

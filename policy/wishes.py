@@ -11,16 +11,16 @@ from ontology.acts import Act, ActKind
 from ontology.arguments import TEXT, unchecked
 from policy.context import Context
 from policy.decision import Decision
-from policy.thresholds import MOST_COMPARED, MOST_READ
+from policy.thresholds import MOST_COMPARED, MOST_READ, WISH_IN_A_NAME
 
 _OF_A_VENUE = frozenset({ActKind.INFORM, ActKind.MISSING_VALUE, ActKind.ROUTE, ActKind.OPENING})
 
 
 def wishes_met(context: Context, venue: Venue, wishes: Iterable[str] | None = None) -> float:
-    """How many of these wishes, or the errand's, it is said to meet. One in its name counts half."""
+    """How many of these wishes, or the errand's, it is said to meet."""
     library, wishes = context.library, context.errand.wishes if wishes is None else wishes
     return sum(
-        [1 if library.quote(venue, wish) else library.is_named_for(venue, wish) / 2 for wish in wishes]
+        [1 if library.quote(venue, w) else WISH_IN_A_NAME * library.is_named_for(venue, w) for w in wishes]
     )
 
 

@@ -10,7 +10,8 @@ from tracker.observation import Readings
 from tracker.prompts import Prompts
 from tracker.real import Real
 
-LEAST_REMEMBERED = 0.001
+LEAST_REMEMBERED = 0.001  # a request or refusal less likely than this is dropped
+_LEAST_METHOD = 1e-6  # the same, for a method
 # Two keys of `ObservationModel.act_gains`.
 EARLY_REQUEST = "early request"  # made before there is a venue to ask about
 PASSED_OVER = "passed over"  # not made again after an offer that left it unanswered
@@ -39,7 +40,7 @@ def update_history(
         for act in reading.acts:
             heard[act] = heard.get(act, 0.0) + p
     for name, p in old.method.items():
-        if p * p_same_method > 1e-6:
+        if p * p_same_method > _LEAST_METHOD:
             method[name] = method.get(name, 0.0) + p * p_same_method
     kinds = {act.kind for act in heard}
     requested = _requested(old.requested, system, heard, gains) if old.requested or _REQUEST in kinds else {}

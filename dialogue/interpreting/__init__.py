@@ -35,6 +35,7 @@ _STEPS = (
 
 
 def interpret(town: Town, visit: Visit, turn: UserTurn) -> Meaning:
+    """What the turn means, once each step has had its say in order."""
     meaning = Meaning(town, visit, turn)
     for step in _STEPS:
         step(meaning)

@@ -19,17 +19,17 @@ _ABOUT_THE_VENUE = frozenset({ActKind.REQUEST, ActKind.CONFIRM, ActKind.ASK, Act
 
 
 def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision) -> Hypothesis:
+    """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
 
 
 def _with_choices(acts: Acts) -> Acts:
-    """A person who names two values of one slot would take either."""
+    """The acts with `either` for two values of one slot, as whoever names both would take either."""
     named = {act for act in acts if act.kind == ActKind.INFORM and act.value not in (HERE, DONTCARE)}
     slots = [act.slot for act in named]
-    return tuple(
-        a._replace(kind=ActKind.EITHER) if a in named and slots.count(a.slot) > 1 else a for a in acts
-    )
+    choices = {act for act in named if slots.count(act.slot) > 1}
+    return tuple(act._replace(kind=ActKind.EITHER) if act in choices else act for act in acts)
 
 
 def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:

@@ -22,15 +22,19 @@ def is_intent(act: Act) -> bool:
 
 
 class Meaning:
-    """`stated` are the informs of the best hypothesis, and `visit` has any change of topic."""
+    """A turn that each step of interpreting changes in place.
+
+    `stated` are the informs of the best hypothesis, `said` is the reply that they answer, and `visit` has any
+    change of topic.
+    """
 
     def __init__(self, town: Town, visit: Visit, turn: UserTurn) -> None:
         self.town, self.ontology, self.visit, self.said = town, town.ontology, visit, turn.last
-        self.heard = heard = turn.understood
+        self.understood = turn.understood
         self.is_short = not turn.words or len(turn.words[0].text.split()) <= LONGEST_ELLIPSIS
-        self._likely = _likely_intents(heard)
+        self._likely = _likely_intents(turn.understood)
         self.intents = Intents(self._likely)
-        self.stated = [act for act in heard.best if act.kind == ActKind.INFORM and act != NEARBY]
+        self.stated = [act for act in turn.understood.best if act.kind == ActKind.INFORM and act != NEARBY]
         self.either: dict[str, tuple[str, ...]] = {}
         self._added: list[Act] = []
         self._unsaid: list[Act] = []
@@ -46,7 +50,7 @@ class Meaning:
 
     @property
     def wants_another(self) -> bool:
-        return REQALTS in self._added or self.heard.score(REQALTS) > LIKELY
+        return REQALTS in self._added or self.understood.score(REQALTS) > LIKELY
 
     @property
     def request_hours(self) -> Act:
@@ -65,7 +69,7 @@ class Meaning:
     def add(self, *acts: Act) -> None:
         """Have the tracker hear these too. One about a slot that the town lacks is set aside."""
         lacking = [act for act in acts if act.slot and act.slot not in self.ontology.by_name]
-        self.heard = replace(self.heard, ignored=(*self.heard.ignored, *lacking))
+        self.understood = replace(self.understood, ignored=(*self.understood.ignored, *lacking))
         self._added += [act for act in acts if act not in lacking]
 
     def state(self, act: Act) -> None:
@@ -93,7 +97,7 @@ class Meaning:
 
     def for_the_tracker(self) -> Understood:
         """The list given its likely intents, which the tracker hears only as bare acts."""
-        listed = self.heard.hypotheses
+        listed = self.understood.hypotheses
         kept = [h for h in listed if any(map(is_intent, h.acts))] if self._likely else listed
         scale = sum(score for _, score in listed) / (sum(score for _, score in kept) or 1)
         merged: dict[Acts, float] = {}
@@ -101,7 +105,7 @@ class Meaning:
             key = tuple(sorted({_bare(act) for act in acts if act not in self._unsaid}.union(self._added)))
             merged[key] = merged.get(key, 0.0) + score * scale
         ranked = sorted(map(Hypothesis._make, merged.items()), key=lambda each: -each.score)
-        return replace(self.heard, hypotheses=ranked)
+        return replace(self.understood, hypotheses=ranked)
 
 
 def _bare(act: Act) -> Act:

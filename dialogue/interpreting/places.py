@@ -18,7 +18,7 @@ from policy.visit import Errand
 
 def same_as(turn: Meaning) -> None:
     """The value of what is referred to or named. A venue with no area may still have coordinates."""
-    same = [act for act in (*turn.intents.acts, *turn.heard.ignored) if act.kind == ActKind.SAME]
+    same = [act for act in (*turn.intents.acts, *turn.understood.ignored) if act.kind == ActKind.SAME]
     if not same:
         return
     model = (*turn.intents.of(ActKind.REFER), *turn.names)
@@ -99,6 +99,7 @@ def _names_another_kind(turn: Meaning) -> bool:
 
 
 def _area(turn: Meaning, near: Acts) -> tuple[str, str] | None:
+    """A slot and value that stand in for a point which has no coordinates."""
     slots = [slot for slot in turn.ontology.informable.values() if slot.role in WHEREABOUTS]
     model = () if near[0].value in (HERE, Position.CURRENT) else near
     found = [(slot.name, slot.spelling(near[0].value)) for slot in slots]

@@ -17,10 +17,10 @@ _ASKED_LOOSELY = (Role.TARIFF, Role.PRICE, Role.HOURS, Role.ADDRESS, Role.PHONE,
 
 def postponed(turn: Meaning) -> None:
     """A question that had to wait is taken up, unless the visitor has moved on to another, or to a search."""
-    said, intents, best = turn.said, turn.intents, turn.heard.best
+    said, intents, best = turn.said, turn.intents, turn.understood.best
     guessed = [act for act in said.question if act[:2] == (ActKind.EXPLICIT_CONFIRM, NAME)]
     asks = intents.questions or any(act.kind == ActKind.REQUEST for act in best)
-    if guessed and asks and not (turn.stated or turn.heard.unknown or intents.has(ActKind.REFER)):
+    if guessed and asks and not (turn.stated or turn.understood.unknown or intents.has(ActKind.REFER)):
         turn.state(Act(ActKind.INFORM, NAME, guessed[0].value))  # to ask about it is to say yes
     gives_a_point = intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
     if intents.questions or (gives_a_point and turn.states(turn.ontology.kind)):
@@ -61,7 +61,7 @@ def of_another_time(turn: Meaning) -> None:
 
 def _substance(turn: Meaning) -> list[Act]:
     """The acts of the best hypothesis, less an "okay", a "thanks" or a "what about"."""
-    return [act for act in turn.heard.best if act.kind not in _ASIDES]
+    return [act for act in turn.understood.best if act.kind not in _ASIDES]
 
 
 def _about_hours(turn: Meaning) -> list[Act]:
@@ -91,7 +91,7 @@ def for_a_field(turn: Meaning) -> None:
     """A question that a field of the venue answers is a request for it, whatever the town calls the field."""
     question, ontology = turn.intents.argument(ActKind.ASK), turn.ontology
     venue = turn.town.venues.get(turn.visit.errand.venue or "")
-    if not (question and (venue or turn.names or turn.visit.undecided)) or turn.heard.lacks(NAME):
+    if not (question and (venue or turn.names or turn.visit.undecided)) or turn.understood.lacks(NAME):
         return
     pointing = [act.value for act in turn.intents.of(ActKind.REFER)]
     name = next((act.value for act in turn.names), venue.name if venue else "")
@@ -102,11 +102,12 @@ def for_a_field(turn: Meaning) -> None:
     named = fields_asked(question, slots.values(), name, known)
     if fields := [field for field, is_all in named.items() if is_all]:
         turn.drop(*turn.intents.of(ActKind.ASK))
-        turn.heard = replace(turn.heard, unknown=())
+        turn.understood = replace(turn.understood, unknown=())
         turn.add(*[Act(ActKind.REQUEST, field) for field in fields])
 
 
 def _want(turn: Meaning, slot: str, value: str) -> None:
+    """Make a constraint of the value if the town can search for it, and otherwise a wish."""
     searchable = turn.ontology.informable.get(slot)
     if searchable and searchable.spelling(value):
         turn.accept(slot, value)

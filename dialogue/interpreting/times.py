@@ -22,7 +22,7 @@ def question_or_wish(turn: Meaning) -> None:
         if not any(intents.when):
             turn.intend(Act(ActKind.WHEN, TIME, NOW))
     elif intents.has(ActKind.WHEN) and not intents.has(ActKind.IS_OPEN):
-        is_asked = hours in (*turn.heard.best, *turn.heard.ignored) or not any(intents.when)
+        is_asked = hours in (*turn.understood.best, *turn.understood.ignored) or not any(intents.when)
         if is_asked or (turn.names and not describes):
             turn.drop(hours)
             turn.intend(hours)
@@ -52,4 +52,5 @@ def timed(errand: Errand, turn: Meaning) -> Errand:
 
 
 def _is_wanted(turn: Meaning) -> bool:
+    """Whether the turn gives a time at which a place should be open, rather than asks about one."""
     return any(turn.intents.when) and not turn.intents.has(*ABOUT_THE_TIME, *FREE_TEXT)

@@ -40,17 +40,16 @@ def referred_to(turn: Meaning) -> None:
 
 def named_together(turn: Meaning) -> None:
     """ "A or B?" is about both. So is "is B closer?", while A is under discussion."""
-    town, names = turn.town, [act for act in turn.intents.of(ActKind.EITHER) if act.slot == NAME]
-    is_compared = turn.intents.has(ActKind.COMPARE) and turn.names and not turn.visit.undecided
-    rival = [turn.visit.errand.venue] if is_compared and not names else []
-    names = names or (turn.names if is_compared else [])
+    town, names, rival = turn.town, [act for act in turn.intents.of(ActKind.EITHER) if act.slot == NAME], None
+    if not names and turn.intents.has(ActKind.COMPARE) and not turn.visit.undecided:
+        names, rival = turn.names, turn.visit.errand.venue
     mentioned = [key for key, _ in turn.visit.mentioned]
     meant = [
         max(branches, key=lambda venue: venue.id in mentioned).id
         for _, _, name in names
         if (branches := town.called(name).sample)
     ]
-    if len(ids := tuple(dict.fromkeys(key for key in (*rival, *meant) if key in town.venues))) > 1:
+    if len(ids := tuple(dict.fromkeys(key for key in (rival, *meant) if key in town.venues))) > 1:
         turn.drop(*names)
         turn.note(named=ids)
         listed = tuple(Mention(key, turn.visit.errand.number) for key in ids)
@@ -59,7 +58,7 @@ def named_together(turn: Meaning) -> None:
 
 
 def _branch(turn: Meaning, described: list[Act]) -> list[Act]:
-    """ "And the one in the old town?", after another of the same name."""
+    """The informs for "and the one in the old town?", after another venue of the same name."""
     name = turn.visit.errand.name_sought
     is_placed = any(turn.ontology.role_of(act.slot) in WHEREABOUTS for act in described)
     acts = [Act(ActKind.INFORM, NAME, name), *described] if name and is_placed else []
@@ -71,7 +70,7 @@ def _having(turn: Meaning, acts: list[Act]) -> Matches:
 
 
 def _discussing(turn: Meaning, mention: Mention) -> Visit:
-    """Picking out another venue than an errand's own is asking for it by name."""
+    """The visit with this venue under discussion. To pick out a new one is to ask for it by name."""
     visit, name = turn.visit, turn.town.venues[mention.venue].name
     errand = visit.errand_numbered(mention.errand) or new_errand(visit)
     waiting = visit.errand.belief.requested if turn.said.question else {}  # still to be answered

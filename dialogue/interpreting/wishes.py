@@ -17,6 +17,7 @@ from policy.visit import Errand
 
 
 def choices(turn: Meaning) -> None:
+    """Any one of the values that are given as `either` will do."""
     either = turn.intents.of(ActKind.EITHER)
     for slot in dict.fromkeys(act.slot for act in either):
         turn.accept(slot, *[act.value for act in either if act.slot == slot])
@@ -91,7 +92,7 @@ def browsing(turn: Meaning) -> None:
     for act in turn.intents.of(ActKind.BROWSE)[:1]:
         if turn.kind in ontology.excluded_types.get(act.slot, ()) and not turn.stated:
             turn.accept(ontology.kind, ontology.by_name[act.slot].types[0])
-    for act in turn.heard.ignored:
+    for act in turn.understood.ignored:
         if act.kind == ActKind.BROWSE:
             turn.admit(act.slot)
 
@@ -102,5 +103,6 @@ def unchecked(turn: Meaning) -> None:
 
 
 def wishing(errand: Errand, turn: Meaning) -> Errand:
+    """The errand with the turn's wishes added to its own."""
     wishes = dict.fromkeys([*errand.wishes, *(act.value for act in turn.intents.of(ActKind.WISH))])
     return replace(errand, wishes=tuple(wishes)[-MOST_WISHES:])

@@ -3,16 +3,7 @@
 from collections.abc import Iterator
 
 from ontology.acts import DONTCARE, NAME
-from policy.actions import (
-    CONFIRM,
-    OFFER,
-    REQUEST,
-    SELECT,
-    Action,
-    Choice,
-    Chooser,
-    explained,
-)
+from policy.actions import CONFIRM, OFFER, REQUEST, SELECT, Action, Choice, Chooser, explained
 from policy.choosers.learning import Tracking
 from policy.goals import accepted
 from policy.mask import permitted, still_to_ask
@@ -24,26 +15,23 @@ ACCEPT_ABOVE = 0.8
 CONFIRM_ABOVE = 0.5
 SELECT_ABOVE = 0.4
 
+_RIVAL_SHARE = 0.25  # of the top value's probability, above which the runner-up is offered as a choice
+
 
 class HandCrafted:
     def __init__(self, accept: float = ACCEPT_ABOVE) -> None:
         self._accept = accept
 
     def choose(self, situation: Situation) -> Choice:
-        action = next(
-            (action for action in self._questions(situation) if permitted(action, situation)), OFFER
-        )
-        return explained(action, situation)
+        questions = (action for action in self._questions(situation) if permitted(action, situation))
+        return explained(next(questions, OFFER), situation)
 
     def _questions(self, situation: Situation) -> Iterator[Action]:
         """Until a venue can be offered, in the paper's order: implicit confirm, confirm, select, request."""
         name = situation.top(NAME)
         tops = {NAME: name} if name.p >= SELECT_ABOVE and name.value != DONTCARE else situation.tops
-        unsure = {
-            s: top
-            for s, top in tops.items()
-            if SELECT_ABOVE <= top.p <= self._accept and top.value != DONTCARE
-        }
+        doubtful = [(slot, top) for slot, top in tops.items() if SELECT_ABOVE <= top.p <= self._accept]
+        unsure = {slot: top for slot, top in doubtful if top.value != DONTCARE}
         missing = still_to_ask(situation)
         if not missing and NAME not in unsure and self._sufficient(situation):
             return
@@ -53,7 +41,7 @@ class HandCrafted:
                     yield Action(REQUEST, missing[0], slot)
                 yield Action(CONFIRM, slot)
         for slot, top in unsure.items():
-            yield Action(SELECT if top.runner_up_p > top.p / 4 else CONFIRM, slot)
+            yield Action(SELECT if top.runner_up_p > _RIVAL_SHARE * top.p else CONFIRM, slot)
         for slot in missing:
             yield Action(REQUEST, slot)
 

@@ -40,6 +40,7 @@ def better_than(venue: Venue, by: str, ontology: Ontology) -> tuple[str, ...] | 
 
 
 def comparison(context: Context) -> Decision | None:
+    """The best of the venues offered if there are several, and otherwise of all that fit."""
     if not (argument := context.intents.argument(ActKind.COMPARE)):
         return None
     by = Comparison(argument)
@@ -65,7 +66,7 @@ def _offered(context: Context, by: Comparison) -> list[Venue]:
 
 
 def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
-    """A winner is named only if every venue could be measured."""
+    """The best by one measure, with the evidence. A winner is named only if all could be measured."""
     ranks: list[float | None]
     evidence: dict[str, Acts]
     if by is Comparison.NEAR:
@@ -122,6 +123,7 @@ def _unmeasured(context: Context, by: Comparison) -> Decision:
 
 
 def _closer(context: Context) -> Decision:
+    """The nearest venue that fits, or that none is closer than the one on offer."""
     origin, current = context.query.origin, context.venue
     if origin is None:
         return Decision((UNKNOWN_ORIGIN,))

@@ -57,6 +57,7 @@ def goodbye(context: Context) -> Decision | None:
 
 
 def _takes_leave(context: Context) -> bool:
+    """Whether the turn is a farewell, rather than only "that's all"."""
     if words := context.turn.words:
         return not FAREWELLS.isdisjoint(split_words(words[0].text))
     return context.scored(ActKind.BYE) >= PLAIN and not context.said(ActKind.NEGATE)
@@ -72,6 +73,7 @@ def never_mind(context: Context) -> Decision | None:
 
 
 def small_talk(context: Context) -> Decision | None:
+    """The reply to a thanks, a yes or a no that says nothing of the search."""
     if context.has_content or context.errand.wants_another:
         return None
     last, understood = context.last, context.understood

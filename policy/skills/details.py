@@ -28,6 +28,7 @@ def which_one(context: Context) -> Decision | None:
 
 
 def _for_each(context: Context) -> Decision:
+    """The answer to one question, for each venue of the last list."""
     venues = context.town.with_ids(key for key, _ in context.visit.listed)
     parts = [answer(context, venue, context.sought) for venue in venues]
     acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
@@ -45,6 +46,7 @@ def _is_for_each(context: Context) -> bool:
 
 
 def details(context: Context) -> Decision | None:
+    """The answer to a question about a venue or, if none is under discussion, a question back."""
     errand, referred = context.errand, context.intents.referred
     if not (referred or _asks(context)):
         return None
@@ -53,7 +55,8 @@ def details(context: Context) -> Decision | None:
     asks_plainly = context.understood.kind_score(ActKind.REQUEST) >= PLAIN
     is_plain = asks_plainly or bool(context.intents.acts or context.unrecorded)
     looks_back = referred or ((is_plain or context.visit.beyond_dstc) and not context.matches.count)
-    if context.venue and looks_back and not (context.describes or context.name or errand.wants_another):
+    moves_on = context.describes or context.name or errand.wants_another
+    if context.venue and looks_back and not moves_on:
         why = "The search has moved on, but the caller means the last venue."
         return answer(context, context.venue, errand.search).because(why)
     if (context.name and (is_plain or not context.line.noisy)) or (context.query.wanted and is_plain):
@@ -70,7 +73,7 @@ def _asks(context: Context) -> bool:
 
 
 def _which_place(context: Context) -> Decision:
-    """A choice of names that was left unanswered is put again."""
+    """The question "which place?", or again the choice of names that was left unanswered."""
     why, postponed = "No venue is under discussion.", context.intents.questions
     if names := tuple(act for act in context.last.question if act.slot == NAME and act.value):
         return Decision(names, why, occasion=context.last.occasion, postponed=postponed)

@@ -76,7 +76,7 @@ def _related(context: Context, venue: Venue) -> list[Act]:
 
 
 def _is_for_the_venue(context: Context) -> bool:
-    """The weather is not, nor is a place that the town lacks."""
+    """Whether the venue could answer it. It could not for the weather, or for a place that the town lacks."""
     if context.understood.lacks(NAME):
         return False
     if context.points_at_venue or not (asked := context.intents.of(*FREE_TEXT)):

@@ -46,7 +46,7 @@ def picks(context: Context) -> Decision | None:
 
 
 def picked(context: Context) -> Decision | None:
-    """The guide has no taste of its own: it recommends only what the office has marked."""
+    """The venues that fit and that the office has marked. The guide has no taste of its own."""
     slot = context.ontology.slot_for(Role.PICK)
     matches = context.search((*context.query.wanted, (slot, "true"))) if slot else None
     if not (matches and (venues := _unheard_of(context, matches))):
@@ -86,8 +86,8 @@ def in_brief(
         slots = brief(context, venue) + (ontology.slots_for(Role.PLACE, Role.ADDRESS) if is_namesake else [])
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
-            known = facts(venue, [slot] if venue.values(slot) or slot in context.asked_slots else [])
-            acts += relevant(context, known, context.query.wanted)
+            if venue.values(slot) or slot in context.asked_slots:
+                acts += relevant(context, facts(venue, [slot]), context.query.wanted)
         if context.query.hours_may_be_unknown and not hours_of(venue, ontology):
             acts += facts(venue, ontology.slots_for(Role.HOURS))
         more = (extra or {}).get(venue.id) or (route(origin, venue)[:2] if origin else ())
@@ -97,7 +97,7 @@ def in_brief(
 
 
 def _some_of_each(context: Context) -> list[Venue]:
-    """A list for "Thai or Greek" has both."""
+    """The venues to list. A list for "Thai or Greek" has both."""
     wanted = context.query.wanted
     slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
     each = [context.search((*without(wanted, slot), pair)) for pair in wanted if pair[0] == slot]
@@ -107,13 +107,13 @@ def _some_of_each(context: Context) -> list[Venue]:
 
 
 def _heard_of(context: Context) -> list[str]:
-    """A first list has the venue on offer in it too."""
+    """The ids to leave out of a list. A first list has the venue on offer in it too."""
     goes_on = context.visit.listed or context.said(ActKind.REQALTS)
     return context.visit.offered(context.errand) if goes_on else []
 
 
 def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
-    """A short list is given whole, unless the visitor asks for others."""
+    """The next few venues. A short list is given whole, unless the visitor asks for others."""
     wants_others = context.said(ActKind.REQALTS)
     seen = _heard_of(context) if wants_others or matches.count > MOST_LISTED else []
     fresh = leading(context, matches, seen, MOST_LISTED)

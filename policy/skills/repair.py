@@ -23,6 +23,7 @@ from policy.thresholds import (
 
 
 def unknown_value(context: Context) -> Decision | None:
+    """An apology for a value that the town lacks, or a question if it is a part of some venues' names."""
     if not (unknown := context.understood.unknown):
         return None
     acts = tuple(Act(ActKind.CANTHELP, slot, value) for _, slot, value in unknown)
@@ -47,11 +48,8 @@ def _names_with(context: Context, unknown: Act) -> list[str]:
     if unknown.slot not in (NAME, context.ontology.kind) or unknown.kind == ActKind.NEAR:
         return []
     stated = tuple((slot, value) for kind, slot, value in context.understood.best if kind == ActKind.INFORM)
-    named = (
-        venue
-        for name in islice(town.names.having(unknown.value), MOST_NAMES_TRIED)
-        for venue in town.called(name).page(0, 1)
-    )
+    tried = islice(town.names.having(unknown.value), MOST_NAMES_TRIED)
+    named = [venue for name in tried for venue in town.called(name).page(0, 1)]
     fitting = [venue for venue in named if not town.unmet(venue, stated)]
     if origin := starting_point(context):
         fitting.sort(key=lambda venue: metres_between(origin, venue) or math.inf)
@@ -78,6 +76,7 @@ def silence(context: Context) -> Decision | None:
 
 
 def not_understood(context: Context) -> Decision | None:
+    """A request to repeat, if too little of the list means anything."""
     understood = context.understood
     if sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
         return None
@@ -103,12 +102,12 @@ def lost_wish(context: Context) -> Decision | None:
 
 
 def _is_leading(context: Context) -> bool:
-    """Once a venue is on offer, it is the visitor who asks the questions."""
+    """Whether it is the visitor who asks the questions, as it is once a venue is on offer."""
     return context.venue is not None and not context.line.misses and not context.last.question
 
 
 def _prompt(context: Context) -> Acts:
-    """A question gives the visitor something to hold on to."""
+    """A question to follow "I didn't catch that", unless the visitor is leading."""
     if _is_leading(context):
         return ()
     is_stuck = context.line.misses and not context.last.question

@@ -26,6 +26,7 @@ def search(context: Context) -> Decision:
 
 
 def chosen(context: Context) -> Decision:
+    """The chooser's action, as a decision."""
     action, why = context.chooser.choose(context)
     if action != OFFER:
         return Decision(question(action, context), why, chosen=True)
