@@ -9,7 +9,7 @@ from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import point_of, value_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts
 from ontology.arguments import POSITION, Comparison, Position
-from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
+from ontology.schema import WHEREABOUTS, Role
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_POSITION
 from policy.situation import Situation
@@ -27,7 +27,7 @@ def same_as(turn: Meaning) -> None:
     for slot in [act.slot for act in same if not turn.states(act.slot)]:
         if value := value_of(turn.town, turn.visit, turn.said, model, slot):
             turn.accept(slot, value)
-        elif USUAL_ROLES.get(slot) not in WHEREABOUTS:
+        elif turn.ontology.role_of(slot) not in WHEREABOUTS:
             turn.admit(slot)
         elif not turn.intents.has(ActKind.NEAR):
             near = [act._replace(kind=ActKind.NEAR) for act in model]

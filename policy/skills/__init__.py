@@ -52,4 +52,7 @@ def decide(context: Context) -> Decision:
         skill, decision = search, search(context)
     asks = context.has_request or context.unrecorded or context.intents.acts
     decision = replace(decision, skill=skill.__name__, asked=context.questions if asks else decision.asked)
-    return with_quotes(context, decision.after(limits.admissions(context, decision)))
+    if skill is courtesy.say_again:
+        return decision  # it has had its admissions and quotes
+    admissions = [act for act in limits.admissions(context, decision) if act not in decision.acts]
+    return with_quotes(context, decision.after(tuple(admissions)))

@@ -10,7 +10,7 @@ from dialogue.guide import Guide
 from language.utterance import Utterance
 from ontology.hypotheses import Hypothesis
 from ontology.notation import read_user
-from ontology.schema import Slot
+from ontology.schema import Role, Slot
 
 NOW = "2027-01-05T15:00"
 
@@ -302,3 +302,29 @@ def test_a_bare_name_asks_the_last_question_again(visit):
         visit, {"Nook's number?": "inform(name=Nook)|request(phone)", "And Grand?": "inform(name=Grand)"}
     )
     assert "tel Grand" in texts[1]
+
+
+def test_a_list_with_a_wish_is_said_again_word_for_word(visit):
+    say = visit("inform(type=bar)|wish(text=a beer garden)", "inform(type=bar)|count()")
+    first = say.reply["text"]
+    assert len(names(say)) == 2
+    assert say("repeat()")["text"] == first
+
+
+def test_what_cannot_be_checked_is_admitted_to_once(visit):
+    say = visit("inform(type=bar)|list()", "compare(by=rating)|same(stars)")
+    assert say.pairs("canthelp.unchecked") == [("wish", "stars")]
+
+
+def test_the_same_area_is_nearby_whatever_the_town_calls_its_areas(call_in, town):
+    quarter = Slot("quarter", searchable=True, stated_role=Role.AREA)
+    slots = tuple(quarter if slot.name == "area" else slot for slot in town.ontology.slots)
+    venues = [
+        venue("Grand", "hotel", 1),
+        venue("Far", "bar", 30, quarter="docks"),
+        venue("Close", "bar", 2, quarter="hill"),
+    ]
+    say = call_in(Town(*cover(replace(town.ontology, slots=slots), venues)))
+    say("inform(name=Grand)")
+    say("inform(type=bar)|same(quarter)")
+    assert (names(say), say.pairs("canthelp.unchecked")) == (["Close"], [])
