@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from db.town import Town
+from db.venue import Venue
 from dialogue.errands import cancelled, errand_meant, new_errand, seeking_the_like, turned_to
 from dialogue.history import as_tracked, having_heard, relaxed, visit_after, with_search_undone
 from dialogue.interpreting import interpret, qualified
@@ -86,14 +87,11 @@ class Manager(NamedTuple):
         visit = state.visit
         known = self.town.with_ids([*(offer.venue for offer in state.said.offers), visit.errand.venue])
         names = [act.value for act in acts if act.kind == ActKind.OFFER]
-        named = [
-            next((v for v in (*known, *self.town.called(name).page(0, 1)) if v.has(NAME, name)), None)
-            for name in names
-        ]
-        if names and not any(named):  # a venue that the town lacks still ends the discussion of the last
+        named = [venue for name in names if (venue := _called(self.town, name, known))]
+        if names and not named:  # a venue that the town lacks still ends the discussion of the last
             visit = replace(visit, errand=replace(visit.errand, venue=None))
-        search = Situation(self.town, visit, {}).sought if names else ()
-        offers = dict.fromkeys(Offer(venue.id, visit.errand.number, search) for venue in named if venue)
+        search = Situation(self.town, visit, {}).sought if named else ()
+        offers = dict.fromkeys(Offer(venue.id, visit.errand.number, search) for venue in named)
         return replace(state, visit=visit, said=Decision(acts, offers=tuple(offers)))
 
     def _update(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
@@ -153,6 +151,11 @@ class Manager(NamedTuple):
         confidence = 1.0 if turn.is_clear else understood.confidence
         visit = visit_after(self.town, visit, said, belief, heard, confidence)
         return visit, replace(turn, last=said, understood=understood, heard=heard, intents=intents)
+
+
+def _called(town: Town, name: str, known: list[Venue]) -> Venue | None:
+    """The venue of that name, from among the known ones if it can be."""
+    return next((venue for venue in (*known, *town.called(name).page(0, 1)) if venue.has(NAME, name)), None)
 
 
 def _questions(understood: Understood) -> list[Scored]:

@@ -94,9 +94,6 @@ def check_argument(act: Act) -> Act | str | None:
     if act == SAME_QUESTION:
         return act
     if pattern := _PATTERNS.get((kind, name)):
-        return (
-            Act(kind, name, fold(value))
-            if re.fullmatch(pattern, fold(value))
-            else f"{name} has no such value"
-        )
+        value = fold(value)
+        return Act(kind, name, value) if re.fullmatch(pattern, value) else f"{name} has no such value"
     return f"{kind} has no such argument" if kind in _WITHOUT_SLOTS else None

@@ -68,9 +68,8 @@ class BeliefReport(TypedDict):
 def applicability(belief: Belief, slot: str, ontology: Ontology) -> float:
     """The probability that the kind of place that the caller wants has this slot."""
     if excluded := ontology.excluded_types.get(slot):
-        return 1.0 - sum(
-            [p for kind, p in belief.goals.get(ontology.kind, BLANK).items() if kind in excluded]
-        )
+        kinds = belief.goals.get(ontology.kind, BLANK)
+        return 1.0 - sum([p for kind, p in kinds.items() if kind in excluded])
     return 1.0
 
 

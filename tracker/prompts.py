@@ -49,9 +49,8 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
             voiced = earlier.voiced if earlier and earlier.context == _CONTEXTS[kind] else ()
             if value and kind != ActKind.CANTHELP_EXCLUDING:
                 voiced = (*voiced, slot.spelling(value) or OTHER)
-            by_slot[name] = Prompt(
-                _CONTEXTS[kind], voiced, (*voiced, DONTCARE) if kind == ActKind.INFORM else voiced
-            )
+            agreeing = (*voiced, DONTCARE) if kind == ActKind.INFORM else voiced
+            by_slot[name] = Prompt(_CONTEXTS[kind], voiced, agreeing)
     # "Any other wishes, such as the area?" is a question that any slot may answer.
     kinds = {ActKind.REQUEST if kind == ActKind.REQMORE and slot else kind for kind, slot, _ in system}
     elsewhere = Prompt(next((context for kind, context in _ELSEWHERE.items() if kind in kinds), "open"))
@@ -60,6 +59,5 @@ def read_prompts(system: Acts, ontology: Ontology) -> Prompts:
         or (prompt.context == "asked" and ontology.informable[name].is_flag)
         for name, prompt in by_slot.items()
     )
-    return Prompts(
-        by_slot, elsewhere, by_slot.get(slot_in_question(system), elsewhere).context, takes_yes_or_no
-    )
+    focus = by_slot.get(slot_in_question(system), elsewhere).context
+    return Prompts(by_slot, elsewhere, focus, takes_yes_or_no)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from policy.actions import Choice, Features, Options, explained
 from policy.choosers.learning import Tracking
@@ -48,6 +49,5 @@ class LinearModel(Struct, frozen=True, tag="linear", forbid_unknown_fields=True)
         return LinearChooser(SUMMARIES[self.summary], self.weights)
 
     def having(self, weights: Features) -> "LinearModel":
-        return LinearModel(
-            self.summary, self.slots, {name: round(weights[name], 6) for name in sorted(weights)}
-        )
+        """The same model with these weights, rounded and sorted for its file."""
+        return replace(self, weights={name: round(weights[name], 6) for name in sorted(weights)})

@@ -80,12 +80,8 @@ def _whole_goal(situation: Situation, slot: str) -> list[float]:
     listed = [*ranked, *[0.0] * RANKS][:RANKS]
     listed += applies * goal.get(DONTCARE, 0.0), applies * goal.get(UNSTATED, 0.0)
     refused = max(belief.refused.get(slot, {}).values(), default=0.0)
-    return [
-        *listed,
-        max(applies - sum(listed), 0.0),
-        refused,
-        min(situation.errand.asked.get(slot, 0), 3) / 3,
-    ]
+    times_asked = min(situation.errand.asked.get(slot, 0), 3)
+    return [*listed, max(applies - sum(listed), 0.0), refused, times_asked / 3]
 
 
 def _whole_context(situation: Situation) -> list[float]:

@@ -84,9 +84,8 @@ class EpsilonGreedy:
     def choose(self, situation: Situation) -> Choice:
         if self._rng.random() >= self._epsilon:
             return self._policy.choose(situation)
-        return Choice(
-            self._rng.choice(candidates(self._adviser, situation)), "Tried at random, in order to learn."
-        )
+        action = self._rng.choice(candidates(self._adviser, situation))
+        return Choice(action, "Tried at random, in order to learn.")
 
 
 def candidates(adviser: Chooser | None, situation: Situation) -> list[Action]:

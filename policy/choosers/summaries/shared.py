@@ -6,6 +6,7 @@
 import math
 from collections.abc import Iterable, Iterator
 
+from db.query import without
 from ontology.acts import DONTCARE, NAME, Act, ActKind
 from policy.actions import CONFIRM, OFFER, REPEAT, REQUEST, SELECT, Action, Features, Options
 from policy.facts import ALWAYS_SAID
@@ -46,7 +47,7 @@ def offer(situation: Situation) -> Features:
     if situation.awaits_offer:
         size = min(math.log2(count), 6) / 3
         return {
-            f"offer first: {min(_known(situation), 4)} slots known": 1.0,
+            f"offer first: {min(len(situation.settled), 4)} slots known": 1.0,
             "offer first": 1.0,
             "offer first: doubt": doubt,
             "offer first: venues": size,
@@ -66,9 +67,8 @@ def requests(
     A constraint is confirmed in passing if it is in doubt, or to vary a prompt.
     """
     line, asked, order = situation.line, situation.errand.asked, list(splits)
-    sureness, implied = min(
-        [(situation.top(slot).p, slot) for slot, _ in situation.query.wanted], default=(1, "")
-    )
+    constraints = [(situation.top(slot).p, slot) for slot, _ in situation.query.wanted]
+    sureness, implied = min(constraints, default=(1, ""))
     for slot in slots:
         again = line.questions[1] == (Act(ActKind.REQUEST, slot),)
         action = Action(REQUEST, slot, implied if sureness < SAID_IN_PASSING or again else "")
@@ -76,20 +76,18 @@ def requests(
         if p > LIKELY or times >= line.tries or not permitted(action, situation):
             continue
         would_be_said = situation.ontology.role_of(slot) in ALWAYS_SAID or p > WORTH_MENTIONING
-        yield (
-            action,
-            {
-                "request": 1.0,
-                "request: spread": splits[slot].spread,
-                "request: spread × heard of": splits[slot].spread * heard_of(situation, slot),
-                "request: filled": splits[slot].filled,
-                "request: an offer would say it": float(would_be_said),
-                "request: comes first": 1 / (1 + order.index(slot)),
-                f"request: asked {times} times": 1.0,
-                "request: just asked": float(again),
-                "request: doubt in passing": 1 - sureness,
-            },
-        )
+        features = {
+            "request": 1.0,
+            "request: spread": splits[slot].spread,
+            "request: spread × heard of": splits[slot].spread * heard_of(situation, slot),
+            "request: filled": splits[slot].filled,
+            "request: an offer would say it": float(would_be_said),
+            "request: comes first": 1 / (1 + order.index(slot)),
+            f"request: asked {times} times": 1.0,
+            "request: just asked": float(again),
+            "request: doubt in passing": 1 - sureness,
+        }
+        yield action, features
 
 
 def checks(situation: Situation, slot: str) -> list[tuple[Action, Features]]:
@@ -117,23 +115,23 @@ def heard_of(situation: Situation, slot: str) -> float:
     return 1 - situation.belief.goals.get(slot, BLANK).get(UNSTATED, 0.0)
 
 
-def _known(situation: Situation) -> int:
-    return sum([top.p > LIKELY for top in situation.tops.values()])
-
-
 def _waits(situation: Situation, unasked: int) -> bool:
+    """Whether a first offer is held back on a bad line, while this many slots could still be asked about."""
     count = situation.matches.count
     if not situation.line.noisy or count <= 1 or sum(situation.errand.asked.values()) >= MOST_QUESTIONS:
         return False
-    return unasked > 0 if _known(situation) < ENOUGH_SLOTS else count > FEW_VENUES and unasked > MOST_UNASKED
+    if len(situation.settled) < ENOUGH_SLOTS:
+        return unasked > 0
+    return count > FEW_VENUES and unasked > MOST_UNASKED
 
 
 def _matters(situation: Situation, slot: str) -> bool:
+    """Whether being wrong about the slot would change the offer."""
     top = situation.tops[slot]
     if top.value == DONTCARE:
         return top.runner_up_p > WORTH_A_QUESTION
     if slot == NAME:
         return not (situation.venue and situation.venue.has(slot, top.value))
-    others = tuple([pair for pair in situation.query.wanted if pair[0] != slot])
+    others = without(situation.query.wanted, slot)
     with_it = situation.matches if top.p > LIKELY else situation.search((*others, (slot, top.value)))
     return with_it.count < situation.search(others).count or not with_it.count
