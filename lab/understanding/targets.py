@@ -79,7 +79,7 @@ def groups(examples: Sequence[Example], speller: Speller, random: Random) -> lis
                 group = []
             group += [example] * (size > 2)
         found.append(group)
-    return random.sample(found, len(found))
+    return [group for group in random.sample(found, len(found)) if group]
 
 
 def inputs(spellings: Sequence[Spelling]) -> tuple[Tensor, Tensor]:

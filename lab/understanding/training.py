@@ -1,7 +1,7 @@
 """Fine-tunes the encoder, and writes it as a folder that `load_encoder` reads."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -16,14 +16,17 @@ from lab.understanding.curriculum import CREDIT, Curriculum
 from lab.understanding.examples import Example
 from lab.understanding.network import Network, Transformer
 from lab.understanding.pretrained import Pretrained
+from lab.understanding.pruning import prune
 from lab.understanding.targets import Meanings
 from language.understanding.encoder import model, scheme
 from language.understanding.encoder.pieces import Speller, find_words
 from ontology.model_files import save_model
 
-LAYERS = 4
-VOCABULARY = 36_000
-BODY_RATE, HEAD_RATE = 2.5e-4, 1.5e-3
+LAYERS = 8
+NEURONS = 512  # in each feed-forward layer, of the pretrained 1,536
+PRUNED_ON = 1500  # examples
+VOCABULARY = 34_000
+BODY_RATE, HEAD_RATE = 4e-4, 1.5e-3
 WARM_UP = 0.05
 ANSWER_STEP = 12  # one step in so many also ranks a venue's stored questions
 QUESTIONS_ASKED = 16  # in such a step
@@ -46,10 +49,14 @@ class Trainer:
         self._venues = _stored_and_asked(curriculum.questions)
         stored = [example for examples, _ in self._venues for example in examples]
         self._meanings = Meanings([*self._examples, *stored], pretrained)
-        self.network = Network(Transformer(pretrained.weights, LAYERS, pieces), self._meanings.projection)
+        transformer = Transformer(pretrained.weights, LAYERS, pieces)
+        sample = self._random.sample(self._examples, min(PRUNED_ON, len(self._examples)))
+        groups = targets.groups(sample, self._speller, self._random)
+        prune(transformer, NEURONS, (self._inputs(example.text for example in group) for group in groups))
+        self.network = Network(transformer, self._meanings.projection)
 
     def train(self, progress: Progress) -> None:
-        groups = [group for group in targets.groups(self._examples, self._speller, self._random) if group]
+        groups = targets.groups(self._examples, self._speller, self._random)
         body = list(self.network.transformer.parameters())
         heads = [weight for name, weight in self.network.named_parameters() if "transformer" not in name]
         optimiser = torch.optim.AdamW(
@@ -75,7 +82,7 @@ class Trainer:
     def save(self, folder: Path) -> None:
         """The matrices are stored as 8-bit integers."""
         folder.mkdir(exist_ok=True)
-        sample = targets.inputs([self._speller.spell(find_words(text)) for text in ("a hotel", "no")])
+        sample = self._inputs(["a hotel", "no"])
         axes = dict.fromkeys(("pieces", "capitals", "tokens"), {0: "sentence", 1: "token"})  # noqa: RUF024
         with TemporaryDirectory() as scratch:
             exact = Path(scratch, model.NETWORK_FILE)
@@ -111,12 +118,15 @@ class Trainer:
         asked = self._random.sample(asked, min(len(asked), QUESTIONS_ASKED))
         batch = targets.batch(stored, self._speller, self._meanings)
         stored_rows, _ = self._run(batch.pieces, batch.capitals)
-        asked_rows, _ = self._run(*targets.inputs([self._speller.spell(find_words(q)) for q, _ in asked]))
+        asked_rows, _ = self._run(*self._inputs(question for question, _ in asked))
         vectors = (rows[:, scheme.VECTOR_COLUMNS] for rows in (asked_rows, stored_rows))
         ranking = losses.answer_loss(
             next(vectors), next(vectors), torch.tensor([right for _, right in asked])
         )
         return ranking + losses.sentence_loss(stored_rows, batch) / 2
+
+    def _inputs(self, texts: Iterable[str]) -> tuple[Tensor, Tensor]:
+        return targets.inputs([self._speller.spell(find_words(text)) for text in texts])
 
     def _run(self, pieces: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor]:
         with torch.autocast("cpu"):

@@ -9,6 +9,7 @@ from lab.understanding.written import TRAIT, fillers
 from language.understanding.encoder.pieces import find_words, plain
 from language.understanding.encoder.scheme import LABELS, Mode, Tag
 from language.understanding.lexicon.english import phrases
+from ontology.acts import DONTCARE, ActKind
 
 LONGEST_PHRASE = 7
 SEARCHED = (Tag.PRICE, Tag.AREA, Tag.STARS, Tag.FOOD, Tag.TYPE, Tag.WISH)
@@ -62,6 +63,14 @@ _ENGLISH: dict[Meaning, str] = {
     (Tag.WISH, "children"): "(child|kid|kids|family) (-|) friendly, (good|suitable) for (kids|children)",
     (Tag.WISH, "alcohol"): "alcohol, alcoholic (drinks|beverages), liquor",
     (Tag.WISH, "laundry"): "laundry",
+}
+
+_FIELD_WORDS = {
+    "area": "area|part of|side|location|where",
+    "pricerange": "pric|cost|money|budget",
+    "food": "food|cuisine|type|kind",
+    "type": "type|kind",
+    "stars": "star|rating",
 }
 
 # For each label, English wording that settles it, and wording that leaves it in doubt.
@@ -185,15 +194,23 @@ def mode_by_wording(text: str, mark: Mark) -> Mode | None:
     return next((mode for mode, pattern in patterns if re.search(pattern, gapped)), None)
 
 
+def indifference(field: str, text: str) -> str:
+    """The label of an English sentence that leaves this field free. It names the field if the words do."""
+    return f"{DONTCARE}={field}" if re.search(_FIELD_WORDS[field], text.lower()) else DONTCARE
+
+
 def by_wording(text: str, settled: Collection[str] = ()) -> tuple[frozenset[str], frozenset[str]]:
     """The labels that hold of an English sentence, beside those `settled`, and those that may."""
     text, labels, doubted = text.lower(), set(settled), []
     for label, (sure, possible) in _WORDING.items():
-        if sure and re.search(sure, text):
+        is_set_free = label.replace(ActKind.REQUEST, DONTCARE) in labels  # "I don't care what area it is in"
+        if sure and re.search(sure, text) and not is_set_free:
             labels.add(label)
         elif re.search(possible, text):
             doubted.append(label)
-    families = tuple(label for label in doubted if label.endswith("=") or label == "dontcare")
+    if DONTCARE in doubted:
+        doubted += [f"{DONTCARE}={field}" for field, words in _FIELD_WORDS.items() if re.search(words, text)]
+    families = tuple(label for label in doubted if label.endswith("="))
     unknown = {label for label in LABELS if label in doubted or label.startswith(families)}
     return frozenset(labels), frozenset(unknown - labels)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lab.understanding.corpora.archives import Archive
-from lab.understanding.corpora.labelling import Gazetteer, Meaning, by_wording
+from lab.understanding.corpora.labelling import Gazetteer, Meaning, by_wording, indifference
 from lab.understanding.examples import Example, Mark, segmented
 from language.understanding.encoder.scheme import Mode, Tag
 from ontology.acts import DONTCARE, ActKind
@@ -23,7 +23,6 @@ _RESPELT = {
     "multiple sports": "sports centre",
     "night club": "nightclub",
 }
-_FIELD_WORDS = {"area": "area|part of|location|where", "pricerange": "pric|cost", "food": "food|cuisine"}
 _OTHER_BUSINESS = re.compile(
     r"\bbook|reserv|table for|reference|\btrains?\b|taxi|\bcab\b|travel time|tickets"
 )
@@ -120,8 +119,8 @@ def _in_context(mark: Mark, text: str) -> Mark:
 def _indifference(changed: dict[str, str], text: str) -> Iterator[str]:
     for key, value in changed.items():
         slot = key.partition("-")[2]
-        if value == DONTCARE and slot in _FIELD_WORDS and _INDIFFERENCE.search(text):
-            yield f"{DONTCARE}={slot}" if re.search(_FIELD_WORDS[slot], text) else DONTCARE
+        if value == DONTCARE and slot in _TAGS and _INDIFFERENCE.search(text):
+            yield indifference(slot, text)
 
 
 def _value(key: str, cell: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from lab.understanding.corpora.archives import Archive
-from lab.understanding.corpora.labelling import Gazetteer, Meaning, by_wording, capitalised
+from lab.understanding.corpora.labelling import Gazetteer, Meaning, by_wording, capitalised, indifference
 from lab.understanding.examples import Example, Mark, Segment, segmented
 from language.understanding.encoder.scheme import Mode, Tag
 from ontology.acts import DONTCARE
@@ -56,7 +56,7 @@ def _example(turn: dict[str, Any], in_english: str, language: str, gazetteer: Ga
         if slot == "request":
             labels.add(f"request={SLOTS.get(value, value)}")
         elif value == DONTCARE:
-            labels.add(DONTCARE if turn["system_acts"] == [slot] else f"{DONTCARE}={SLOTS.get(slot, slot)}")
+            labels.add(indifference(SLOTS.get(slot, slot), in_english))
         elif slot in _TAGS:
             stated.append((_TAGS[slot], value.strip().replace("center", "centre")))
     # A value that is said again is in the state, but not in the turn's labels.
@@ -68,9 +68,7 @@ def _example(turn: dict[str, Any], in_english: str, language: str, gazetteer: Ga
     placed = {(mark.tag, mark.value) for mark in marks}
     unplaced = tuple(Segment("", *meaning) for meaning in stated if meaning not in placed)
     sure, unknown = by_wording(in_english, labels)
-    if DONTCARE in labels:
-        unknown |= {f"{DONTCARE}={SLOTS.get(slot, slot)}" for slot in turn["system_acts"]}
-    elif not any(label.startswith(DONTCARE) for label in labels) and len(stated) > 1:
+    if not any(label.startswith(DONTCARE) for label in labels) and len(stated) > 1:
         unknown = frozenset(label for label in unknown if not label.startswith(DONTCARE))
     unknown = frozenset(
         label for label in unknown if not label.startswith("request=") or label == "request=price"

@@ -32,6 +32,7 @@ FRAMES = (
 )
 
 _ADMISSIONS = {ActKind.NO_ANSWER, ActKind.MISSING_VALUE, ActKind.UNCHECKED, ActKind.DECLINE}
+_ANNOUNCEMENTS = {ActKind.CANTHELP, ActKind.UNCHECKED, ActKind.IMPLICIT_CONFIRM}  # "I think you mean..."
 _SEARCHING = {ActKind.OFFER, ActKind.SELECT, ActKind.EXPLICIT_CONFIRM, ActKind.CANTHELP}
 _HAS_A_SLOT = re.compile(r"wi-?fi|internet|park|reserv|book", re.I)
 
@@ -99,7 +100,7 @@ def names(data: Path, opener: Opener) -> Iterator[Row]:
                 is_reached = likeliest(reply, NAME)[0] == name or name in offered(reply)
                 reached.append((is_reached, described(text, reply)))
             else:
-                is_announced = ActKind.CANTHELP in kinds(reply) or ActKind.UNCHECKED in kinds(reply)
+                is_announced = not kinds(reply).isdisjoint(_ANNOUNCEMENTS)
                 substituted.append((bool(offered(reply)) and not is_announced, described(text, reply)))
     yield share_of("A stored venue, asked for by name, is reached", reached)
     yield share_of("A name that the town lacks gets another venue, unannounced", substituted, is_wanted=False)

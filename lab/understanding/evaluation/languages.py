@@ -1,6 +1,7 @@
 """Each language, on model-written sentences that were written apart from those of training."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -8,13 +9,14 @@ from db.venues import open_town
 from lab.understanding import written
 from lab.understanding.evaluation.talks import Opener, Row, described, share_of
 from lab.understanding.examples import Example, Segment
-from language.understanding.encoder.scheme import CLOCK, COURTESIES, LANGUAGES, Mode, Tag
+from language.understanding.encoder.scheme import CLOCK, COURTESIES, LANGUAGES, ONE_THAT_DOES, Mode, Tag
 from ontology.acts import DONTCARE, HERE, NAME, Act, ActKind
-from ontology.arguments import POSITION, TEXT, Position
+from ontology.arguments import POSITION, SAME_QUESTION, TEXT, Position
 from ontology.notation import read_user
 from ontology.schema import Ontology, Role
 
 HELD_OUT = written.FOLDER.with_name("held_out")
+STYLES = {"": "Plain", "-idiomatic": "Idiomatic"}  # by the ending of a file's name
 
 _SLOTS = {Tag.PRICE: "pricerange", Tag.PLACE: NAME}
 
@@ -23,9 +25,9 @@ def written_apart(data: Path, opener: Opener) -> Iterator[Row]:
     """Whether the likeliest hypothesis has just the right acts, in the bundled town, after an offer."""
     town = open_town(None)
     start = opener(town)
-    for language in LANGUAGES:
+    for (suffix, style), language in product(STYLES.items(), LANGUAGES):
         outcomes = []
-        for template in written.read_templates(HELD_OUT / f"{language}.txt", language):
+        for template in written.read_templates(HELD_OUT / f"{language}{suffix}.txt", language):
             example = written.fill(template, Random(0))
             reply = start().say(example.text, system_act="offer(name=Alchemy)", explain=True)
             best = read_user(reply["understood"][0]["act"]) if reply["understood"] else ()
@@ -33,7 +35,7 @@ def written_apart(data: Path, opener: Opener) -> Iterator[Row]:
                 _comparable(acts, town.ontology) for acts in (best, _meant(example, town.ontology))
             )
             outcomes.append((found == meant, f"{described(example.text, reply)} {sorted(meant)}"))
-        yield share_of(f"Model-written sentences are read exactly, {language}", outcomes)
+        yield share_of(f"{style} model-written sentences are read exactly, {language}", outcomes)
 
 
 def _meant(example: Example, ontology: Ontology) -> Iterator[Act]:
@@ -42,6 +44,8 @@ def _meant(example: Example, ontology: Ontology) -> Iterator[Act]:
         name, _, argument = label.partition("=")
         if name == DONTCARE:
             yield from [Act(ActKind.INFORM, argument, DONTCARE)] * (argument in ontology.informable)
+        elif label == ONE_THAT_DOES:
+            yield SAME_QUESTION
         elif name == "edge":
             yield Act(ActKind.WHEN, name, argument)
         elif (kind := ActKind(name)) in (ActKind.COMPARE, ActKind.RECOMMEND) and argument:
