@@ -12,6 +12,7 @@ class ClockWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     morning: frozenset[str]
     afternoon: frozenset[str]
     night: frozenset[str]
+    evening: frozenset[str]  # anywhere in a sentence, these make "at nine" 21:00
     minutes_past: frozenset[str] = frozenset()  # "ten past six"
     minutes_to: frozenset[str] = frozenset()  # "ten to six"
     less: frozenset[str] = frozenset()  # "six heures moins dix"
@@ -28,6 +29,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     existence: list[str]  # as in "is there a pub?"
     negations: list[str]
     farewells: list[str]  # "goodbye", unlike "that's all", can only end the call
+    emergencies: list[str]  # "ambulance"
     clock: ClockWords
 
 
@@ -42,6 +44,7 @@ CLOCK_WORDS = {code: words.clock for code, words in LOCALES.items()}
 NEGATIONS = {code: frozenset(words.negations) for code, words in LOCALES.items()}
 LEAD_INS = {code: frozenset(words.having + words.indefinite) for code, words in LOCALES.items()}
 LINKS = frozenset(word for words in LOCALES.values() for word in words.links + words.having)
+EMERGENCIES = frozenset(word for words in LOCALES.values() for word in words.emergencies)
 FAREWELLS = frozenset(word for words in LOCALES.values() for word in words.farewells)
 HAVING = frozenset(word for words in LOCALES.values() for word in words.having)
 INDEFINITES = frozenset(word for words in LOCALES.values() for word in words.indefinite)

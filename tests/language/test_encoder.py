@@ -61,6 +61,7 @@ READINGS = {
         ("I'd like a hostel with a roof terrace", "inform(type=hostel)|wish(text=roof terrace)"),
         ("a cafe for under 8 euros", "inform(type=cafe)|wish(text=under 8 euros)"),
         ("we want a dog friendly hotel", "inform(type=hotel, pets_welcome=true)"),
+        ("A cheap hostel, please. Have they got a sauna?", "inform(pricerange=cheap, type=hostel)|ask()"),
         ("a cafe without wifi", "inform(type=cafe, hasinternet=false)"),
         ("I need the nearest pharmacy", "inform(type=pharmacy, near=here)"),
     ],
@@ -89,11 +90,16 @@ READINGS = {
         ("book me a cheap hostel", "out_of_scope()|inform(pricerange=cheap, type=hostel)"),
         ("let me talk to a real person", "handover()"),
         ("call the police, quickly", "emergency()"),
+        ("Wir brauchen hier einen Rettungswagen", "emergency()"),
+        ("back to the hostel, reserve it", "out_of_scope()|refer(type=hostel)"),
     ],
     "a whole visit": [
         ("what's the address of the second one", "request(addr)|refer(position=2)"),
         ("a hotel and also a greek restaurant", "inform(type=hotel)|also(food=greek, type=restaurant)"),
         ("what's the hotel's phone number", "request(phone)|refer(type=hotel)"),
+        ("find me one that does", "reqalts()|same(question)"),
+        ("a cafe in the same area as the hotel", "inform(type=cafe)|same(area)|refer(type=hotel)"),
+        ("is it open at 9:30 tonight?", "is_open()|when(time=21:30)"),
         ("italian or thai", "either(food=italian, food=thai)"),
         ("a cafe near The Marlin", "inform(type=cafe)|near(name=The Marlin)"),
         ("is it open on Friday at 9:15 pm?", "is_open()|when(day=friday, time=21:15)"),
@@ -217,6 +223,14 @@ def test_the_language_follows_the_visitors_words(decoder, text, current, languag
 )
 def test_times_of_day(text, language, time):
     assert read_time(text, language) == time
+
+
+@pytest.mark.parametrize(
+    ("sentence", "time"),
+    [("a table for dinner at 9", "21:00"), ("is it still open at 9", "21:00"), ("is it open at 9", "09:00")],
+)
+def test_the_sentence_shows_whether_a_time_is_in_the_evening(sentence, time):
+    assert read_time("at 9", "en", sentence) == time
 
 
 def test_questions_that_ask_the_same_lie_closest():

@@ -10,8 +10,8 @@ LAST_EVENING_HOUR = 7  # "at seven" is in the evening, unless the morning is nam
 _TOKEN = re.compile(r"\d{1,2}|[ap]\.? ?m\b|[^\W\d_]+")
 
 
-def read_time(text: str, language: str) -> str:
-    """As hh:mm, or "" if the words hold no time."""
+def read_time(text: str, language: str, sentence: str = "") -> str:
+    """As hh:mm, or "" if the words hold no time. Their `sentence` may show that it is in the evening."""
     words = CLOCK_WORDS.get(language, CLOCK_WORDS["en"])
     tokens = [re.sub(r"[. ]", "", token) for token in _TOKEN.findall(folded(text))]
     numbers = [
@@ -33,12 +33,14 @@ def read_time(text: str, language: str) -> str:
         hour, minute = minute, words.fractions[tokens[first_at]]
     if hour > 24 or abs(minute) > 59:
         return ""
+    is_evening = not words.evening.isdisjoint(_TOKEN.findall(folded(sentence)))
+    last_evening_hour = 11 if is_evening else LAST_EVENING_HOUR
     if not words.morning.isdisjoint(tokens):
         hour %= 12
     elif not words.night.isdisjoint(tokens):
         hour = hour % 12 + (12 if hour % 12 > 5 else 0)
     elif not words.afternoon.isdisjoint(tokens) or (
-        0 < hour <= LAST_EVENING_HOUR and "0" not in tokens[first_at]
+        0 < hour <= last_evening_hour and not tokens[first_at].startswith("0")
     ):
         hour = hour % 12 + 12
     return "{:02}:{:02}".format(*divmod((60 * hour + minute) % 1440, 60))

@@ -10,13 +10,19 @@ from ontology.schema import Ontology, Role
 
 _NO_PREFERENCE = Act(ActKind.INFORM, THIS, DONTCARE)
 _STATING = (ActKind.INFORM, ActKind.EITHER, ActKind.CONFIRM)
+_EXTREMES = (Comparison.CHEAP, Comparison.EXPENSIVE)
 _ALONE = (ActKind.BYE, ActKind.HELP, ActKind.REPEAT)  # a visitor who asks for more means none of these
 
 
 def consistent(acts: Acts, system: Acts, ontology: Ontology) -> Acts:
+    if BARE[ActKind.EMERGENCY] in acts:
+        return (BARE[ActKind.EMERGENCY],)
     if _declines_to_choose(acts, system, ontology):
         return (_NO_PREFERENCE, *(act for act in acts if act.kind == ActKind.RECOMMEND))
     acts = _without_lone_pairs(acts)
+    if len(ends := [act for act in acts if act.kind == ActKind.DENY and act.value in _EXTREMES]) == 2:
+        middle = Act(ActKind.INFORM, ends[0].slot, "moderate")  # "not too dear, but not too cheap"
+        acts = (*(act for act in acts if act not in ends), middle)
     dropped = set(_contradicted(acts, slot_in_question(system)))
     return tuple(dict.fromkeys(act for act in acts if act not in dropped))
 

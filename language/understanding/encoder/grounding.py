@@ -7,9 +7,8 @@ from language.understanding.encoder.clock import read_time
 from language.understanding.encoder.modes import modes_of
 from language.understanding.encoder.names import Named, is_clear_of
 from language.understanding.encoder.scheme import CLOCK, Mode, Tag
-from language.understanding.encoder.spans import Analysis, Span
+from language.understanding.encoder.spans import Analysis, Span, confirmed
 from language.understanding.encoder.values import ROLES, Match, Values
-from language.understanding.grammar.rules import parse
 from language.understanding.lexicon.english import FUNCTION_WORDS, PERMITTING_WORDS, SHARED_PHRASES, is_common
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import ALIAS, EXACT, PART, Mention, Sense
@@ -45,7 +44,8 @@ class Grounding:
     def __init__(self, analysis: Analysis, lexicon: Lexicon, values: Values, system: Acts) -> None:
         self._analysis, self._lexicon, self._values, self._system = analysis, lexicon, values, system
         self._ontology = lexicon.ontology
-        self.parsed = parse(analysis.sentence, system, self._ontology) if analysis.language == "en" else ()
+        # If so, a landmark is where the way starts, and no constraint on a search.
+        self._asks_the_way = analysis.says(ActKind.DISTANCE, ActKind.DIRECTIONS)
 
     def choices(self, names: list[Named]) -> list[Choice]:
         placed = [(named.start, list(self._of_name(named))) for named in names]
@@ -56,7 +56,9 @@ class Grounding:
             start, end = self._analysis.place_of(mention)
             if is_clear_of(taken, start, end) and (sense := self._untagged(mention)):
                 placed = [(at, choice) for at, choice in placed if not start <= at < end]
-                modes = modes_of(self._analysis, Span(start, end, Tag.VALUE, UNTAGGED), self.parsed)
+                is_all = end - start == len(self._analysis.encoding.words)
+                span = Span(start, end, Tag.VALUE, UNTAGGED)
+                modes = {Mode.WANT: 1.0} if is_all else modes_of(self._analysis, span)
                 acts = [(self._about(sense, mode), p) for mode, p in modes.items()]
                 placed.append((start, [(act, UNTAGGED * p) for act, p in acts if act]))
         return [choice for _, choice in sorted(placed, key=lambda pair: pair[0]) if choice]
@@ -74,11 +76,7 @@ class Grounding:
     def _retagged(self, span: Span) -> Span:
         """ "A cafe" is an amenity of a hotel, but with nothing else to belong to it is the place wanted."""
         analysis = self._analysis
-        if (
-            span.tag is not Tag.WISH
-            or len(analysis.spans) > 1
-            or analysis.encoding.labels.get(ActKind.ASK, 0) > 0.5
-        ):
+        if span.tag is not Tag.WISH or len(analysis.spans) > 1 or analysis.says(ActKind.ASK):
             return span
         senses = self._lexicon.senses_of(analysis.words(span.start, span.end))
         is_a_kind = any(sense.slot == self._ontology.kind and sense.how <= ALIAS for sense in senses)
@@ -129,26 +127,22 @@ class Grounding:
         places = [sense for sense in named.senses if slots[sense.slot].role in WHEREABOUTS]
         unknown = Sense(PART, NAME, self._analysis.text(named.start, named.end))
         span = Span(named.start, named.end, Tag.NAME, named.p)
-        for mode, p in modes_of(self._analysis, span, self.parsed).items():
-            preferred = places if mode is Mode.NEAR and not self._asks_the_way() else venues
+        for mode, p in modes_of(self._analysis, span).items():
+            preferred = places if mode is Mode.NEAR and not self._asks_the_way else venues
             senses = preferred or named.senses or [unknown]
             for sense in senses:
                 if act := self._about(sense, mode):
                     yield act, named.p * p / len(senses)
 
     def _of_span(self, span: Span) -> Iterator[tuple[Act, float]]:
-        modes = modes_of(self._analysis, span, self.parsed)
+        modes = modes_of(self._analysis, span)
         if not modes:
             yield UNANSWERED, span.p
+        p_span = confirmed(span.p) if self._spelt(span) else span.p
         for match in self._matches(span):
             for mode, p in modes.items():
                 if act := self._act(span, match, mode):
-                    yield act, span.p * match.p * p
-
-    def _asks_the_way(self) -> bool:
-        """If so, a landmark is where the way starts, and no constraint on a search."""
-        labels = self._analysis.encoding.labels
-        return max(labels.get(ActKind.DISTANCE, 0), labels.get(ActKind.DIRECTIONS, 0)) > 0.5
+                    yield act, p_span * match.p * p
 
     def _matches(self, span: Span) -> list[Match]:
         """The town's own spelling of a value settles it. Failing that, its meaning does."""
@@ -232,10 +226,10 @@ class Grounding:
             value = match.concept
             text = self._analysis.text(span.start, span.end)
             if value == CLOCK or (span.tag is Tag.TIME and any(map(str.isdigit, text))):
-                value = read_time(text, self._analysis.language)
+                value = read_time(text, self._analysis.language, self._analysis.encoding.text)
             return Act(ActKind.WHEN, DAY if span.tag is Tag.DAY else TIME, value) if value else None
         slots = self._ontology.by_name
-        is_a_limit = mode is Mode.NEAR and not self._asks_the_way()
+        is_a_limit = mode is Mode.NEAR and not self._asks_the_way
         senses = [s for s in match.senses if slots[s.slot].role is Role.LANDMARK and is_a_limit]
         senses += [s for s in match.senses if slots[s.slot].role is not Role.LANDMARK]
         if not senses and match.senses and (span.tag is Tag.PLACE or mode is Mode.NEAR):
@@ -288,6 +282,8 @@ class Grounding:
         """A value that the town lacks is sent all the same. One that it has no slot for is a wish."""
         if mode is Mode.CONFIRM and span.tag in (Tag.WISH, Tag.FOOD, Tag.VALUE):
             return UNANSWERED
+        if span.tag is Tag.NAME:
+            return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:
             return self._unknown_place(span, mode)
         slot = self._ontology.slot_for(ROLES[span.tag][0]) if span.tag not in (Tag.WISH, Tag.VALUE) else ""

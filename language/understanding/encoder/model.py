@@ -23,6 +23,7 @@ NETWORK_FILE, TOKENIZER_FILE, MANIFEST_FILE = "network.onnx", "tokenizer.json", 
 REMEMBERED = 256  # sentences
 BATCH_PIECES = 192
 LEAST_LABEL = 0.01
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
 
 Array = NDArray[np.float32]
 
@@ -79,7 +80,9 @@ class Encoder:
         options.enable_cpu_mem_arena = False  # it would keep the memory of the largest batch for good
         try:
             self.version = _checksum(folder / NETWORK_FILE)
-            self._network = onnxruntime.InferenceSession(folder / NETWORK_FILE, options)
+            self._network = onnxruntime.InferenceSession(
+                folder / NETWORK_FILE, options, disabled_optimizers=_SLOWER_FUSED
+            )
             self._speller = Speller(read_vocabulary(folder / TOKENIZER_FILE))
         except Exception as error:  # onnxruntime's errors have no base class of their own
             raise BadFileError(f"{folder} does not hold a whole {KIND}: {error}") from None

@@ -87,7 +87,9 @@ class NameFinder:
             return None
         word, before = analysis.words(start, kind.start), analysis.words(max(start - 2, 0), start)
         is_singular = not analysis.words(kind.start, kind.end)[-1].endswith("s")
-        is_loose = (is_singular and analysis.marked(start, kind.start) < 0.5) or analysis.asks_for_details
+        is_loose = (is_singular and analysis.marked(start, kind.start) < 0.5) or analysis.says(
+            ActKind.REQUEST
+        )
         if len(word) == 1 and self._is_rare(word[0]) and is_loose and INDEFINITES.isdisjoint(before):
             return Span(start, kind.end, Tag.NAME, PARTIAL)
         return None
@@ -117,7 +119,7 @@ class NameFinder:
             return all(
                 p < 0.9 for label, p in analysis.encoding.labels.items() if label != ActKind.NULL
             )  # "Ciao", "Merci"
-        return analysis.language == "en" and analysis.encoding.labels.get(ActKind.OUT_OF_SCOPE, 0) < 0.5
+        return analysis.language == "en" and not analysis.says(ActKind.OUT_OF_SCOPE)
 
     def _describes(self, word: str) -> bool:
         """Whether a word is one of the town's cuisines, kinds or the like. Its place names do not count."""

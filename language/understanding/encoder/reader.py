@@ -5,6 +5,7 @@ three allows different acts, so the list is a mixture of three lists.
 """
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 from operator import itemgetter
 
 from language.understanding.combinations import Choice, best_combinations, merged
@@ -13,31 +14,32 @@ from language.understanding.encoder.grounding import UNANSWERED, Grounding
 from language.understanding.encoder.model import Encoder
 from language.understanding.encoder.names import Named, NameFinder, is_clear_of
 from language.understanding.encoder.scheme import COURTESIES, FIELDS, ONE_THAT_DOES, OTHER_LANGUAGE, Tag
-from language.understanding.encoder.spans import Analysis
+from language.understanding.encoder.spans import Analysis, confirmed
 from language.understanding.encoder.values import Values
+from language.understanding.grammar.rules import parse
 from language.understanding.lexicon.english import FUNCTION_WORDS, PERMITTING_WORDS, SHARED_PHRASES, is_common
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Sentence
+from language.understanding.locale_words import EMERGENCIES
 from language.understanding.tokens import PAUSE
 from ontology.acts import BARE, DONTCARE, NAME, THIS, Act, ActKind, Acts, slot_in_question
-from ontology.arguments import EDGE, FOR_CHILDREN, MOST_CHARACTERS, TEXT
+from ontology.arguments import EDGE, FOR_CHILDREN, MOST_CHARACTERS, SAME_QUESTION, TEXT
 from ontology.hypotheses import Hypothesis
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
 
-FOREIGN = 0.9  # the chance above which words are taken to be in another language
-OWN_FIELD = 0.95  # the chance of what the grammar reads about a slot that only this town has
+FOREIGN, SURELY_FOREIGN = 0.25, 0.9  # the chance of another language; training shows the encoder few
+OWN_FIELD = 0.95  # the chance that a field which only this town has is meant where it is named
 GRAMMAR_ALONE = 0.8  # the chance of what the grammar reads where the encoder reads nothing
 UNREAD = 0.6  # the chance that a real sentence with no other reading is a question
 MOST_FIELD_WORDS = 10  # a longer sentence that names a field is more likely about something else
 NAMED_FIELD = 0.95
-RAISED_ODDS = 4.0
 LEAST_QUESTION = 3  # words
+MOST_ANALYSES = 16
 
 _STAND_INS = {"price": Role.PRICE, "area": Role.PLACE}  # for a town that lacks the field
 _CONTACTS = ("phone", "addr", "postcode", "website", "email")
 _GENERIC_QUESTIONS = (ActKind.HOW_MANY, ActKind.ASK, ActKind.OUT_OF_SCOPE)
 _EMPTY = FUNCTION_WORDS | PERMITTING_WORDS | {PAUSE}
-_SET_PHRASES = (ActKind.REQALTS, ActKind.HELP, ActKind.REPEAT, ActKind.RESTART, ActKind.THANKYOU)
 _LAST_LATIN = "\u024f"
 
 
@@ -46,40 +48,37 @@ class Reader:
         self.encoder, self._lexicon, self._ontology = encoder, lexicon, lexicon.ontology
         self._values: Values = Values(encoder, lexicon, earlier._values if earlier else None)
         self._names = NameFinder(lexicon, encoder.concepts)
+        # A sentence's language is found first, and then its acts.
+        self._analysis = lru_cache(MOST_ANALYSES)(lambda text: Analysis(encoder.encode(text), lexicon))
 
     def read(self, text: str, system: Acts) -> list[Hypothesis]:
-        analysis = Analysis(self.encoder.encode(text), self._lexicon)
+        analysis = self._analysis(text)
         if not analysis.words(0, len(analysis.encoding.words)):
             return []
         names = self._names.find(analysis, slot_in_question(system) == NAME)
         if self._is_foreign(analysis, names):
-            return [Hypothesis((BARE[ActKind.OTHER_LANGUAGE],), analysis.encoding.languages[OTHER_LANGUAGE])]
+            return [Hypothesis((BARE[ActKind.OTHER_LANGUAGE],), 1.0)]
         grounding = Grounding(analysis, self._lexicon, self._values, system)
         spans = self._one_value_each(grounding.choices(names))
-        labels, own = (
-            self._with_grammar(analysis, grounding.parsed),
-            self._own_fields(analysis, grounding.parsed),
-        )
+        labels, own = self._labels(analysis), self._own_fields(analysis)
         if own or grounding.has_taught_word:  # "How many lanes are there?" asks for a field
-            labels = {label: p for label, p in labels.items() if label not in _GENERIC_QUESTIONS}
+            labels = {label: p for label, p in labels.items() if not _is_a_guess(label, p)}
         choices = [*spans, *own, *self._of_labels(labels, system)]
         p_ask, p_decline = self._unmet(labels, [*spans, *own])
         if not (p_ask > 0.5 or p_decline > 0.5 or any(_chance(choice) > 0.5 for choice in choices)):
             if labels.get(ActKind.NULL, 0) > 0.5:
                 return []
-            if grounding.parsed and _is_everyday(analysis.sentence):
-                choices = [[(act, GRAMMAR_ALONE)] for act in grounding.parsed]
+            is_plain = analysis.language == "en" and _is_everyday(analysis.sentence)
+            if is_plain and (parsed := parse(analysis.sentence, system, self._ontology)):
+                choices = [[(act, GRAMMAR_ALONE)] for act in parsed]
             elif len(self._plain_words(analysis, names)) >= LEAST_QUESTION and _total(choices) < UNREAD / 2:
                 p_ask, p_decline = (UNREAD, p_decline) if p_ask >= p_decline else (p_ask, UNREAD)
         words = text.strip()[:MOST_CHARACTERS]
+        goes_with_question = self._goes_with_search if analysis.seeks_then_asks else self._goes_with_question
         lists = [
             (None, 1 - p_ask - p_decline, _only(choices, lambda act: act != UNANSWERED)),
-            (Act(ActKind.ASK, TEXT, words), p_ask, _only(choices, self._goes_with_question)),
-            (
-                Act(ActKind.OUT_OF_SCOPE, TEXT, words),
-                p_decline,
-                _only(choices, self._goes_with_other_business),
-            ),
+            (Act(ActKind.ASK, TEXT, words), p_ask, _only(choices, goes_with_question)),
+            (Act(ActKind.OUT_OF_SCOPE, TEXT, words), p_decline, _only(choices, self._goes_with_search)),
         ]
         found = merged(
             Hypothesis(consistent((*acts, unmet) if unmet else acts, system, self._ontology), p)
@@ -91,7 +90,7 @@ class Reader:
 
     def language(self, text: str) -> tuple[str, float, int]:
         """The likeliest language, its chance, and the number of words that are neither names nor values."""
-        analysis = Analysis(self.encoder.encode(text), self._lexicon)
+        analysis = self._analysis(text)
         names = [named for named in self._names.find(analysis, is_expected=False) if named.senses]
         count = len(self._plain_words(analysis, names))
         return analysis.language, analysis.encoding.languages[analysis.language], count
@@ -106,13 +105,14 @@ class Reader:
         return [word for at, word in words if word[0].isalpha() and is_clear_of(taken, at, at + 1)]
 
     def _is_foreign(self, analysis: Analysis, names: list[Named]) -> bool:
-        if analysis.language != OTHER_LANGUAGE:
+        """Unless the encoder is sure, words that may be a name do not count."""
+        if (p := analysis.encoding.languages[OTHER_LANGUAGE]) < FOREIGN:
             return False
-        known = [named for named in names if named.senses]
-        words = [w.text for at, w in enumerate(analysis.encoding.words) if is_clear_of(known, at, at + 1)]
+        names = [named for named in names if named.senses or p < SURELY_FOREIGN]
+        words = [w.text for at, w in enumerate(analysis.encoding.words) if is_clear_of(names, at, at + 1)]
         if any(word.isalpha() and word[0] > _LAST_LATIN for word in words):
             return True
-        return analysis.encoding.languages[OTHER_LANGUAGE] > FOREIGN and sum(map(str.isalpha, words)) > 1
+        return sum(map(str.isalpha, words)) >= (LEAST_QUESTION if p < SURELY_FOREIGN else 2)
 
     def _unmet(self, labels: dict[str, float], spans: list[Choice]) -> tuple[float, float]:
         """The chances that the sentence is a question with no slot, and that it is other business."""
@@ -141,15 +141,15 @@ class Reader:
             return act.slot in _CONTACTS or bool(slot and slot.role in (Role.FLAG, Role.PHONE, Role.ADDRESS))
         return act.kind in (*COURTESIES, ActKind.REFER) or act[:2] == (ActKind.INFORM, NAME)
 
-    def _goes_with_other_business(self, act: Act) -> bool:
-        """A booking may hold a search too, but only for what the town has."""
+    def _goes_with_search(self, act: Act) -> bool:
+        """A booking or a question may come with a search, but only for what the town has."""
         if act.kind in (ActKind.INFORM, ActKind.ALSO, ActKind.EITHER):
             slot = self._ontology.informable.get(act.slot)
             return bool(slot and slot.spelling(act.value))
-        return act.kind != ActKind.REFER and self._goes_with_question(act)
+        return self._goes_with_question(act)
 
     def _one_value_each(self, choices: list[Choice]) -> list[Choice]:
-        """Of two wishes for one slot, the one that the town has, then the narrower, then the later."""
+        """Of two wishes for one slot, the one that the town has, then the narrower, surer or later."""
         kept: dict[object, Choice] = {}
         for at, choice in enumerate(map(_summed, choices)):
             act = choice[0][0]
@@ -158,21 +158,21 @@ class Reader:
             kept[key] = max(choice, rival, key=_chance if rival[0][0] == act else self._precedence)
         return list(kept.values())
 
-    def _precedence(self, choice: Choice) -> tuple[bool, bool, bool]:
+    def _precedence(self, choice: Choice) -> tuple[bool, ...]:
         act, p = choice[0]
         slot = self._ontology.informable.get(act.slot)
-        return p > 0.5, bool(slot and slot.spelling(act.value)), not (slot and act.value in slot.groups)
+        is_broad = act.value in slot.groups if slot else ":" not in act.value  # "tonight at 9:30"
+        return p > 0.5, bool(slot and slot.spelling(act.value)), not is_broad, p > 0.9
 
-    def _own_fields(self, analysis: Analysis, parsed: Acts) -> list[Choice]:
-        """The encoder knows the usual words for the usual fields. The grammar reads the town's own."""
+    def _own_fields(self, analysis: Analysis) -> list[Choice]:
+        """The encoder knows the usual words for the usual fields. The lexicon knows the town's own."""
         if len(analysis.sentence.words) > MOST_FIELD_WORDS:
             return []
-        named = {m.senses[0].slot for m in analysis.sentence.mentions if self._is_own_field(analysis, m)}
-        return [
-            [(act, OWN_FIELD)]
-            for act in parsed
-            if act.slot in named and (act.kind == ActKind.REQUEST or act.value == DONTCARE)
-        ]
+        named = [m.senses[0].slot for m in analysis.sentence.mentions if self._is_own_field(analysis, m)]
+        if analysis.says(DONTCARE):
+            free = filter(self._ontology.informable.__contains__, named)
+            return [[(Act(ActKind.INFORM, slot, DONTCARE), OWN_FIELD)] for slot in free]
+        return [[(Act(ActKind.REQUEST, slot), OWN_FIELD)] for slot in named]
 
     def _is_own_field(self, analysis: Analysis, mention: Mention) -> bool:
         sense, sentence = mention.senses[0], analysis.sentence
@@ -184,20 +184,15 @@ class Reader:
         is_shared = " ".join(sentence.words[mention.start : mention.end]) in SHARED_PHRASES
         if slot.name in FIELDS:
             return not is_shared and bool(slot.words)
-        return not analysis.asks_for_details
+        return not analysis.says(ActKind.REQUEST) and not (is_shared and analysis.says(ActKind.OUT_OF_SCOPE))
 
-    def _with_grammar(self, analysis: Analysis, parsed: Acts) -> dict[str, float]:
-        """The encoder's labels, surer where the grammar agrees, unless the sentence is a set phrase."""
-        sentence, labels = analysis.sentence, analysis.encoding.labels
-        if len(sentence.mentions) == 1 == len(parsed) and parsed[0].kind in _SET_PHRASES:
-            (mention,) = sentence.mentions
-            rest = {*sentence.words[: mention.start], *sentence.words[mention.end :]}
-            if rest <= {PAUSE} and labels.get(parsed[0].kind, 0) < 0.5 and mention.end - mention.start > 1:
-                return {parsed[0].kind: OWN_FIELD}
-        agreed = [f"{kind}={slot}" for kind, slot, _ in parsed if kind == ActKind.REQUEST]
-        # The corpora do not label a wish for a list, so training counts many as none.
-        raised = {label: _raised(labels[label]) for label in (*agreed, ActKind.LIST) if label in labels}
-        return labels | raised
+    def _labels(self, analysis: Analysis) -> dict[str, float]:
+        """The encoder's, surer of each field in a list of requests. A call for help is never left to it."""
+        if not EMERGENCIES.isdisjoint(analysis.sentence.words):
+            return {ActKind.EMERGENCY: 1.0}
+        mentions = analysis.sentence.mentions if analysis.says(ActKind.REQUEST) else ()
+        named = {f"{ActKind.REQUEST}={mention.senses[0].slot}" for mention in mentions}
+        return {label: confirmed(p) if label in named else p for label, p in analysis.encoding.labels.items()}
 
     def _of_labels(self, labels: dict[str, float], system: Acts) -> Iterator[Choice]:
         rivals: dict[object, Choice] = {}
@@ -215,7 +210,7 @@ class Reader:
         if not argument:
             return Act(ActKind.INFORM, THIS, DONTCARE) if kind == DONTCARE else BARE[kind]
         if label == ONE_THAT_DOES:
-            return Act(ActKind.SAME, "question")
+            return SAME_QUESTION
         if kind == ActKind.RECOMMEND:
             return FOR_CHILDREN
         if kind in (EDGE, ActKind.COMPARE):
@@ -239,8 +234,13 @@ class Reader:
         return next(filter(None, map(ontology.slot_for, roles)), usual)
 
 
+def _is_a_guess(label: str, p: float) -> bool:
+    """Whether it is what the encoder makes of a word that only this town knows."""
+    return label in _GENERIC_QUESTIONS or (label.startswith(ActKind.REQUEST) and p < OWN_FIELD)
+
+
 def _is_everyday(sentence: Sentence) -> bool:
-    """Whether it is short, and the grammar has passed over nothing unusual."""
+    """Whether it is short, and the lexicon has passed over nothing unusual."""
     covered = {at for mention in sentence.mentions for at in range(mention.start, mention.end)}
     rest = [word for at, word in enumerate(sentence.words) if at not in covered and word not in _EMPTY]
     return len(rest) < 2 and all(map(is_common, rest)) and len(sentence.words) <= MOST_FIELD_WORDS
@@ -260,10 +260,6 @@ def _one_indifference(labels: dict[str, float]) -> dict[str, float]:
     named = {label for label in fields if labels[label] > NAMED_FIELD}
     dropped = fields - named | ({DONTCARE} if named else set())
     return {label: p for label, p in labels.items() if label not in dropped}
-
-
-def _raised(p: float) -> float:
-    return RAISED_ODDS * p / (RAISED_ODDS * p + 1 - p)
 
 
 def _chance(choice: Iterable[tuple[Act, float]]) -> float:

@@ -10,12 +10,13 @@ from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Words
-from language.understanding.locale_words import INDEFINITES
 from language.understanding.tokens import PAUSE, split_words
-from ontology.acts import ActKind
 
 LEAST_SPAN = 0.1
 LEAST_MODE = 0.03
+MODE_SHARPNESS = 1.5  # the corpora disagree about modes, so the encoder is less sure of them than it might be
+SURELY_WANTED = 0.95
+CONFIRMED_ODDS = 8.0
 
 _CAPITALISED = re.compile(r"C(l{0,2}C)+")
 _LINKS = frozenset({"of", "the", "&", "de", "del", "di", "du", "la"})
@@ -40,14 +41,22 @@ class Analysis:
         self.sentence = lexicon.find(tuple(word for words in spelt for word in words))
         self.language = max(encoding.languages, key=encoding.languages.__getitem__)
         self._marked: list[float] = (1 - encoding.tags[:, 0]).tolist()
-        self._kind = lexicon.ontology.kind
-        self.spans = [
-            part for span in self._with_whole_names(list(self._spans())) for part in self._parts(span)
-        ]
+        self.spans = self._with_whole_names(list(self._spans()))
+
+    def says(self, *kinds: str) -> bool:
+        """Whether the sentence probably has a label of one of these kinds, with any argument."""
+        return any(p > 0.5 for label, p in self.encoding.labels.items() if label.startswith(kinds))
 
     @property
-    def asks_for_details(self) -> bool:
-        return any(p > 0.5 for label, p in self.encoding.labels.items() if label.startswith(ActKind.REQUEST))
+    def seeks_then_asks(self) -> bool:
+        """As in "A cheap hotel, please. Is there a gym?": a search, and in a later clause a question."""
+        ends = [at for at, word in enumerate(self.encoding.words[:-1]) if word.text in ".,!;"]
+        return any(
+            span.tag in (Tag.TYPE, Tag.FOOD)
+            and span.end <= max(ends, default=0)
+            and span.p * self.modes(span.start, span.end).get(Mode.WANT, 0.0) > SURELY_WANTED
+            for span in self.spans
+        )
 
     def place_of(self, mention: Mention) -> tuple[int, int]:
         return self._owners[mention.start], self._owners[mention.end - 1] + 1
@@ -86,7 +95,7 @@ class Analysis:
         if max(weights) < LEAST_SPAN:
             return {Mode.WANT: 1.0}
         chances = (weights @ self.encoding.modes[start:end] / sum(weights)).tolist()
-        kept = {mode: p for mode, p in zip(MODES, chances, strict=True) if p > LEAST_MODE}
+        kept = {mode: p**MODE_SHARPNESS for mode, p in zip(MODES, chances, strict=True) if p > LEAST_MODE}
         return {mode: p / sum(kept.values()) for mode, p in kept.items()}
 
     def meaning(self, span: Span) -> Array:
@@ -121,18 +130,6 @@ class Analysis:
                     start += 1
                 yield Span(start, end, tag, max(self._marked[start:end]))
 
-    def _parts(self, span: Span) -> list[Span]:
-        """ "A Catholic church" is a kind of place and a wish, though it is spelt like a name."""
-        is_indefinite = not INDEFINITES.isdisjoint(self.words(span.start - 1, span.start))
-        if span.tag is Tag.NAME and is_indefinite and span.end - span.start > 1:
-            last = span.end - 1
-            if any(
-                m.senses[0].slot == self._kind and self.place_of(m)[0] == last
-                for m in self.mentions_in(last, span.end)
-            ):
-                return [span._replace(end=last, tag=Tag.WISH), span._replace(start=last, tag=Tag.TYPE)]
-        return [span]
-
     def _with_whole_names(self, spans: list[Span]) -> list[Span]:
         """A name runs as far as its capitals do, and a place with a capitalised kind after it is a name."""
         words = [word.text for word in self.encoding.words]
@@ -153,6 +150,11 @@ class Analysis:
                 whole = Span(start, end, Tag.NAME, max(span.p for span in inside))
                 spans = sorted([whole, *(span for span in spans if span not in inside)])
         return spans
+
+
+def confirmed(p: float) -> float:
+    """The encoder's chance of something, once the lexicon has found it too."""
+    return CONFIRMED_ODDS * p / (CONFIRMED_ODDS * p + 1 - p) if p > LEAST_SPAN else p
 
 
 def _shape(word: str) -> str:
