@@ -12,7 +12,6 @@ from language.understanding.encoder.pieces import PAD
 RIDGE = 1e-3
 
 
-@torch.no_grad()
 def prune(transformer: Transformer, neurons: int, batches: Iterable[tuple[Tensor, Tensor]]) -> None:
     """Leaves each layer so many neurons, chosen on these batches of pieces and capitals."""
     inputs: dict[nn.Module, list[Tensor]] = {layer.widen: [] for layer in transformer.layers}

@@ -52,7 +52,8 @@ class Trainer:
         transformer = Transformer(pretrained.weights, LAYERS, pieces)
         sample = self._random.sample(self._examples, min(PRUNED_ON, len(self._examples)))
         groups = targets.groups(sample, self._speller, self._random)
-        prune(transformer, NEURONS, (self._inputs(example.text for example in group) for group in groups))
+        with torch.no_grad():
+            prune(transformer, NEURONS, (self._inputs(example.text for example in group) for group in groups))
         self.network = Network(transformer, self._meanings.projection)
 
     def train(self, progress: Progress) -> None:

@@ -28,7 +28,8 @@ def examples(data: Path) -> tuple[list[Example], list[Example]]:
     spoken |= {labels.transcription: labels.semantics for _, labels in turns}
     districts = {act.value for acts in spoken.values() for act in acts if _meaning(act) == _A_DISTRICT}
     gazetteer = Gazetteer(
-        "en", [*((food, (Tag.FOOD, food)) for food in foods), *((name, _A_DISTRICT) for name in sorted(districts))]
+        "en",
+        [*((food, (Tag.FOOD, food)) for food in foods), *((name, _A_DISTRICT) for name in sorted(districts))],
     )
     misheard = {turn.asr[0][0] for turn, _ in turns if turn.asr and turn.asr[0][0]} - spoken.keys()
     return (
