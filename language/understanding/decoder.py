@@ -57,6 +57,8 @@ class EncoderDecoder:
         heard = spoken_texts(utterance)
         read, novelty = self._beyond_grammar(heard, system)
         share = min(max((novelty - LEAST_NOVELTY) / (FULL_NOVELTY - LEAST_NOVELTY), 0.0), 1.0)
+        if utterance.hypotheses:
+            share /= 2  # only the scorer weighs the front-end's own reading
         is_unheard = bool(read) and any(map(self._is_unknown, read[0].acts))
         scored = self._cnet.decode(utterance, system) if share < 1 or is_unheard else []
         if is_unheard and any(p > LEAST_MISHEARD and _adds_a_value(acts, read[0].acts) for acts, p in scored):

@@ -161,7 +161,7 @@ def test_typed_text(decoder, cnet, system, text, meant):
     if decoder is cnet and text in NOT_YET_LEARNED:
         pytest.xfail("the encoder has not learned this kind of sentence")
     best = decoder.decode(Utterance(text=text), read_system(system))[0]
-    assert best.score > (0.75 if (system, text, meant) in PLAIN else 0.4)
+    assert best.score > (0.85 if (system, text, meant) in PLAIN else 0.4)
     meant = ENCODERS_OWN.get(text, meant) if decoder is cnet else meant
     assert set(best.acts) == set(read_user(meant))
 

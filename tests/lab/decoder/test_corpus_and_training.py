@@ -129,5 +129,5 @@ def test_both_decoders_read_real_transcripts():
         decoder = load_decoder(name, town)
         assert (
             score_items((decoder.decode(Utterance(text=text), ()), acts) for text, acts in lines).f_score
-            > 0.94
+            > 0.96
         )
