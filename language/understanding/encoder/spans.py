@@ -14,7 +14,6 @@ from language.understanding.tokens import PAUSE, split_words
 
 LEAST_SPAN = 0.1
 LEAST_MODE = 0.03
-MODE_SHARPNESS = 1.5  # the corpora disagree about modes, so the encoder is less sure of them than it might be
 SURELY_WANTED = 0.95
 CONFIRMED_ODDS = 8.0
 
@@ -95,7 +94,7 @@ class Analysis:
         if max(weights) < LEAST_SPAN:
             return {Mode.WANT: 1.0}
         chances = (weights @ self.encoding.modes[start:end] / sum(weights)).tolist()
-        kept = {mode: p**MODE_SHARPNESS for mode, p in zip(MODES, chances, strict=True) if p > LEAST_MODE}
+        kept = {mode: p for mode, p in zip(MODES, chances, strict=True) if p > LEAST_MODE}
         return {mode: p / sum(kept.values()) for mode, p in kept.items()}
 
     def meaning(self, span: Span) -> Array:
