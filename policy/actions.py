@@ -70,7 +70,7 @@ def examples(situation: Situation) -> list[str]:
     slots = situation.ontology.informable
     places = WHEREABOUTS if situation.visit.is_located else (Role.LANDMARK,)  # they get the nearest
     usual = [slot for slot in situation.splits if slots[slot].role not in (*places, Role.FLAG)]
-    return [s for s in usual if not situation.is_settled(s) and situation.applies(s)][:MOST_EXAMPLES]
+    return [s for s in usual if s not in situation.settled and situation.applies(s)][:MOST_EXAMPLES]
 
 
 def question(action: Action, situation: Situation) -> Acts:

@@ -43,8 +43,8 @@ def still_to_ask(situation: Situation) -> list[str]:
         return []
     if _was_invited(situation):
         return []
-    covered = situation.settled
-    covered.update([slot for slot in asked if asked[slot] >= situation.line.tries], dict(query.excluded))
+    exhausted = [slot for slot in asked if asked[slot] >= situation.line.tries]
+    covered = situation.settled.union(exhausted, dict(query.excluded))
     if len(covered) >= ENOUGH_SLOTS and (query.wanted or len(asked) > ENOUGH_SLOTS):
         return []
     return [s for s in situation.splits if s not in covered and permitted(Action(REQUEST, s), situation)]
@@ -56,7 +56,7 @@ def _may_invite(situation: Situation) -> bool:
         return False
     if situation.errand.invited >= situation.line.tries or situation.line.asked_twice:
         return False
-    if sum([not situation.is_settled(slot) for slot in situation.splits]) <= FEW_SLOTS:
+    if len(situation.splits.keys() - situation.settled) <= FEW_SLOTS:
         return False
     slots = examples(situation)
     return bool(slots) and situation.ontology.kind not in slots and not _has_said_enough(slots[0], situation)
@@ -100,7 +100,7 @@ def _too_soon(slot: str, situation: Situation) -> bool:
     if ontology.informable[slot].role is Role.LANDMARK:
         before = (ontology.kind, ontology.slot_for(Role.AREA)) if situation.line.noisy else situation.splits
     return any(
-        other != slot and other not in situation.errand.asked and not situation.is_settled(other)
+        other != slot and other not in situation.errand.asked and other not in situation.settled
         for other in before
         if other in situation.splits
     )

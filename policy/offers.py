@@ -202,7 +202,7 @@ def _telling_slot(context: Context, matches: Matches) -> str | None:
     is_placed = origin and (origin.name == HERE or context.intents.anchor or context.describes)
     splitting = () if is_placed or _are_one_sight(context, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
-        unanswered = not context.is_settled(slot) and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
+        unanswered = slot not in context.settled and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
         if unanswered and options_in(slots[slot], matches)[1:] and permitted(Action(REQUEST, slot), context):
             return slot
     return None

@@ -23,7 +23,9 @@ class Situation:
     """The errand under way, once the visitor's turn is in its belief.
 
     `name` is the venue that they are probably asking for, and `venue` the one under discussion. `means_venue`
-    says that they still mean that one, and `awaits_offer` that nothing is yet on offer for what they want.
+    says that they still mean that one, and `keeps_venue` that they have not asked for another either.
+    `awaits_offer` says that nothing is yet on offer for what they want, and `by_distance` that the offer will
+    be the nearest of all that fit. `settled` are the slots in which one value, or indifference, is probable.
     """
 
     def __init__(self, town: Town, visit: Visit, heard: Heard, now: datetime | None = None) -> None:
@@ -31,25 +33,17 @@ class Situation:
         self.visit, self.errand, self.line = visit, visit.errand, visit.line
         self.belief, self.heard = visit.errand.belief, heard
         self.now, self.tops = now, tops_of(self.belief, self.ontology)
+        self.settled = {slot for slot, top in self.tops.items() if top.p > LIKELY}
         self.query = query_of(town, visit, self.tops, now)
         self.matches = town.find(self.query)
+        self.by_distance = self.query.origin is not None and not self._wants_a_landmark()
         top = self.top(NAME)
         named = top.p > (NAME_ON_A_BAD_LINE if self.line.noisy else LIKELY) and top.value != DONTCARE
         self.name = top.value if named else None
         self.venue = None if visit.undecided else town.venues.get(self.errand.venue or "")
         self.means_venue = self.venue is not None and self._still_means(self.venue)
+        self.keeps_venue = self.means_venue and not self.errand.wants_another
         self.awaits_offer = self.venue is None or (not self.means_venue and self._has_left(self.venue))
-
-    @property
-    def by_distance(self) -> bool:
-        """Whether the offer will be the nearest of all that fit."""
-        landmark = self.ontology.slot_for(Role.LANDMARK)
-        return bool(self.query.origin) and landmark not in dict(self.query.wanted)
-
-    @property
-    def keeps_venue(self) -> bool:
-        """Whether the visitor still means the venue under discussion, and has not asked for another."""
-        return self.means_venue and not self.errand.wants_another
 
     @property
     def centre(self) -> tuple[float, float] | None:
@@ -66,14 +60,6 @@ class Situation:
 
     def top(self, slot: str) -> Top:
         return self.tops.get(slot, NOTHING)
-
-    def is_settled(self, slot: str) -> bool:
-        """Whether one value of the slot, or indifference to it, is probable."""
-        return self.tops.get(slot, NOTHING).p > LIKELY
-
-    @property
-    def settled(self) -> set[str]:
-        return {slot for slot, top in self.tops.items() if top.p > LIKELY}
 
     def applies(self, slot: str) -> bool:
         return applicability(self.belief, slot, self.ontology) > LIKELY
@@ -109,7 +95,7 @@ class Situation:
         if not self.line.noisy or self.name:
             return {}
         found = self.splits | splits(self.matches, self.ontology.constraints).patchy
-        unsettled = [slot for slot in found if not self.is_settled(slot) and self.applies(slot)]
+        unsettled = [slot for slot in found if slot not in self.settled and self.applies(slot)]
         unsettled.sort(key=lambda slot: -found[slot].filled * found[slot].miss)
         return {slot: found[slot] for slot in unsettled}
 
@@ -136,6 +122,10 @@ class Situation:
         if any(slot in known and self.tops[slot].value != DONTCARE for slot in places):
             known.add(self.ontology.slot_for(Role.AREA))
         return {slot: split for slot, split in found.items() if slot not in known}
+
+    def _wants_a_landmark(self) -> bool:
+        """Whether a landmark is wanted as a field of the venue, rather than as a point to measure from."""
+        return self.ontology.slot_for(Role.LANDMARK) in dict(self.query.wanted)
 
     def _still_means(self, venue: Venue) -> bool:
         """Whether the venue is still wanted. A missing field matters only under a new constraint."""

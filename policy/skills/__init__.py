@@ -54,5 +54,4 @@ def decide(context: Context) -> Decision:
     decision = replace(decision, skill=skill.__name__, asked=context.questions if asks else decision.asked)
     if skill is courtesy.say_again:
         return decision  # it has had its admissions and quotes
-    admissions = [act for act in limits.admissions(context, decision) if act not in decision.acts]
-    return with_quotes(context, decision.after(tuple(admissions)))
+    return with_quotes(context, decision.after(limits.admissions(context, decision)))

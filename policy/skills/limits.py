@@ -41,7 +41,7 @@ def admissions(context: Context, decision: Decision) -> Acts:
         return () if decision.leaves_search else intents.asides
     is_quoted = decision.of(ActKind.QUOTE)
     admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted]
-    return (*admitted, *intents.asides)
+    return tuple(act for act in (*admitted, *intents.asides) if act not in decision.acts)
 
 
 def whom_to_ask(context: Context) -> Decision | None:

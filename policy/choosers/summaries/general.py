@@ -49,7 +49,7 @@ def _risks(situation: Situation, splits: dict[str, Split]) -> dict[str, float]:
     weights = {
         slot: split.filled * (FLAG_WANTED if slots[slot].is_flag else 1.0)
         for slot, split in splits.items()
-        if not situation.is_settled(slot)
+        if slot not in situation.settled
     }
     total = sum(weights.values())
     return {slot: weight / total * splits[slot].miss for slot, weight in weights.items()}
