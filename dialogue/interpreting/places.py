@@ -48,10 +48,8 @@ def point(turn: Meaning) -> None:
         turn.note(anchor=anchor, lost=anchor is None)
     elif area := _area(turn, near):
         turn.accept(*area)
-    elif is_here:
-        turn.note(lost=True)
     else:
-        turn.admit(turn.ontology.slot_or_usual(Role.LANDMARK))
+        turn.note(lost=True)
 
 
 def placed(errand: Errand, turn: Meaning) -> Errand:

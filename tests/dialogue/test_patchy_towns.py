@@ -92,3 +92,7 @@ def test_a_call_under_way_follows_edits(call_in):
     say.guide = say.guide.with_town(town_of(venues[1], replace(cafe(2), fields={"food": "nepalese"})))
     assert say("request(addr)")["venue"]["id"] == "1"
     assert say("inform(food=nepalese)")["venue"]["id"] == "2"
+
+
+def test_near_a_place_that_was_never_mentioned_asks_for_a_landmark(say):
+    assert "naming a landmark" in say("inform(type=bar)|near(type=hotel)")["text"]
