@@ -1,5 +1,6 @@
 """The names of places: one spelling for each town, and what serves as area where a file has none."""
 
+import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,6 +19,7 @@ from ontology.schema import Ontology
 
 _SAME_TOWN = 25_000  # metres between the venues under two spellings
 _SAME_STREETS = 3_000  # the same, where the spellings differ in a letter, as two villages' names often do
+_SAME_PLACE = 1_000  # the same, where one name starts with the other
 _SHORTEST_MISSPELT = 6  # letters
 _LETTERS = str.maketrans({"ð": "d", "þ": "th", "æ": "ae", "ø": "o", "ł": "l", "đ": "d"})
 _IDLE_WORDS = re.compile(r"\b(\d+|city of|town of|stadt|ville de|cedex)\b|\b(city|town)( cent(re|er))?$")
@@ -77,6 +79,13 @@ class _Towns:
         form = _form(name)
         for part in (name, *_QUALIFIER.split(name)):
             if (town := self._by_form.get(_form(part))) and self._apart(name, town, 0) <= _SAME_TOWN:
+                yield town
+        # "Frankfurt am Main" is "Frankfurt", if their venues stand together.
+        parts = name.split()
+        for opening in (" ".join(parts[:end]) for end in range(1, len(parts))):
+            if (town := self._by_form.get(_form(opening))) and self._apart(
+                name, town, math.inf
+            ) <= _SAME_PLACE:
                 yield town
         for town in filter(None, map(self._by_form.get, words(name.lower().translate(_LETTERS)))):
             is_main = 2 * len(self._venues[town]) > self._total  # of which "North Wellsford" is a part

@@ -106,6 +106,12 @@ def test_like_names_far_apart_are_two_towns(load, other, lat):
     assert load(towns(*[("Ballymote", 48)] * 9, (other, lat))).records[-1]["locality"] == other
 
 
+@pytest.mark.parametrize(("lat", "town"), [(48.003, "Mühlbach"), (48.05, "Mühlbach am See")])
+def test_a_longer_name_is_the_same_town_only_where_its_venues_stand_with_the_others(load, lat, town):
+    rows = [*[("Mühlbach", 48.0)] * 3, *[("Ferne", 50.0)] * 4, ("Mühlbach am See", lat)]
+    assert load(towns(*rows)).records[-1]["locality"] == town
+
+
 def test_a_region_has_localities_and_no_compass_areas(load):
     rows = [("Capital", 48), ("Capital", 48.01), ("Far", 50), ("", 50.005), ("", 51), ("", 52)]
     records = load(towns(*rows)).records
