@@ -24,6 +24,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     indefinite: list[str]
     having: list[str]  # as in "with a garden"
     links: list[str]  # other words that add nothing to a value: "in Vik"
+    districts: list[str]  # no part of the name in "the Romsey area" or "County Clare"
     alternatives: list[str]  # "or"
     being: list[str]  # as in "is it a pub?"
     existence: list[str]  # as in "is there a pub?"
@@ -45,6 +46,7 @@ NEGATIONS = {code: frozenset(words.negations) for code, words in LOCALES.items()
 LEAD_INS = {code: frozenset(words.having + words.indefinite) for code, words in LOCALES.items()}
 LINKS = frozenset(word for words in LOCALES.values() for word in words.links + words.having)
 EMERGENCIES = frozenset(word for words in LOCALES.values() for word in words.emergencies)
+DISTRICTS = frozenset(word for words in LOCALES.values() for word in words.districts)
 FAREWELLS = frozenset(word for words in LOCALES.values() for word in words.farewells)
 HAVING = frozenset(word for words in LOCALES.values() for word in words.having)
 INDEFINITES = frozenset(word for words in LOCALES.values() for word in words.indefinite)

@@ -68,6 +68,7 @@ READINGS = {
     "no substitute": [
         ("Tarn Castle", "inform(name=Tarn Castle)"),
         ("we want to visit orsby zoo", "inform(name=Orsby Zoo)"),
+        ("a museum in the Orsby district", "inform(type=museum, locality=Orsby)"),
         ("a castle in Tarn", "inform(type=castle, locality=Tarn)"),
         ("tell me about Garrow Castle", "inform(name=Garrow Castle)"),
         ("I'm looking for Quay 9", "inform(name=Quay 9)"),

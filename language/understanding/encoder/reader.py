@@ -172,7 +172,7 @@ class Reader:
         if analysis.says(DONTCARE):
             free = filter(self._ontology.informable.__contains__, named)
             return [[(Act(ActKind.INFORM, slot, DONTCARE), OWN_FIELD)] for slot in free]
-        return [[(Act(ActKind.REQUEST, slot), OWN_FIELD)] for slot in named]
+        return [[(Act(ActKind.REQUEST, slot), OWN_FIELD)] for slot in named if not analysis.sought]
 
     def _is_own_field(self, analysis: Analysis, mention: Mention) -> bool:
         sense, sentence = mention.senses[0], analysis.sentence

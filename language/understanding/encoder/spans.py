@@ -10,6 +10,7 @@ from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Words
+from language.understanding.locale_words import DISTRICTS
 from language.understanding.tokens import PAUSE, split_words
 
 LEAST_SPAN = 0.1
@@ -19,7 +20,6 @@ CONFIRMED_ODDS = 8.0
 
 _CAPITALISED = re.compile(r"C(l{0,2}C)+")
 _LINKS = frozenset({"of", "the", "&", "de", "del", "di", "du", "la"})
-_AREA_WORDS = ("area", "neighbourhood", "neighborhood")  # no part of the name in "the Romsey area"
 _NAME_COLUMNS = [TAGS.index(Tag.NAME), TAGS.index(Tag.PLACE)]
 
 
@@ -47,15 +47,20 @@ class Analysis:
         return any(p > 0.5 for label, p in self.encoding.labels.items() if label.startswith(kinds))
 
     @property
+    def sought(self) -> list[Span]:
+        """The kinds of place and the cuisines that are surely wanted."""
+        return [
+            span
+            for span in self.spans
+            if span.tag in (Tag.TYPE, Tag.FOOD)
+            and span.p * self.modes(span.start, span.end).get(Mode.WANT, 0.0) > SURELY_WANTED
+        ]
+
+    @property
     def seeks_then_asks(self) -> bool:
         """As in "A cheap hotel, please. Is there a gym?": a search, and in a later clause a question."""
         ends = [at for at, word in enumerate(self.encoding.words[:-1]) if word.text in ".,!;"]
-        return any(
-            span.tag in (Tag.TYPE, Tag.FOOD)
-            and span.end <= max(ends, default=0)
-            and span.p * self.modes(span.start, span.end).get(Mode.WANT, 0.0) > SURELY_WANTED
-            for span in self.spans
-        )
+        return bool(ends) and any(span.end <= ends[-1] for span in self.sought)
 
     def place_of(self, mention: Mention) -> tuple[int, int]:
         return self._owners[mention.start], self._owners[mention.end - 1] + 1
@@ -123,9 +128,9 @@ class Analysis:
             start, end = run[0], run[-1] + 1
             if words := self.words(start, end):
                 tag = TAGS[1 + int(self.encoding.tags[start:end, 1:].sum(axis=0).argmax())]
-                if tag in (Tag.NAME, Tag.PLACE, Tag.AREA) and end - start > 1 and words[-1] in _AREA_WORDS:
+                if tag in (Tag.NAME, Tag.PLACE, Tag.AREA) and end - start > 1 and words[-1] in DISTRICTS:
                     end -= 1
-                elif tag is Tag.PLACE and end - start > 1 and words[0] in ("county", "co"):
+                elif tag is Tag.PLACE and end - start > 1 and words[0] in (*DISTRICTS, "co"):
                     start += 1
                 yield Span(start, end, tag, max(self._marked[start:end]))
 
