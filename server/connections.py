@@ -9,7 +9,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 from server.protocol import RESTARTING
 
 SLICE_BYTES = 4096
-REST_SECONDS = 0.005  # between the Turns of a client that sends them faster than they are answered
+REST_SECONDS = 0.005  # between the messages of a client that sends them faster than they are answered
 
 
 class HttpConnection(H11Protocol):
@@ -34,6 +34,13 @@ class HttpConnection(H11Protocol):
         self._active_at = self.loop.time()
         super().resume_writing()
 
+    def on_response_complete(self) -> None:
+        """A client that sends requests without waiting has the next one read after a rest."""
+        if self.conn.trailing_data[0]:
+            self.loop.call_later(REST_SECONDS, super().on_response_complete)
+        else:
+            super().on_response_complete()
+
     def _is_answering(self) -> bool:
         """Whether it is the client who is waiting."""
         asked = self.cycle is not None and not self.cycle.more_body and not self.cycle.response_complete
@@ -56,6 +63,7 @@ class WebSocketConnection(WebSocketsSansIOProtocol):
     """
 
     _backlog = b""
+    _was_pinged = False  # by the slice that was last parsed
     _reaper: asyncio.TimerHandle | None = None
 
     def data_received(self, data: bytes) -> None:
@@ -89,6 +97,10 @@ class WebSocketConnection(WebSocketsSansIOProtocol):
         else:
             self.queue.put_nowait({"type": "websocket.receive", "bytes": data})
 
+    def handle_ping(self) -> None:
+        self._was_pinged = True
+        super().handle_ping()
+
     def pause_writing(self) -> None:
         super().pause_writing()
         self._reaper = self.loop.call_later(self.config.timeout_keep_alive, self.transport.abort)
@@ -109,10 +121,11 @@ class WebSocketConnection(WebSocketsSansIOProtocol):
             return
         if wanted := self.writable.is_set() and (self.queue.empty() or self.close_sent):
             piece, self._backlog = self._backlog[:SLICE_BYTES], self._backlog[SLICE_BYTES:]
+            self._was_pinged = False
             super().data_received(piece)
         if not self._backlog:
             self.transport.resume_reading()
             return
         self.transport.pause_reading()
         if wanted:
-            self.loop.call_soon(self._parse_some)
+            self.loop.call_later(REST_SECONDS if self._was_pinged else 0, self._parse_some)

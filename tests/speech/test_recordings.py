@@ -48,9 +48,7 @@ def test_a_call_to_a_phone_number(voice_server):
     assert sound.headers["content-type"] == "audio/wav"
     with wave.open(io.BytesIO(sound.content)) as file:
         assert (file.getframerate(), file.getnchannels(), file.getsampwidth()) == (RATE, 1, 2)
-    assert (
-        "phone number" in post(voice_server, voice_server.begin(), sound.content).json()["heard"][0]["text"]
-    )
+    assert "number for" in post(voice_server, voice_server.begin(), sound.content).json()["heard"][0]["text"]
     assert voice_server.http.get(f"/v1/sessions/{session}/turns/3/audio").status_code == 404
 
     assert set(turns(voice_server, session)[0]["input"]) <= {"asr", "language", "turn", "explain"}

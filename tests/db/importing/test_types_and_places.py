@@ -108,7 +108,7 @@ def test_like_names_far_apart_are_two_towns(load, other, lat):
 
 @pytest.mark.parametrize(("lat", "town"), [(48.003, "Mühlbach"), (48.05, "Mühlbach am See")])
 def test_a_longer_name_is_the_same_town_only_where_its_venues_stand_with_the_others(load, lat, town):
-    rows = [*[("Mühlbach", 48.0)] * 3, *[("Ferne", 50.0)] * 4, ("Mühlbach am See", lat)]
+    rows = [*[("Mühlbach", 48.0)] * 3, *[("Ferne", 50.0)] * 20, ("Mühlbach am See", lat)]
     assert load(towns(*rows)).records[-1]["locality"] == town
 
 
