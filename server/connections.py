@@ -84,6 +84,8 @@ class WebSocketConnection(WebSocketsSansIOProtocol):
         if self.close_sent and self.transport.is_closing():
             raise ConnectionResetError
         await super().send(message)
+        if self.close_sent:
+            self._parse_some()  # the client's answer to a close may lie behind unread frames
 
     def send_receive_event_to_app(self) -> None:
         """Bad UTF-8 goes through, to be refused like any bad JSON. uvicorn would log an error and close."""
