@@ -20,19 +20,17 @@ _INFLECTION = {"en": r"(?<=\w{3})s$", "de": r"(?<=\w{3})(e[mnrs]?|s)$", "it": r"
 _DEFINITE = re.compile(r"\b(the|that|this|those|these|my|our|which|what|der|das|des|dem|il|del|quel) $", re.I)
 # What English does with a phrase, by the words around it. "@" stands for the phrase.
 _THAT = r"(the|my|our|that|this)"
+_NEAR = rf"\b(near|(nearby|close by|around) {_THAT}|(near|clos|next|dist|far)\w* (to|of|from))( {_THAT})? @"
 _PLACE_MODES = (
     (Mode.REFER, rf"\bsame\b[\w ,']{{0,40}} (as|of|that|where)( \w+){{0,3}} {_THAT}( \w+)? @"),
-    (
-        Mode.NEAR,
-        rf"\b(near|(nearby|close by|around) {_THAT}|(near|clos|next|dist|far)\w* (to|of|from))( {_THAT})? @",
-    ),
+    (Mode.NEAR, _NEAR),
     (Mode.ASIDE, rf"\b{_THAT} @ (also )?(should|must|needs? to|has to|to (be|have|serve|include)|does ?n)"),
     (Mode.ASIDE, r"@,? (that is |it's |is )?(called|named)|(guest ?house|breakfast) (type (of )?|style )?@"),
     (Mode.ASIDE, r"\b(what|the|and) (type|kind|sort) of @ (is|it|that|this|and)|\b(the|what|and|,) @ type"),
     (Mode.DENY, r"\b(not|than|instead of) an? @"),
 )
 _MODES = {
-    Tag.NAME: _PLACE_MODES[1:2],
+    Tag.NAME: ((Mode.NEAR, _NEAR),),
     Tag.TYPE: (*_PLACE_MODES, (Mode.REFER, r"\b(of|does|is|about) (the|that|this) @(?! (called|named))")),
     Tag.PRICE: ((Mode.DENY, r"(\bnot|n't|nothing)( be)?( too| very| that| so| overly)? @"),),
     Tag.WISH: (

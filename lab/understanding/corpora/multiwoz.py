@@ -14,7 +14,6 @@ from ontology.acts import DONTCARE, ActKind
 DOMAINS = ("restaurant", "hotel", "attraction")
 FLAGS = {"internet": "wifi", "parking": "parking"}
 
-_TOWN = ("cambridge", (Tag.PLACE, ""))
 _TAGS = {"area": Tag.AREA, "pricerange": Tag.PRICE, "stars": Tag.STARS, "food": Tag.FOOD, "type": Tag.TYPE}
 _RESPELT = {
     "do not care": DONTCARE,
@@ -57,7 +56,7 @@ def examples(archive: Archive) -> Iterator[Example]:
     pairs = [pair for pair, count in counts.items() if count > 2]  # the rarer are slips
     names = sorted(value for slot, value in pairs if slot == "name" and (" " in value or len(value) > 5))
     foods = sorted(value for slot, value in pairs if slot == "food" and value.isalpha() and value != DONTCARE)
-    plain = Gazetteer("en", [(food, (Tag.FOOD, food)) for food in foods] + [_TOWN])
+    plain = Gazetteer("en", [(food, (Tag.FOOD, food)) for food in foods] + [("cambridge", (Tag.PLACE, ""))])
     names = [name for name in names if [found[:2] for found in plain.find(name)] != [(0, len(name))]]
     gazetteer = Gazetteer(
         "en", [(name, (Tag.NAME, "")) for name in names] + [(food, (Tag.FOOD, food)) for food in foods]

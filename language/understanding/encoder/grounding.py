@@ -138,17 +138,17 @@ class Grounding:
         modes = modes_of(self._analysis, span)
         if not modes:
             yield UNANSWERED, span.p
-        p_span = confirmed(span.p) if self._spelt(span) else span.p
-        for match in self._matches(span):
+        spelt = self._spelt(span)
+        p_span = confirmed(span.p) if spelt else span.p
+        for match in self._matches(span, spelt):
             for mode, p in modes.items():
                 if act := self._act(span, match, mode):
                     yield act, p_span * match.p * p
 
-    def _matches(self, span: Span) -> list[Match]:
-        """The town's own spelling of a value settles it. Failing that, its meaning does."""
+    def _matches(self, span: Span, senses: tuple[Sense, ...]) -> list[Match]:
+        """The `senses` that the span spells settle it. Failing those, its meaning does."""
         if span.tag is Tag.HERE:
             return [Match((), HERE, 1.0)]
-        senses = self._spelt(span)
         if senses and (senses[0].how == EXACT or span.tag is not Tag.TYPE):
             return [Match(senses, "", 1.0)]
         if span.tag in (Tag.NAME, Tag.PLACE):

@@ -116,10 +116,8 @@ class Analysis:
                 continue
             follows = bool(runs) and runs[-1][-1] == at - 1 and sure[at - 1] == sure[at]
             within_name = TAGS[likeliest[at]] is Tag.NAME and likeliest[at - 1] == likeliest[at]
-            is_time = {TAGS[likeliest[at]], TAGS[likeliest[at - 1]]} == {
-                Tag.DAY,
-                Tag.TIME,
-            }  # "Friday evening"
+            # "Friday evening" is two spans.
+            is_time = {TAGS[likeliest[at]], TAGS[likeliest[at - 1]]} == {Tag.DAY, Tag.TIME}
             if follows and not is_time and (within_name or not self.encoding.begins[at]):
                 runs[-1].append(at)
             else:
