@@ -97,9 +97,7 @@ class Trainer:
                 opset_version=18,
                 dynamo=False,
             )
-            quantize_dynamic(
-                exact, folder / model.NETWORK_FILE, op_types_to_quantize=["MatMul"], per_channel=True
-            )
+            quantize_dynamic(exact, folder / model.NETWORK_FILE, ["MatMul", "Attention"], per_channel=True)
         self._tokenizer.save(str(folder / model.TOKENIZER_FILE), pretty=False)
         save_model(folder / model.MANIFEST_FILE, model.KIND, model.FORMAT, self._manifest())
 
