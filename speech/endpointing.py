@@ -8,45 +8,27 @@ import numpy as np
 
 from speech.audio import MAX_SECONDS, RATE, Samples
 from speech.hints import words_of
+from speech.locales import LOCALES, words_in
 from speech.recognition import Recognition
 
 FRAME = 512  # samples
 FRAME_SECONDS = FRAME / RATE
 P_SPEECH_STARTS = 0.5
 P_SPEECH_CONTINUES = 0.35
+_P_SURELY_SILENT = 0.05
+_DOUBT_FRAMES = 2  # that the detector may need to be sure of a soft start
 ONSET_FRAMES = 5  # of speech in a row; a click or a knock is shorter
 LEAD_IN = 0.4  # seconds kept from before the onset, as the detector is late for soft sounds
 
 HESITATION_SECONDS = 1.0  # more that a pause may last when the sentence sounds unfinished
-CLOSING_PAUSE_SHARE = 0.6  # of the usual pause, which is enough when the last words plainly close the turn
+CLOSING_PAUSE_SHARE = 0.6  # of the usual pause; enough when the last words plainly close the turn
 _P_UNFINISHED = 0.2
 _GAP_FRAMES = 3  # of silence, after which recognition starts
 
-# Words that a sentence rarely ends with.
-_DANGLING = {
-    "en": "a an the and or but with without for to of in on at near by from about some my our her that's "
-    "which i i'm i'd we we're we'd want need like looking find serves serving called is are "
-    "um uh er erm hmm maybe",
-    "de": "ein eine einen einem einer der die das den dem und oder aber mit ohne für zu zum zur von vom in "
-    "im am bei nach ich wir suche suchen möchte möchten brauche äh ähm",
-    "es": "un una unos unas el la los las y o pero con sin para por de del en a al que mi busco buscando "
-    "quiero quisiera necesito eh",
-    "fr": "un une des le la les et ou mais avec sans pour de du dans en à au aux sur qui que je nous "
-    "cherche cherchons voudrais veux euh",
-    "it": "un uno una il lo la i gli le e o ma con senza per di del della in nel nella a al alla che "
-    "cerco cercando vorrei voglio ehm",
-}
-_DANGLING_WORDS = {language: frozenset(words.split()) for language, words in _DANGLING.items()}
-_AWAITS_NOUN = re.compile(
-    r"\b(an?|some) (\w+ )?(cheap|expensive|priced|moderate|good|nice|small|large|quiet|\w+(ian|ese|ish))$"
-)
-# "What area is it in?"
-_ENDS_WITH_PREPOSITION = ("what", "what's", "which", "where")
-_STRANDED = ("in", "near", "at", "for", "to", "on", "like")
-_CLOSES_TURN = re.compile(
-    r"\w (please|bitte|por favor|s'il vous plaît|per favore)$"
-    r"|\b(bye|goodbye|tschüss|wiedersehen|adiós|au revoir|arrivederci)$"
-)
+# In any language, since that of a few words is not detected.
+_COURTESY = "|".join(re.escape(phrase) for own in LOCALES.values() for phrase in own.courtesies)
+_FAREWELL = "|".join(re.escape(phrase) for own in LOCALES.values() for phrase in own.farewells)
+_CLOSES_TURN = re.compile(rf"(\w ({_COURTESY})|\b({_FAREWELL}))$")
 _BARE_ANSWER = 2  # words; Whisper often leaves so few without a full stop
 
 
@@ -65,6 +47,7 @@ class Endpointer:
         self._utterance: list[Samples] = []
         self._speech_frames = 0  # in a row
         self._silent_frames = 0
+        self._may_be_speech = False
         self._overlong = False
 
     @property
@@ -75,10 +58,9 @@ class Endpointer:
     def utterance(self) -> Samples:
         return np.concatenate(self._utterance)
 
-    @property
-    def silence(self) -> float:
-        """Seconds since the last speech."""
-        return self._silent_frames * FRAME_SECONDS
+    def has_paused_for(self, seconds: float) -> bool:
+        """To the nearest frame, and a little longer if the last frame may be the start of a word."""
+        return self._silent_frames >= round(seconds / FRAME_SECONDS) + _DOUBT_FRAMES * self._may_be_speech
 
     def push(self, frame: Samples, p_speech: float) -> Boundary | None:
         self._recent.append(frame)
@@ -86,9 +68,10 @@ class Endpointer:
         is_speech = p_speech >= (P_SPEECH_STARTS if self._silent_frames else P_SPEECH_CONTINUES)
         self._speech_frames = self._speech_frames + 1 if is_speech else 0
         self._silent_frames = 0 if is_speech else self._silent_frames + 1
+        self._may_be_speech = p_speech >= _P_SURELY_SILENT
 
         if self._overlong:
-            self._overlong = self.silence < HESITATION_SECONDS
+            self._overlong = not self.has_paused_for(HESITATION_SECONDS)
             return None
         if not self._utterance:
             if self._speech_frames < ONSET_FRAMES:
@@ -120,10 +103,12 @@ def pause_after(heard: Recognition, usual: float) -> float:
 def sounds_finished(transcript: str, language: str) -> bool:
     """Whether Whisper closed the sentence, on a word that can end one."""
     text = transcript.rstrip()
-    words = words_of(text)
-    if not words or text.endswith(("..", "…", ",", "-")) or _AWAITS_NOUN.search(" ".join(words[-3:])):
+    words, locale = words_of(text), words_in(language)
+    if not words or text.endswith(("..", "…", ",", "-")):
         return False
-    if text.endswith("?") and words[0] in _ENDS_WITH_PREPOSITION and words[-1] in _STRANDED:
+    if locale.awaits_noun and re.search(locale.awaits_noun, " ".join(words[-3:])):
+        return False
+    if text.endswith("?") and words[0] in locale.question_words and words[-1] in locale.stranded:
         return True
     is_closed = text.endswith((".", "?", "!")) or len(words) <= _BARE_ANSWER
-    return is_closed and words[-1] not in _DANGLING_WORDS.get(language, ())
+    return is_closed and words[-1] not in locale.dangling

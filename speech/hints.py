@@ -11,6 +11,7 @@ from dialogue.reply import Reply
 from ontology.acts import DONTCARE, NAME, slot_in_question
 from ontology.notation import read_system
 from ontology.schema import Ontology, Role, Slot
+from speech.locales import words_in
 
 PROMPT_CHARACTERS = 520  # about 140 tokens; each costs time before the first word is decoded
 _VENUES_SAMPLED = 1000
@@ -19,15 +20,6 @@ _NAMES = 12
 _LONGEST_PHRASE = 6  # words
 _BELIEVED = 0.5
 _PROPER_NOUNS = (Role.NAME, Role.PLACE, Role.LANDMARK)
-# A question ends the prompt, so that Whisper writes a sentence rather than going on with the list. It is not
-# the guide's own: in noise Whisper repeats it, and the guide's words would be taken for the visitor's.
-QUESTIONS = {
-    "en": "How can I help you?",
-    "de": "Wie kann ich Ihnen helfen?",
-    "es": "¿En qué puedo ayudarle?",
-    "fr": "Comment puis-je vous aider ?",
-    "it": "Come posso aiutarla?",
-}
 
 Goals = Mapping[str, Mapping[str, float]]
 
@@ -50,7 +42,7 @@ class Hints(NamedTuple):
         is_towns_language = language in ("en", self.ontology.language)
         phrases = [hint.phrase for hint in self.phrases if is_towns_language or hint.is_proper_noun]
         listed = ", ".join(_fitting(phrases, PROMPT_CHARACTERS))
-        return f"{listed}. {QUESTIONS.get(language, '')}".strip() if listed else ""
+        return f"{listed}. {words_in(language).prompt}".strip() if listed else ""
 
     def known_words(self, words: list[str]) -> int:
         """How many of these words are part of a value or name of the town. Saying one twice adds nothing."""

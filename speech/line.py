@@ -100,7 +100,7 @@ class Line:
             case Boundary.TOO_LONG:
                 self._drop_draft()
                 await self._client.refuse(UtteranceTooLongError())
-        if self._draft and self._endpointer.silence >= self._pause * CLOSING_PAUSE_SHARE:
+        if self._draft and self._endpointer.has_paused_for(self._pause * CLOSING_PAUSE_SHARE):
             try:
                 await self._end_if_finished(await self._draft)
             except Exception as error:
@@ -134,13 +134,13 @@ class Line:
 
     async def _end_if_finished(self, draft: _Draft) -> None:
         if not draft.is_turn:
-            if self._endpointer.silence >= self._pause:
+            if self._endpointer.has_paused_for(self._pause):
                 await self._dismiss(draft)
             return
         if self._playback.is_playing:
             self._playback.stop()
             await self._client.tell(Event.INTERRUPTED)
-        if self._endpointer.silence >= pause_after(draft.heard, self._pause):
+        if self._endpointer.has_paused_for(pause_after(draft.heard, self._pause)):
             self._close_utterance()
             self.say(await self._call.answer(draft.heard))
 

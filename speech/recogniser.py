@@ -12,7 +12,8 @@ from language.utterance import Scored, log_scored
 from ontology.errors import BadFileError
 from ontology.schema import LANGUAGES
 from speech.audio import MAX_SECONDS, RATE, Samples, samples_in
-from speech.hints import QUESTIONS, Hints, words_of
+from speech.hints import Hints, words_of
+from speech.locales import LOCALES
 from speech.recognition import Recognition
 
 BEAM = 5
@@ -115,7 +116,7 @@ class Recogniser:
         ]
         least = _DOUBTFUL_LOG_P if result.no_speech_prob > _P_NO_SPEECH else _HOPELESS_LOG_P
         best = paths[0]
-        is_nothing = _FILLER.fullmatch(best.text) or best.text in QUESTIONS.values()
+        is_nothing = _FILLER.fullmatch(best.text) or any(best.text == own.prompt for own in LOCALES.values())
         return [] if is_nothing or best.log_p / best.tokens < least else paths
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from speech.locales import LOCALES
+
 _LONGEST_PIECE = 200  # characters; a synthesiser's time and memory grow faster than its input
 
 # A full stop after an initial or a short title, as in "St. Mary's", does not end a sentence.
@@ -10,8 +12,8 @@ _PIECE = re.compile(
     rf".{{1,{_LONGEST_PIECE}}}$|.{{1,{_LONGEST_PIECE}}}[,;:] |.{{1,{_LONGEST_PIECE}}} |.{{{_LONGEST_PIECE}}}"
 )
 
-# A comma, or the space before a word that opens a phrase, in any of the five languages.
-_CLAUSE_END = re.compile(r"[,;:] | (?=(?:serving|in|near|with|is|mit|im|con|en|avec|dans|nel|nella) )")
+_PHRASE_OPENER = "|".join(re.escape(word) for own in LOCALES.values() for word in own.phrase_openers)
+_CLAUSE_END = re.compile(rf"[,;:] | (?=(?:{_PHRASE_OPENER}) )")
 _SHORTEST_CLAUSE = 25  # characters
 _SHORTEST_REMAINDER = 12
 

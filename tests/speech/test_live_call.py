@@ -61,6 +61,7 @@ def test_a_call_to_a_phone_number(voice_server):
     ("start", "pause", "end"),
     [
         ("I want a cheap hotel", 0.5, "in the north."),
+        ("Is there a cheap hotel?", 0.45, "In the north?"),
         ("I want a cheap hotel in the", 1.1, "north of town."),
         ("I am looking for a cheap", 1.1, "hotel in the north."),
     ],

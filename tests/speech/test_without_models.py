@@ -55,6 +55,14 @@ def test_an_utterance_starts_pauses_and_resumes():
     ]
 
 
+@pytest.mark.parametrize(("last", "has_paused"), [([0], True), ([0.2], False), ([0.2, 0.2, 0.2], True)])
+def test_a_pause_runs_on_while_a_word_may_be_starting(last, has_paused):
+    endpointer = Endpointer()
+    for p_speech in [0.9] * 10 + [0] * 16 + last:
+        endpointer.push(np.zeros(FRAME, np.float32), p_speech)
+    assert endpointer.has_paused_for(0.55) == has_paused
+
+
 def test_the_rest_of_an_overlong_utterance_is_dropped():
     found = boundaries((0.9, 1500), (0, 9), (0.9, 50), (0, 40), (0.9, 9))
     assert found == [Boundary.STARTED, Boundary.TOO_LONG, Boundary.STARTED]
