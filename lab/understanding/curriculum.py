@@ -10,6 +10,7 @@ from random import Random
 from msgspec.structs import replace
 
 from lab.understanding import written
+from lab.understanding.composition import Composer
 from lab.understanding.corpora import calls, clinc, dstc9, mit, multiwoz, sgd, woz
 from lab.understanding.corpora.archives import Archive
 from lab.understanding.examples import Example, Segment
@@ -20,7 +21,6 @@ from language.understanding.encoder.scheme import (
     LANGUAGES,
     OPEN_TAGS,
     OTHER_LANGUAGE,
-    Mode,
     Tag,
 )
 from language.understanding.lexicon.english import CUES, VALUE_GROUPS
@@ -41,26 +41,24 @@ CREDIT = (
 SHARES = {
     "written en": 215,
     **{f"written {language}": 77 for language in LANGUAGES[1:]},
-    **{f"woz {language}": 25 for language in woz.LANGUAGES},
-    "multiwoz": 62,
-    "sgd": 20,
+    **{f"woz {language}": 20 for language in woz.LANGUAGES},
+    "multiwoz": 85,
+    "sgd": 30,
     "mit": 46,
     "dstc9": 40,
-    "clinc": 42,
+    "clinc": 38,
     "calls": 20,
-    "grammar": 7,
+    "grammar": 6,
     "misheard": 10,
-    "parallel": 20,
+    "parallel": 17,
     "unlabelled": 8,
-    "values": 70,
-    "words": 41,
-    "other languages": 13,
+    "values": 60,
+    "words": 36,
+    "other languages": 18,
     "noise": 3,
 }
 REPETITIVE = ("multiwoz", "sgd", "woz")  # sources that are mostly thanks, bookings and plain requests
 TAUGHT = 0.08  # of the examples, those whose sentence vector is held close to the teacher's
-PREFACED = 0.12  # of the written sentences, those that follow a courtesy
-JOINED = 0.25  # of the written searches, those that are joined to a request
 _CUE_LABELS: dict[str, str] = {
     **{kind: kind for kind in (*COURTESIES, ActKind.BYE, ActKind.REPEAT, ActKind.RESTART, ActKind.REQMORE)},
     "help": ActKind.HELP,
@@ -119,7 +117,7 @@ class Curriculum:
     def _source(self, source: str, words: Sequence[str]) -> Iterator[Example]:
         random = self._random
         if source.startswith("written"):
-            return self._written(source.removeprefix("written "))
+            return iter(Composer(source.removeprefix("written "), random))
         if source == "noise":
             return iter(self._noise, None)
         if source == "words":
@@ -137,24 +135,6 @@ class Curriculum:
             examples = _evened_out(examples, random)
         return cycle(random.sample(examples, len(examples)))
 
-    def _written(self, language: str) -> Iterator[Example]:
-        random, templates = self._random, written.templates(language)
-        courtesies = [t for t in templates if t.labels and t.labels.issubset(COURTESIES) and len(t.line) < 25]
-        riders = [template for template in templates if _is_rider(written.fill(template, random))]
-        weighted = [template for template in templates for _ in range(template.weight)]
-        for template in cycle(random.sample(weighted, len(weighted))):
-            example = written.fill(template, random)
-            if random.random() < PREFACED and example.labels.isdisjoint([*COURTESIES, ActKind.NULL]):
-                preface = written.fill(random.choice(courtesies), random)
-                segments = (*preface.segments, Segment(random.choice((", ", ". "))), *example.segments)
-                example = replace(example, segments=segments, labels=example.labels | preface.labels)
-            elif random.random() < JOINED and _is_search(example):
-                rider = written.fill(random.choice(riders), random)
-                first, second = (example, rider) if random.random() < 0.7 else (rider, example)
-                segments = (*first.segments, Segment(random.choice((", ", ". "))), *second.segments)
-                example = replace(example, segments=segments, labels=rider.labels)
-            yield example
-
     def _noise(self) -> Example:
         random = self._random
         keys = random.choice((string.ascii_lowercase, "asdfghjkl", "qwrtypsdfghjklzxcvbnm"))
@@ -170,18 +150,6 @@ def _evened_out(examples: list[Example], random: Random) -> list[Example]:
     ]
     counts = Counter(patterns)
     return random.choices(examples, [counts[pattern] ** -0.5 for pattern in patterns], k=4 * len(examples))
-
-
-def _is_search(example: Example) -> bool:
-    spans = [segment for segment in example.segments if segment.tag is not Tag.NONE]
-    return not example.labels and bool(spans) and all(span.mode is Mode.WANT for span in spans)
-
-
-def _is_rider(example: Example) -> bool:
-    """Whether it only asks for contact details or sets a field free, and so can go with any search."""
-    kinds = ("request=phone", "request=addr", "request=postcode", "dontcare=")
-    is_bare = all(segment.tag is Tag.NONE for segment in example.segments)
-    return is_bare and bool(example.labels) and all(label.startswith(kinds) for label in example.labels)
 
 
 def _grammars_phrases() -> Iterator[Example]:

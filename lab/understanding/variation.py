@@ -14,8 +14,9 @@ from language.understanding.encoder.scheme import LANGUAGES, Tag
 from ontology.schema import Group
 
 _PUNCTUATION = re.compile(r"(?<!\d)[.,?!¿¡;:]+|[.,?!]+(?!\d)")
+_AFTER_A_STOP = re.compile(r"(?<=[.?!] )\w")
 _NAME_SHAPES = (
-    *("{word}", "{word}", "{word} {other}", "the {word}", "{word}'s", "{word} {number}"),
+    *("{word}", "{word}", "{word} {other}", "the {word}", "the {word}", "{word}'s", "{word} {number}"),
     *("{word} {kind}", "{word} {kind}", "{word} {other} {kind}", "the {word} {kind}", "{kind} {word}"),
     *("{place} {kind}", "{place} {word} {kind}", "{kind} of {word} {other}", "{word} and {other} {kind}"),
     *("St {word}'s {kind}", "{word} {other} {kind} & {place}", "{kind} {number}", "{word} {kind} - {place}"),
@@ -30,6 +31,14 @@ _NAME_SHAPES = (
 )
 # How often a span gives way to another of its tag.
 _SWAPPED = {Tag.FOOD: 0.4, Tag.WISH: 0.2, Tag.TYPE: 0.25, Tag.AREA: 0.15}
+# How often a span starts with a capital, in a sentence that has capitals.
+_TITLED: dict[Tag | None, float] = {
+    Tag.FOOD: 0.35,
+    Tag.AREA: 0.2,
+    Tag.DAY: 0.2,
+    Tag.TYPE: 0.05,
+    Tag.WISH: 0.03,
+}
 
 
 class Variation:
@@ -56,6 +65,7 @@ class Variation:
         elif style < 0.5:
             segments = [part._replace(text=part.text.lower()) for part in segments]
         else:
+            segments = [self._capitalised(segment) for segment in segments]
             first = segments[0].text
             segments[0] = segments[0]._replace(text=first[:1].upper() + first[1:])
             if style < 0.7 and segments[-1].text[-1:].isalnum():
@@ -63,6 +73,12 @@ class Variation:
         if random.random() < 0.1:
             segments = [part._replace(text=_unaccented(part.text)) for part in segments]
         return replace(example, segments=tuple(segments))
+
+    def _capitalised(self, segment: Segment) -> Segment:
+        """Some corpora are all in lower case, and a capital is not always a name's."""
+        text = _AFTER_A_STOP.sub(lambda letter: letter[0].upper(), segment.text)
+        is_titled = self._random.random() < _TITLED.get(segment.tag, 0)
+        return segment._replace(text=text[:1].upper() + text[1:] if is_titled else text)
 
     def _swapped(self, segment: Segment, example: Example) -> Segment:
         random, tag, language = self._random, segment.tag, example.language

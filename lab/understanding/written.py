@@ -53,6 +53,11 @@ def templates(language: str) -> list[Template]:
     ]
 
 
+def clauses(language: str, kind: str) -> list[Template]:
+    """The sentences of one file, which are written to be joined to others."""
+    return list(read_templates(FOLDER / language / f"{kind}.txt", language))
+
+
 def parallel_questions() -> list[dict[str, str]]:
     """Questions to a tourist desk, each in every language."""
     lines = (FOLDER / "questions.tsv").read_text("utf-8").splitlines()

@@ -26,7 +26,8 @@ _PLACE_MODES = (
     (Mode.NEAR, _NEAR),
     (Mode.ASIDE, rf"\b{_THAT} @ (also )?(should|must|needs? to|has to|to (be|have|serve|include)|does ?n)"),
     (Mode.ASIDE, r"@,? (that is |it's |is )?(called|named)|(guest ?house|breakfast) (type (of )?|style )?@"),
-    (Mode.ASIDE, r"\b(what|the|and) (type|kind|sort) of @ (is|it|that|this|and)|\b(the|what|and|,) @ type"),
+    (Mode.ASIDE, r"(?<!in )\b(what|the|and) (type|kind|sort) of @ (is|it|that|this|and)"),
+    (Mode.ASIDE, r"(?<!in )\b(the|what|,) @ type"),
     (Mode.DENY, r"\b(not|than|instead of) an? @"),
 )
 _MODES = {
@@ -82,6 +83,9 @@ _WORDING = {
     "ack": (r"^(ok|okay|great|perfect|(that )?sounds (good|great))[,.!]",
             r"ok|good|great|fine|perfect|right|work|nice|cool|excellent|wonderful|awesome|sure|will do"),
     "reqalts": (None, r"else|other|different|about|instead|try|alternat"),
+    "also": (r"(i|we)('m| am|'d| would|'ll| will)? also (need|want|like|looking for)( to find)? (a|an|some)"
+             r"( \w+){0,2} ?(restaurant|hotel|guest ?house|attraction|museum|place|where)",
+             r"also|\btoo\b|as well|addition|another|\bnext\b|\bnow\b"),
     "reqmore": (None, r"more|info|detail|about"),
     "help": (None, r"(help|assist)( me)?\W*$|help (me )?(with )?(some|plan)"),
     "cancel": (None, r"never ?mind|forget|cancel"),

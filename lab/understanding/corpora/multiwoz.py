@@ -9,6 +9,7 @@ from lab.understanding.corpora.archives import Archive
 from lab.understanding.corpora.labelling import Gazetteer, Meaning, by_wording, indifference
 from lab.understanding.examples import Example, Mark, segmented
 from language.understanding.encoder.scheme import Mode, Tag
+from language.understanding.lexicon.english import FUNCTION_WORDS, is_common
 from ontology.acts import DONTCARE, ActKind
 
 DOMAINS = ("restaurant", "hotel", "attraction")
@@ -24,6 +25,9 @@ _RESPELT = {
 }
 _OTHER_BUSINESS = re.compile(
     r"\bbook|reserv|table for|reference|\btrains?\b|taxi|\bcab\b|travel time|tickets"
+)
+_NO_BOOKING = re.compile(
+    r"\b(no need|(don't|do not|won't|not) (need|want|ready|looking))( \w+){0,4} (book|reserv)\w*"
 )
 _UNCLEAR = re.compile(r"hospital|police|depart|arriv|leav|nights|people|\d:\d|day\b(?<!today)| car\b| or\b")
 _REFUSAL = re.compile(r"\b(not|no|don't|doesn't|without)\b[^.,?]*$")
@@ -57,6 +61,8 @@ def examples(archive: Archive) -> Iterator[Example]:
     names = sorted(value for slot, value in pairs if slot == "name" and (" " in value or len(value) > 5))
     foods = sorted(value for slot, value in pairs if slot == "food" and value.isalpha() and value != DONTCARE)
     plain = Gazetteer("en", [(food, (Tag.FOOD, food)) for food in foods] + [("cambridge", (Tag.PLACE, ""))])
+    names = [name for name in names if name != "the place"]  # a club, and what visitors call any venue
+    names += [start for name in names for start in _shortened(name, plain)]
     names = [name for name in names if [found[:2] for found in plain.find(name)] != [(0, len(name))]]
     gazetteer = Gazetteer(
         "en", [(name, (Tag.NAME, "")) for name in names] + [(food, (Tag.FOOD, food)) for food in foods]
@@ -64,9 +70,19 @@ def examples(archive: Archive) -> Iterator[Example]:
     return filter(None, (_example(turn, gazetteer) for turn in found))
 
 
+def _shortened(name: str, terms: Gazetteer) -> Iterator[str]:
+    """Visitors say only the start of a name, if its first word is an unusual one."""
+    first, *_ = words = name.removeprefix("the ").split()
+    if len(first) > 3 and first != "saint" and not is_common(first) and not any(terms.find(first)):
+        yield from (
+            " ".join(words[:end]) for end in range(1, len(words)) if words[end - 1] not in FUNCTION_WORDS
+        )
+
+
 def _example(turn: Turn, gazetteer: Gazetteer) -> Example | None:
     """None where the labels and the words cannot be squared."""
-    text, business = turn.text, _OTHER_BUSINESS.search(turn.text)
+    text = turn.text
+    business = _OTHER_BUSINESS.search(_NO_BOOKING.sub(lambda found: " " * len(found[0]), text))
     if _REFUSAL.search(text[: business.start()]) if business else _UNCLEAR.search(text):
         return None
     changed = {
@@ -132,4 +148,4 @@ def _detokenised(text: str) -> str:
     text = re.sub(r" -(s|ly|er)\b", r"\1", text)
     text = re.sub(r"\b1\b(?! (star|person|people|night|day|ticket|room)|[:.]\d)", "one", text)
     text = re.sub(r" (s|t|d|ll|ve|re|m)\b(?!')", r"'\1", text)
-    return re.sub(r" ([.,?!])", r"\1", text)
+    return re.sub(r" ([.,?!])", r"\1", text).replace("cambridge", "Cambridge")

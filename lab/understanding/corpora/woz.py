@@ -42,6 +42,8 @@ def examples(archive: Archive, language: str) -> Iterator[Example]:
     for turns, originals in zip(
         dialogues(archive, "train", language), dialogues(archive, "train", "en"), strict=True
     ):
+        if not all(turn["transcript"].strip() for turn in turns):
+            continue  # a translation that lacks a turn has the rest out of step with their labels
         for turn, original in zip(turns, originals, strict=True):
             example = _example(turn, original["transcript"], language, gazetteer)
             # A visitor who asks about a venue by name is often labelled with that venue's cuisine.

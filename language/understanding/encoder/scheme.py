@@ -70,6 +70,7 @@ LABELS: tuple[str, ...] = (
     *(ActKind.LIST, ActKind.HOW_MANY, ActKind.DISTANCE, ActKind.DIRECTIONS, ActKind.IS_OPEN),
     *(ActKind.RECOMMEND, f"{ActKind.RECOMMEND}=children", "edge=opening", "edge=closing", DONTCARE),
     ONE_THAT_DOES,
+    ActKind.ALSO,  # one more place, beside the one that was found
     *(f"{ActKind.COMPARE}={by}" for by in Comparison),
     *(f"{ActKind.REQUEST}={field}" for field in FIELDS),
     *(f"{kind}={field}" for kind in (DONTCARE, ActKind.SAME, ActKind.BROWSE) for field in SEARCH_FIELDS),
