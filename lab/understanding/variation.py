@@ -11,6 +11,7 @@ from msgspec.structs import replace
 from lab.understanding.examples import Example, Segment
 from lab.understanding.written import ENDING, draw, fillers, split_article
 from language.understanding.encoder.scheme import LANGUAGES, Tag
+from language.understanding.tokens import spelt
 from ontology.schema import Group
 
 _PUNCTUATION = re.compile(r"(?<!\d)[.,?!¿¡;:]+|[.,?!]+(?!\d)")
@@ -19,7 +20,13 @@ _NAME_SHAPES = (
     *("{word}", "{word}", "{word} {other}", "the {word}", "the {word}", "{word}'s", "{word} {number}"),
     *("{word} {kind}", "{word} {kind}", "{word} {other} {kind}", "the {word} {kind}", "{kind} {word}"),
     *("{place} {kind}", "{place} {word} {kind}", "{kind} of {word} {other}", "{word} and {other} {kind}"),
-    *("St {word}'s {kind}", "{word} {other} {kind} & {place}", "{kind} {number}", "{word} {kind} - {place}"),
+    *(
+        "St {word}'s {kind}",
+        "{word} {other} {kind} & {place}",
+        "{kind} {number}",
+        "{kind} {number}",
+        "{word} {kind} - {place}",
+    ),
     *(
         "{word} {ending}",
         "{word} {ending}",
@@ -111,9 +118,14 @@ class Variation:
             ending=draw("en", ENDING, random)[1],
             food=draw(language, Tag.FOOD, random)[1],
             place=draw(language, Tag.PLACE, random)[1],
-            number=random.randrange(1, 60),
+            number=self._number(language),
         )
         return re.sub(r" (Of|And) ", lambda link: link[0].lower(), string.capwords(name))
+
+    def _number(self, language: str) -> str:
+        """In digits, or as an English recogniser spells it."""
+        number = self._random.randrange(1, 60)
+        return spelt(number) if language == "en" and self._random.random() < 0.4 else str(number)
 
     def _word(self) -> str:
         """A real word, or the halves of two."""

@@ -32,6 +32,11 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     farewells: list[str]  # "goodbye", unlike "that's all", can only end the call
     emergencies: list[str]  # "ambulance"
     clock: ClockWords
+    name_links: list[str] = []  # the words that have no capital in "Museum of the Home"
+    venues: list[str] = []  # may be added to any name: "the Marlin hotel"
+    lodgings: list[str] = []  # a visitor takes one of these for another
+    qualifiers: list[str] = []  # leave an amenity as it is: "free parking", unlike "valet parking"
+    capitalises_nouns: bool = False
 
 
 LOCALES = {
@@ -50,4 +55,8 @@ DISTRICTS = frozenset(word for words in LOCALES.values() for word in words.distr
 FAREWELLS = frozenset(word for words in LOCALES.values() for word in words.farewells)
 HAVING = frozenset(word for words in LOCALES.values() for word in words.having)
 INDEFINITES = frozenset(word for words in LOCALES.values() for word in words.indefinite)
+NAME_LINKS = frozenset(word for words in LOCALES.values() for word in words.name_links)
+VENUES = frozenset(word for words in LOCALES.values() for word in words.venues)
+LODGINGS = frozenset(word for words in LOCALES.values() for word in words.lodgings)
+QUALIFIERS = frozenset(word for words in LOCALES.values() for word in words.qualifiers)
 ARTICLES = INDEFINITES.union(*(words.definite for words in LOCALES.values()))

@@ -47,5 +47,16 @@ def split_words(text: str) -> list[str]:
     return list(map(_SPELLINGS.get, words, words))
 
 
+def spelt(number: int) -> str:
+    """A number below a hundred, in words."""
+    tens, unit = divmod(number, 10)
+    return f"{_TENS[tens - 2]} {_UNITS[unit - 1]}" if tens > 1 and unit else _NUMBERS[number]
+
+
+def is_one_number(first: str, second: str) -> bool:
+    """Whether two words are as "twenty" and "one"."""
+    return first in _TENS and second in _UNITS
+
+
 def bare_words(text: str) -> list[str]:
     return [word for word in split_words(text) if word != PAUSE]

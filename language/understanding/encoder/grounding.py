@@ -12,7 +12,7 @@ from language.understanding.encoder.values import ROLES, Match, Values
 from language.understanding.lexicon.english import FUNCTION_WORDS, PERMITTING_WORDS, SHARED_PHRASES, is_common
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import ALIAS, EXACT, PART, Mention, Sense
-from language.understanding.locale_words import ARTICLES, HAVING, LEAD_INS, LINKS, NEGATIONS
+from language.understanding.locale_words import ARTICLES, HAVING, LEAD_INS, LINKS, NEGATIONS, QUALIFIERS
 from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts, fold, slot_in_question
 from ontology.arguments import DAY, MOST_CHARACTERS, POSITION, TEXT, TIME, Position
 from ontology.schema import WHEREABOUTS, Group, Role
@@ -172,7 +172,7 @@ class Grounding:
         same = {at for m in mentions if m.senses[0] == flag.senses[0] for at in range(m.start, m.end)}
         words = analysis.sentence.words
         before = words[flag.start - 1] if flag.start - 1 in inside and flag.start - 1 not in same else "a"
-        return before not in _SMALL_WORDS | {"free", "good", "fast", "private", "bring", "take"}
+        return before not in _SMALL_WORDS | QUALIFIERS
 
     def _spelt(self, span: Span) -> tuple[Sense, ...]:
         """The senses of the mention that is the span's substance."""
@@ -282,7 +282,8 @@ class Grounding:
         """A value that the town lacks is sent all the same. One that it has no slot for is a wish."""
         if mode is Mode.CONFIRM and span.tag in (Tag.WISH, Tag.FOOD, Tag.VALUE):
             return UNANSWERED
-        if span.tag is Tag.NAME:
+        # "Where's the Louvre?" points at no kind of place that anyone has heard of.
+        if span.tag is Tag.NAME or (span.tag is Tag.TYPE and not concept and mode in (Mode.REFER, Mode.NEAR)):
             return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:
             return self._unknown_place(span, mode)

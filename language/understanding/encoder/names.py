@@ -14,9 +14,9 @@ from language.understanding.encoder.spans import Analysis, Span
 from language.understanding.lexicon.english import FUNCTION_WORDS, VENUE_WORDS, is_common
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import PART, Mention, Senses, Words
-from language.understanding.locale_words import ARTICLES, INDEFINITES
+from language.understanding.locale_words import ARTICLES, INDEFINITES, LODGINGS, VENUES
 from language.understanding.tokens import NUMBER_WORDS, PAUSE, bare_words
-from ontology.acts import ActKind
+from ontology.acts import NAME, ActKind
 from ontology.schema import WHEREABOUTS
 
 NAMELIKE = 0.3  # where the encoder gives a name this chance, words that spell one are one
@@ -24,10 +24,6 @@ WHOLE, PARTIAL, MISTYPED = 0.99, 0.85, 0.8  # the chance that a name is meant, b
 UNTAGGED = 0.8  # the least chance that a rare word of a stored name is meant as it
 SAME_KIND = 70  # out of 100: "museo" is "museum"
 
-_ANY_VENUE = frozenset(
-    {"hotel", "restaurant", "place", "venue", "guesthouse", "cafe", "bar", "pub", "ristorante"}
-)
-_ANY_LODGING = frozenset({"house", "guesthouse", "lodge", "inn", "hotel"})
 _LINKS = (FUNCTION_WORDS | ARTICLES) - NUMBER_WORDS
 
 
@@ -68,17 +64,18 @@ class NameFinder:
         return sorted(found)
 
     def _may_be_a_name(self, analysis: Analysis, span: Span) -> bool:
-        """A place or a kind of place that neither the town nor the encoder knows."""
+        """A place or a kind of place that neither the town nor the encoder knows, or "pizza hut"."""
         words = analysis.words(span.start, span.end)
+        for mention in analysis.mentions_in(span.start, span.end) if len(words) > 1 else ():
+            if mention.senses[0].slot == NAME and analysis.place_of(mention) == span[:2]:
+                return not mention.doubtful and span.tag in (Tag.FOOD, Tag.TYPE, Tag.PLACE, Tag.AREA)
         if span.p < 0.5 or span.tag not in (Tag.PLACE, Tag.TYPE) or self._lexicon.is_the_town(words):
             return False
         if span.tag is Tag.PLACE:
             return not self._is_term(analysis, span)
-        return (
-            analysis.language == "en"
-            and not self._lexicon.senses_of(words)
-            and all(map(self._is_rare, words[-1:]))
-        )
+        is_titled = analysis.capitals_show_names and span.start > 0 and analysis.text(*span[:2]).istitle()
+        is_unusual = analysis.language == "en" or is_titled
+        return is_unusual and not self._lexicon.senses_of(words) and all(map(self._is_rare, words[-1:]))
 
     def _with_its_name(self, analysis: Analysis, kind: Span, found: list[Named]) -> Span | None:
         """ "Rockfleet castle": a kind of place after a rare word that nothing else accounts for."""
@@ -111,7 +108,9 @@ class NameFinder:
             return False
         if len(content) > 1:
             written = [word.text for word in analysis.encoding.words[start:end] if len(word.text) > 3]
-            return bool(own) or (analysis.language != "de" and start > 0 and all(map(str.istitle, written)))
+            return bool(own) or (
+                analysis.capitals_show_names and start > 0 and all(map(str.istitle, written))
+            )
         is_all = len(analysis.words(0, len(analysis.encoding.words))) == len(analysis.words(start, end))
         if not own or not self._is_rare(own[0]):
             return False
@@ -146,7 +145,7 @@ class NameFinder:
             return False
         for span in analysis.spans:
             if span.tag is Tag.NAME and span.p > 0.5 and span.start < named.end and named.start < span.end:
-                more = set(analysis.words(span.start, span.end)).difference(own, _LINKS, _ANY_VENUE)
+                more = set(analysis.words(span.start, span.end)).difference(own, _LINKS, VENUES)
                 if any(word in self._kinds or not is_common(word) or word in NUMBER_WORDS for word in more):
                     return True
         return False
@@ -193,14 +192,16 @@ class NameFinder:
         # "Blarney Castle" is neither "Blarney Hotel" nor "Blarney Castle Hotel".
         if said[-1] in self._kinds and said[-1] in name:
             return not extra and said[-1] == name[-1]
-        return _ANY_VENUE.issuperset(extra) and (not extra or _ANY_LODGING.issuperset(kinds))
+        return VENUES.issuperset(extra) and (not extra or LODGINGS.issuperset(kinds))
 
     def _unknown(self, analysis: Analysis, span: Span) -> Iterator[Named]:
         words = [
             word for word in analysis.words(span.start, span.end) if word not in _LINKS and word != PAUSE
         ]
         is_value = any(sense.value and sense.how != PART for sense in self._lexicon.senses_of(words))
-        if not NUMBER_WORDS.issuperset(words) and not is_value and not self._lexicon.is_the_town(words):
+        # The lexicon takes "Hilton" for a slip, in a town whose names are full of "Hinton".
+        as_written = [word for word in bare_words(analysis.text(span.start, span.end)) if word not in _LINKS]
+        if not NUMBER_WORDS.issuperset(words) and not is_value and not self._lexicon.is_the_town(as_written):
             yield Named(span.start, span.end, (), span.p)
 
 

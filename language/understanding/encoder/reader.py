@@ -23,7 +23,7 @@ from language.understanding.lexicon.sentence import Mention, Sentence
 from language.understanding.locale_words import EMERGENCIES
 from language.understanding.tokens import PAUSE
 from ontology.acts import BARE, DONTCARE, NAME, THIS, Act, ActKind, Acts, slot_in_question
-from ontology.arguments import EDGE, FOR_CHILDREN, MOST_CHARACTERS, SAME_QUESTION, TEXT
+from ontology.arguments import EDGE, FOR_CHILDREN, MEALS, MOST_CHARACTERS, SAME_QUESTION, TEXT
 from ontology.hypotheses import Hypothesis
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
 
@@ -162,7 +162,8 @@ class Reader:
         act, p = choice[0]
         slot = self._ontology.informable.get(act.slot)
         is_broad = act.value in slot.groups if slot else ":" not in act.value  # "tonight at 9:30"
-        return p > 0.5, bool(slot and slot.spelling(act.value)), not is_broad, p > 0.9
+        is_a_meal = act.value in MEALS  # "dinner tonight" also says what kind of place is wanted
+        return p > 0.5, bool(slot and slot.spelling(act.value)), not is_broad, is_a_meal, p > 0.9
 
     def _own_fields(self, analysis: Analysis) -> list[Choice]:
         """The encoder knows the usual words for the usual fields. The lexicon knows the town's own."""

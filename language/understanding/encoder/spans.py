@@ -10,7 +10,7 @@ from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Words
-from language.understanding.locale_words import DISTRICTS
+from language.understanding.locale_words import DISTRICTS, LOCALES, NAME_LINKS
 from language.understanding.tokens import PAUSE, split_words
 
 LEAST_SPAN = 0.1
@@ -19,7 +19,6 @@ SURELY_WANTED = 0.95
 CONFIRMED_ODDS = 8.0
 
 _CAPITALISED = re.compile(r"C(l{0,2}C)+")
-_LINKS = frozenset({"of", "the", "&", "de", "del", "di", "du", "la"})
 _NAME_COLUMNS = [TAGS.index(Tag.NAME), TAGS.index(Tag.PLACE)]
 
 
@@ -61,6 +60,11 @@ class Analysis:
         """As in "A cheap hotel, please. Is there a gym?": a search, and in a later clause a question."""
         ends = [at for at, word in enumerate(self.encoding.words[:-1]) if word.text in ".,!;"]
         return bool(ends) and any(span.end <= ends[-1] for span in self.sought)
+
+    @property
+    def capitals_show_names(self) -> bool:
+        locale = LOCALES.get(self.language)
+        return not (locale and locale.capitalises_nouns) and not self.encoding.text.isupper()
 
     def place_of(self, mention: Mention) -> tuple[int, int]:
         return self._owners[mention.start], self._owners[mention.end - 1] + 1
@@ -128,14 +132,14 @@ class Analysis:
                 tag = TAGS[1 + int(self.encoding.tags[start:end, 1:].sum(axis=0).argmax())]
                 if tag in (Tag.NAME, Tag.PLACE, Tag.AREA) and end - start > 1 and words[-1] in DISTRICTS:
                     end -= 1
-                elif tag is Tag.PLACE and end - start > 1 and words[0] in (*DISTRICTS, "co"):
+                elif tag is Tag.PLACE and end - start > 1 and words[0] in DISTRICTS:
                     start += 1
                 yield Span(start, end, tag, max(self._marked[start:end]))
 
     def _with_whole_names(self, spans: list[Span]) -> list[Span]:
         """A name runs as far as its capitals do, and a place with a capitalised kind after it is a name."""
         words = [word.text for word in self.encoding.words]
-        if self.language == "de" or self.encoding.text.isupper():
+        if not self.capitals_show_names:
             return spans
         shape = "".join(map(_shape, words))
         if self._marked and self._marked[0] < 0.5:
@@ -161,7 +165,7 @@ def confirmed(p: float) -> float:
 
 def _shape(word: str) -> str:
     """C for a capitalised word, l for a link such as "of", and a space for any other."""
-    if word.lower() in _LINKS:
+    if word == "&" or word.lower() in NAME_LINKS:
         return "l"
     return "C" if word[0].isupper() and word.lower().replace("'", "") not in FUNCTION_WORDS else " "
 

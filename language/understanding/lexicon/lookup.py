@@ -26,7 +26,7 @@ from language.understanding.lexicon.sentence import (
     surest_first,
 )
 from language.understanding.lexicon.spelling import respell
-from language.understanding.tokens import PAUSE, split_words
+from language.understanding.tokens import PAUSE, is_one_number, split_words
 from ontology.schema import Ontology
 
 RESPELT = 60  # words of a sentence that are checked for typos
@@ -95,6 +95,8 @@ class Lexicon:
             Mention(start, start + length, tuple(sense for sense in senses if sense.how != PART) or senses)
             for start in range(len(words))
             for length, senses in self._starting(words, start).names
+            if start + length == len(words)
+            or not is_one_number(*words[start + length - 1 : start + length + 1])
         ]
         return sorted(found, key=lambda mention: mention.start - mention.end)
 
