@@ -75,7 +75,7 @@ def _of_span(span: Segment, ontology: Ontology) -> Act | None:
 
 
 def _comparable(acts: Iterable[Act], ontology: Ontology) -> set[tuple[str, ...]]:
-    """Courtesies are optional. The labels do not say which wishes are flags, or which kinds landmarks."""
+    """Courtesies and a bare `also` are optional. The labels do not tell flags from wishes, or landmarks."""
     found: set[tuple[str, ...]] = set()
     for kind, name, value in acts:
         role = ontology.by_name[name].role if name in ontology.by_name else None
@@ -85,6 +85,6 @@ def _comparable(acts: Iterable[Act], ontology: Ontology) -> set[tuple[str, ...]]
             found.add((ActKind.NEAR, value))
         elif kind == ActKind.WHEN and ":" in value:
             found.add((kind, name, CLOCK))
-        elif kind not in (*COURTESIES, ActKind.NULL):
+        elif kind not in (*COURTESIES, ActKind.NULL) and (name or kind != ActKind.ALSO):
             found.add((kind,) if name in (TEXT, "") else (kind, name, value))
     return found

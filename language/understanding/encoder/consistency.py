@@ -42,7 +42,7 @@ def _without_lone_pairs(acts: Acts) -> Acts:
     return tuple(
         act._replace(kind=ActKind.INFORM)
         if (act.kind == ActKind.EITHER and alternatives[act.slot] == 1)
-        or (act.kind == ActKind.ALSO and not has_errand)
+        or (act.kind == ActKind.ALSO and act.slot and not has_errand)
         else act
         for act in acts
     )
@@ -57,6 +57,8 @@ def _contradicted(acts: Acts, asked: str) -> Iterator[Act]:
     yield from (Act(ActKind.REQUEST, slot) for slot in (stated | browsed) - {NAME})
     if asked in informed | stated or (informed and not asked):
         yield _NO_PREFERENCE
+    if kinds.count(ActKind.ALSO) > 1 or not stated:
+        yield Act(ActKind.ALSO)  # one more place must be described, and "a hotel and a pub" already is two
     if ActKind.NEAR in kinds:
         yield from (act for act in acts if act.value == HERE)
     if kinds.count(ActKind.NEAR) > 1:

@@ -209,7 +209,7 @@ class Reader:
         if kind in (ActKind.ASK, ActKind.OUT_OF_SCOPE, ActKind.NULL):
             return None
         if not argument:
-            return Act(ActKind.INFORM, THIS, DONTCARE) if kind == DONTCARE else BARE[kind]
+            return Act(ActKind.INFORM, THIS, DONTCARE) if kind == DONTCARE else Act(ActKind(kind))
         if label == ONE_THAT_DOES:
             return SAME_QUESTION
         if kind == ActKind.RECOMMEND:
