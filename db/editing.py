@@ -16,11 +16,11 @@ from db.importing.data import MAX_COLUMNS, Sheet
 from db.importing.deriving import cover, without_names
 from db.importing.merging import are_branches
 from db.importing.report import Report
-from db.importing.text import is_blank, text_of
-from db.importing.vocabulary.fields import MARKS
 from db.tables import venues
+from db.text import is_blank, text_of
 from db.venue import Venue
 from db.venues import VenueStore, read_venues, write
+from db.vocabulary.fields import MARKS
 from ontology.acts import fold
 from ontology.errors import ConflictError, InvalidInputError, NotFoundError
 from ontology.schema import Ontology

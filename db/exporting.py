@@ -9,8 +9,8 @@ from msgspec.structs import asdict, fields
 
 from db.answers.merging import Directory
 from db.importing.ontologies import FORMAT
-from db.importing.vocabulary.fields import LISTS
 from db.town import Town
+from db.vocabulary.fields import LISTS
 from ontology.schema import Ontology
 
 

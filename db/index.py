@@ -1,5 +1,6 @@
 """Counting and listing the venues that meet some constraints, with bit sets. The first row is the top bit."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, partial
@@ -11,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from db.distance import Positions
+from db.names import is_in_street
 from db.opening import Timetables
 from db.query import Moments, Pairs
 from db.venue import Venue
@@ -55,10 +57,10 @@ class Index:
         self._openings: dict[Moments, tuple[int, int]] = {}
         self._everything = (1 << len(rows)) - 1
         self._filled = {slot: _bit_set(len(rows), index.rows) for slot, index in postings.items()}
-        self._having = lru_cache(maxsize=2048)(partial(_having, len(rows), postings, ontology))
+        self._having = lru_cache(maxsize=2048)(partial(_having, rows, postings, ontology))
 
     def search(self, wanted: Pairs = ()) -> "Matches":
-        """Venues with a wanted value in each wanted slot, which must be searchable. Closed ones count too."""
+        """Venues with a wanted value in each wanted slot, searchable or an address. Closed ones count too."""
         return Matches(self, self._meeting(wanted, (), False))
 
     def find(
@@ -178,10 +180,16 @@ class Matches:
         return np.unpackbits(packed, count=size).view(bool)
 
 
-def _having(size: int, postings: Mapping[str, Postings], ontology: Ontology, slot: str, value: str) -> int:
+def _having(
+    venues: list[Venue], postings: Mapping[str, Postings], ontology: Ontology, slot: str, value: str
+) -> int:
+    if slot not in postings:  # an address, which is too seldom searched to be worth an index
+        word = max(re.findall(r"\w+", value.casefold()), key=len, default="")
+        addresses = (" ".join(venue.values(slot)) for venue in venues)
+        return _packed(np.array([word in a.casefold() and is_in_street(value, a) for a in addresses], bool))
     code_of, rows, codes = postings[slot]
     wanted = [code_of.get(fold(member), -1) for member in ontology.by_name[slot].covered(value)]
-    return _bit_set(size, np.concatenate([rows[codes == code] for code in wanted]))
+    return _bit_set(len(venues), np.concatenate([rows[codes == code] for code in wanted]))
 
 
 def _bit_set(size: int, rows: NDArray[np.intp]) -> int:

@@ -14,6 +14,11 @@ def is_part_of(words: str, name: str) -> bool:
     return bool(wanted) and wanted.issubset(_WORD.findall(fold(name)))
 
 
+def is_in_street(street: str, address: str) -> bool:
+    """Whether the address has the street's words, in a row."""
+    return f" {' '.join(_WORD.findall(fold(street)))} " in f" {' '.join(_WORD.findall(fold(address)))} "
+
+
 class Names:
     """All the names in one string, which is quick to scan and takes no index."""
 

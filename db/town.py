@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from db.answers.answer import Answers
 from db.index import Index, Matches, Postings
-from db.names import Names
+from db.names import Names, is_in_street
 from db.query import Origin, Pairs, Query
 from db.venue import Venue
 from ontology.acts import NAME
@@ -78,6 +78,8 @@ class Town:
 
     def meets(self, venue: Venue, slot: str, value: str) -> bool:
         """Whether the venue is known to have the value or, if that is a group, one of its members."""
+        if self.ontology.role_of(slot) is Role.ADDRESS:
+            return any(is_in_street(value, address) for address in venue.values(slot))
         members = self.ontology.by_name[slot].groups.get(value, ()) if slot in self.ontology.by_name else ()
         return venue.has(slot, value) or any(venue.has(slot, member) for member in members)
 

@@ -10,10 +10,12 @@ from dialogue.manager import Manager, Step
 from dialogue.reply import Reply, written
 from dialogue.replying import Replier, as_searched, errands_of
 from dialogue.state import State
+from dialogue.two_parts import Parts, is_answered, joined, parts_of_acts, parts_of_words
 from language.decoders import load_decoder
 from language.understanding.views import spoken_texts
 from language.utterance import Decoder, Utterance
 from ontology.acts import Acts
+from ontology.hypotheses import Hypothesis
 from policy.systems import DEFAULT, System, load_system
 from policy.thresholds import PLAIN
 from tracker.belief import BeliefReport, report
@@ -64,14 +66,17 @@ class Guide:
         if system_acts is not None:
             state = self._manager.having_said(state, system_acts)
         state = self._speaking(state, language, keep=True)
-        if not utterance.has_words:
-            return self._manager.step(state, utterance.hypotheses or [], now=now)
-        if not state.keeps_language:
+        if utterance.has_words and not state.keeps_language:
             current = state.reply_language(self.town.ontology)
             state = self._speaking(state, self.decoder.language(utterance, current), keep=False)
-        hypotheses = self.decoder.decode(utterance, state.said.acts)
-        words = spoken_texts(utterance)
-        return self._manager.step(state, hypotheses, "words", now, _is_clear(utterance), words)
+        hypotheses = self._decode(state, utterance)
+        if parts := self._parts(state, utterance, hypotheses):
+            first = self._take(state, parts[0], self._decode(state, parts[0]), now)
+            if is_answered(first):
+                return joined(
+                    first, self._take(first.state, parts[1], self._decode(first.state, parts[1]), now)
+                )
+        return self._take(state, utterance, hypotheses, now)
 
     def answer(
         self,
@@ -103,6 +108,28 @@ class Guide:
         """The belief of the errand under way, as the API shows it."""
         belief = report(state.visit.errand.belief, self.town.ontology, self.system.tracker.priors)
         return as_searched(belief, self.town, state)
+
+    def _decode(self, state: State, utterance: Utterance) -> list[Hypothesis]:
+        if utterance.has_words:
+            return self.decoder.decode(utterance, state.said.acts)
+        return utterance.hypotheses or []
+
+    def _take(self, state: State, heard: Utterance, listed: list[Hypothesis], now: datetime | None) -> Step:
+        words = spoken_texts(heard) if heard.has_words else ()
+        return self._manager.step(state, listed, heard.source, now, _is_clear(heard), words)
+
+    def _parts(self, state: State, utterance: Utterance, hypotheses: list[Hypothesis]) -> Parts | None:
+        """The turn as a question about a venue and then something else, if that is what it is."""
+        if not utterance.has_words:
+            return parts_of_acts(hypotheses)
+        venue = self.town.venues.get(state.said.venue or state.visit.errand.venue or "")
+        if not (venue and hypotheses):
+            return None
+
+        def read(text: str) -> Acts:
+            return next((acts for acts, _ in self._decode(state, Utterance(text=text))), ())
+
+        return parts_of_words(self.town, venue, utterance, hypotheses[0].acts, read)
 
     def _speaking(self, state: State, language: str | None, keep: bool) -> State:
         """The state with its replies in this language, if the town is served in it."""

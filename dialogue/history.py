@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from db.town import Town
-from ontology.acts import BARE, DONTCARE, NAME, Act, ActKind, Acts
+from ontology.acts import BARE, DONTCARE, NAME, UNLISTED, Act, ActKind, Acts
 from ontology.hypotheses import Understood
-from ontology.schema import WHEREABOUTS, Group
+from ontology.schema import WHEREABOUTS, Group, Role
 from policy.decision import Decision
 from policy.goals import likely_acts
 from policy.thresholds import LIKELY, MOST_DECLINED, NOISE_TURNS
@@ -71,6 +71,7 @@ def as_tracked(town: Town, said: Decision) -> Acts:
     return tuple(
         Act(act.kind, act.slot, met[act.slot]) if act.kind == ActKind.INFORM and act.slot in met else act
         for act in said.acts
+        if not (act.kind == ActKind.INFORM and act.slot in dict(unmet) and said.occasion in UNLISTED)
     )
 
 
@@ -84,10 +85,13 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     unmet = said.of(ActKind.CANTHELP)
     slot = unmet[0].slot if unmet else ""
     restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
-    if not {*understood.best} <= {_REQALTS, *restated}:
+    if not {*understood.best} <= {_REQALTS, BARE[ActKind.ACK], BARE[ActKind.THANKYOU], *restated}:
         return None
     if times := said.of(ActKind.WHEN):
         return replace(errand, when=None), (Act(ActKind.RELAXED), *times)
+    if slot in errand.unlisted:
+        unlisted = {name: value for name, value in errand.unlisted.items() if name != slot}
+        return replace(errand, unlisted=unlisted), (Act(ActKind.RELAXED, slot, errand.unlisted[slot]),)
     values, goal = [act.value for act in unmet if act.slot == slot], errand.belief.goals.get(slot, {})
     is_kind, has_others = slot == town.ontology.kind, said.acts[-1].kind == ActKind.OPTIONS
     if (is_kind and not has_others) or sum(goal.get(value, 0.0) for value in values) <= LIKELY:
@@ -109,10 +113,12 @@ def visit_after(
         waiting = errand.wants_another and not said.is_apology
         errand = replace(errand, declined=declined, wants_another=waiting or moving_on)
     stated = [act.slot for act in likely if act.kind == ActKind.INFORM]
-    if stated and (errand.either or errand.origin):
+    if stated and (errand.either or errand.origin or errand.unlisted):
         moves = any(town.ontology.role_of(slot) in WHEREABOUTS for slot in stated)
         either = {slot: values for slot, values in errand.either.items() if slot not in stated}
-        errand = replace(errand, either=either, origin=None if moves else errand.origin)
+        replaced = [*stated, *(town.ontology.slots_for(Role.ADDRESS) if moves else ())]
+        unlisted = {slot: value for slot, value in errand.unlisted.items() if slot not in replaced}
+        errand = replace(errand, either=either, unlisted=unlisted, origin=None if moves else errand.origin)
     line = _line_after(visit.line, said, likely, confidence)
     undecided = visit.undecided and not stated and _REQALTS not in likely
     return replace(visit, errand=errand, line=line, undecided=undecided)

@@ -82,7 +82,8 @@ class Manager(NamedTuple):
 
     def having_said(self, state: State, acts: Acts) -> State:
         """The state, had the system said these acts in place of its own reply."""
-        if acts == state.said.acts:
+        first = state.said.first
+        if acts == (first.acts + state.said.acts if first else state.said.acts):
             return state
         visit = state.visit
         known = self.town.with_ids([*(offer.venue for offer in state.said.offers), visit.errand.venue])
@@ -106,17 +107,17 @@ class Manager(NamedTuple):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
         # A plain act may lean on the last turn, as "the Tate" does after "which place do you mean?".
-        if visit.beyond_dstc and (said.asked or said.question or said.is_apology or understood.ignored):
+        if visit.beyond_dstc and (said.asked or said.question or said.is_apology or understood.warnings):
             return self._interpret(visit, turn)
         return self._track(visit, turn)
 
     def _interpret(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """The same, for a turn that goes beyond the tracker's model."""
-        meant = interpret(self.town, visit, turn)
+        meant, number = interpret(self.town, visit, turn), visit.errand.number
         intents, visit = meant.intents, meant.visit
         if intents.has(ActKind.CANCEL):
             visit = replace(visit, errand=cancelled(visit), undecided=False)
-        last = GREETING if intents.referred else turn.last
+        last = GREETING if intents.referred or visit.errand.number != number else turn.last
         turn = replace(turn, last=last, understood=meant.for_the_tracker(), intents=intents)
         visit, turn = self._track(visit, turn)
         if not turn.understood.unknown:

@@ -15,6 +15,7 @@ from ontology.acts import DSTC_SYSTEM_ACTS, HERE, Acts, Occasion
 from ontology.cache import ActCache
 from ontology.notation import to_dstc, to_notation
 from ontology.schema import Role
+from policy.decision import Decision
 from policy.situation import Situation
 from tracker.belief import BeliefReport
 
@@ -38,18 +39,19 @@ class Replier:
         said, visit = state.said, state.visit
         language = state.reply_language(self._town.ontology)
         venues = self._town.with_ids([offer.venue for offer in said.offers])
-        if answer := self._town.answers.by_id.get(said.answer or ""):
-            quoted = Quoted(answer.text, answer.language or self._language_of(answer.text, language))
-            text, speech = self.wording(language).say(said.acts, said.occasion, venues, quoted)
-        else:
-            text, speech = self._say(said.acts, said.occasion, venues, language)
-        # A front-end that speaks only DSTC's acts gets only those back, though the text may say more.
-        acts = said.acts if visit.beyond_dstc else tuple([a for a in said.acts if a.kind in DSTC_SYSTEM_ACTS])
+        acts, (text, speech) = said.acts, self._words_for(said, venues, language)
         records = [venue.record() for venue in venues]
         discussed = records[0] if len(records) == 1 else None
         if not (records or said.is_apology or visit.undecided):
             venue = self._town.venues.get(visit.errand.venue or "")
             discussed = venue.record() if venue else None
+        if first := said.first:
+            before = self._town.with_ids([offer.venue for offer in first.offers])
+            opening = self._words_for(first, before, language)
+            acts, text, speech = first.acts + acts, f"{opening.text} {text}", f"{opening.speech} {speech}"
+            records = [venue.record() for venue in before] + records
+        if not visit.beyond_dstc:  # such a front-end gets only DSTC's acts, though the text may say more
+            acts = tuple([act for act in acts if act.kind in DSTC_SYSTEM_ACTS])
         return {
             "session": session,
             "turn": state.turn,
@@ -63,6 +65,12 @@ class Replier:
             "done": said.is_goodbye,
             "warnings": warnings,
         }
+
+    def _words_for(self, said: Decision, venues: list[Venue], language: str) -> Worded:
+        if not (answer := self._town.answers.by_id.get(said.answer or "")):
+            return self._say(said.acts, said.occasion, venues, language)
+        quoted = Quoted(answer.text, answer.language or self._language_of(answer.text, language))
+        return self.wording(language).say(said.acts, said.occasion, venues, quoted)
 
     def _language_of(self, text: str, spoken: str) -> str:
         """Of a text whose language the office did not state. It is only read if an apology may be due."""

@@ -107,11 +107,16 @@ class Occasion(StrEnum):
     LIST = "list"  # offers: a few options, each in a short sentence
     PICK = "pick"  # offers: "The tourist office recommends A"
     MIGHT = "might"  # canthelp, offer, missing_slot_value: none is known to fit, but this one might
+    BY_ENTRY = "by_entry"  # canthelp, offer, quote: none is listed as that, but this one's entry says it
+    BY_NAME = "by_name"  # canthelp, offer: the same, going by its name
     ASSUMED = "assumed"  # impl-conf(name), offer: "I think you mean A"
     RELATED = "related"  # no_answer, offer, inform: "I can't be sure, but this may help."
     ASK_THEM = "ask_them"  # offer, inform(phone): "You could ask A on ..."
     ABOUT = "about"  # offer, before a stored answer: "About A:"
     EMERGENCY = "emergency"  # handover: the emergency number
+
+
+UNLISTED = (Occasion.BY_ENTRY, Occasion.BY_NAME)
 
 
 class Act(NamedTuple):

@@ -11,6 +11,7 @@ DAY, TIME, EDGE = "day", "time", "edge"
 MOST_CHARACTERS = 300  # of the words that are kept
 FOR_CHILDREN = Act(ActKind.RECOMMEND, "for", "children")
 SAME_QUESTION = Act(ActKind.SAME, "question")  # "find me one that does"
+ONE_MORE = Act(ActKind.ALSO)  # beside informs: they are for one more place, "I also need a hotel"
 
 # What people call any place of its group: a guest house is "the hotel".
 GENERIC_KINDS = ("hotel", "restaurant", "bar", "pub")
@@ -91,7 +92,7 @@ def check_argument(act: Act) -> Act | str | None:
         if name == TEXT and value:
             return Act(kind, name, value[:MOST_CHARACTERS])
         return f"write {kind}({TEXT}=...)" if name or kind == ActKind.WISH else act
-    if act == SAME_QUESTION:
+    if act in (SAME_QUESTION, ONE_MORE):
         return act
     if pattern := _PATTERNS.get((kind, name)):
         value = fold(value)

@@ -13,7 +13,6 @@ from policy.actions import Chooser
 from policy.decision import Decision
 from policy.goals import likely_acts
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, NO_INTENTS, Intents
-from policy.library import Library, library_of
 from policy.situation import Situation
 from policy.thresholds import LIKELY, WORTH_ANSWERING
 from policy.visit import Visit
@@ -52,17 +51,21 @@ class Context(Situation):
         self.unrecorded = self._unrecorded() if self.understood.ignored else []
         self.has_request = max(asked.values(), default=0.0) > LIKELY or self.intents.has(*_QUESTIONS)
         p_content = sum([p for act, p in self.heard.items() if act.slot])
-        self.has_content = bool(self.intents.acts) or p_content > LIKELY
-
-    @property
-    def library(self) -> Library:
-        return library_of(self.town)
+        self.has_content = bool(self.intents.acts or self.intents.unlisted) or p_content > LIKELY
 
     @property
     def describes(self) -> bool:
         """Whether the turn itself says what is wanted, other than by name."""
         stated = [act for act in likely_acts(self.heard) if act.kind in _CONSTRAINING]
-        return any(act.slot != NAME and act.value != DONTCARE for act in stated)
+        return bool(self.intents.unlisted) or any(a.slot != NAME and a.value != DONTCARE for a in stated)
+
+    @property
+    def stated(self) -> list[str]:
+        """The slots to which a visitor who was heard clearly has just given a value."""
+        informs = [
+            act for act in likely_acts(self.heard) if act.kind == ActKind.INFORM and self.turn.is_clear
+        ]
+        return [act.slot for act in informs if act.value != DONTCARE]
 
     @property
     def gives_name(self) -> bool:

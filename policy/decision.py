@@ -32,6 +32,9 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
     suggested: str = ""  # the id of the stored answer that a yes to this question gets
     interrupted: Acts = ()  # the search's question, to be asked again after that
     leaves_search: bool = False  # whether the turn only asked a question, whatever else was read into it
+    first: "Decision | None" = (
+        None  # the answer to a question that the turn began with, said before these acts
+    )
 
     def of(self, kind: ActKind) -> list[Act]:
         return [act for act in self.acts if act.kind == kind]

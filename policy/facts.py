@@ -6,7 +6,7 @@ from db.query import Origin, Pairs
 from db.venue import Venue
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
 from ontology.arguments import EDGE, NOW, TODAY
-from ontology.schema import FREE, Role
+from ontology.schema import FREE, Group, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
@@ -52,6 +52,27 @@ def relevant(context: Context, acts: list[Act], search: Pairs) -> list[Act]:
     return [act for act in acts if act.value in wanted] or acts
 
 
+def _kinds(context: Context, venue: Venue, search: Pairs) -> list[Act]:
+    """What to call a venue: its main kind, and a second where that alone would mislead.
+
+    That is the one sought, as a museum's restaurant is, or else the sight that a restaurant also is.
+    """
+    ontology, acts = context.ontology, facts(venue, [context.ontology.kind])
+    if not (acts[1:] and context.visit.beyond_dstc):
+        return relevant(context, acts, search)
+    groups = {act: {group for group in Group if act.value in ontology.kinds_in(group)} for act in acts}
+    main = next(filter(groups.get, acts), acts[0])
+    if (sought := relevant(context, acts, search)) != acts:
+        return sought[:1] if main in sought or groups[main] & groups[sought[0]] else [main, sought[0]]
+    return [main, *[act for act in acts if Group.SEE in groups[act] - groups[main]][:1]]
+
+
+def _said(context: Context, venue: Venue, slot: str, search: Pairs) -> list[Act]:
+    if slot == context.ontology.kind:
+        return _kinds(context, venue, search)
+    return relevant(context, facts(venue, [slot]), search)
+
+
 def about(
     context: Context, venue: Venue, search: Pairs, acts: list[Act], occasion: Occasion = Occasion.NONE
 ) -> Decision:
@@ -67,16 +88,20 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     acts = []
     for slot, _ in (*search, *context.query.excluded):
         if slot not in told:
-            acts += relevant(context, facts(venue, [slot]), search)
+            acts += _said(context, venue, slot, search)
             told.add(slot)
     by_distance = context.by_distance and not context.name
     told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
     # A slot that has come up is mentioned, so that the visitor can object if it was misheard.
     heard_of = [slot for slot, top in context.tops.items() if top.p > WORTH_MENTIONING]
     usual = brief(context, venue) if context.visit.beyond_dstc else ontology.slots_for(*ALWAYS_SAID)
-    for slot in dict.fromkeys([*usual, *heard_of, *errand.asked, *extras, *context.recited]):
-        if slot not in told:
-            acts += relevant(context, known(venue, [slot]), context.query.wanted)
+    # A wish that comes with a name is answered too, if only by an admission.
+    stated = (
+        [slot for slot in context.stated if ontology.role_of(slot) is Role.FLAG] if context.gives_name else []
+    )
+    for slot in dict.fromkeys([*usual, *heard_of, *stated, *errand.asked, *extras, *context.recited]):
+        if slot not in told and (venue.values(slot) or slot in stated):
+            acts += _said(context, venue, slot, context.query.wanted)
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += _hours(context, venue, errand.when)[1]
@@ -137,6 +162,11 @@ def _answering(
 ) -> Decision:
     """These acts about a venue, and then the answers to all that was asked, led by a yes or a no."""
     intents, answers = context.intents, facts(venue, [*context.asked_slots, *context.unrecorded])
+    if (kind := context.ontology.kind) in context.asked_slots:
+        called = _kinds(context, venue, tuple(check[1:] for check in context.checks))
+        answers = (
+            [*called, *(act for act in answers if act.slot != kind)] if context.visit.beyond_dstc else answers
+        )
     verdicts = [_verdict(context, venue, slot, value) for _, slot, value in context.checks]
     if context.visit.in_words:  # a yes or a no stands beside its reason
         answers.sort(key=lambda act: act.slot not in [check.slot for check in context.checks])

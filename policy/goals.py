@@ -66,6 +66,8 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
             for each in errand.accepting(slot, value)
             if each == value or errand.belief.refused.get(slot, {}).get(each, 0.0) <= LIKELY
         )
+    for slot, value in errand.unlisted.items():
+        wanted = (*without(wanted, slot), (slot, value))
     slot = ontology.slot_for(Role.LANDMARK)
     if (landmark := dict(wanted).get(slot)) and slot not in errand.either:
         origin = town.locate(slot, landmark)

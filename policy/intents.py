@@ -17,6 +17,7 @@ class Intents(Struct, frozen=True):
     named: tuple[str, ...] = ()  # the ids of the venues that they name, if several
     anchor: Origin | None = None  # the point that they name
     lost: bool = False  # whether they name a point whose position is not known
+    unlisted: tuple[str, ...] = ()  # the slots in which they seek a value that is not the ontology's
     second_errand: int | None = None  # its number, if the turn gave two
     asides: Acts = ()  # what the reply must say first: wishes that cannot be checked, or were set aside
 

@@ -15,9 +15,11 @@ from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
 from ontology.schema import Role, Slot
+from policy.unlisted import Unlisted
 
 MOST_SHELVES = 1024
 MOST_ENTRIES = 4096  # venues whose words are remembered
+MOST_UNLISTED = 128  # values whose venues are remembered
 
 _NOT_DESCRIBING = frozenset({"website", "email", "postcode", "country", "transport"})
 
@@ -45,6 +47,8 @@ class Library:
         self._shelf = lru_cache(MOST_SHELVES)(texts.shelf)
         self._spellings = lru_cache(MOST_ENTRIES)(texts.spellings)
         self._quote = lru_cache(MOST_ENTRIES)(texts.quote)
+        unlisted = Unlisted(town.ontology, town.rows, texts.passages, self._quote)
+        self.said_to_be = lru_cache(MOST_UNLISTED)(unlisted.said_to_be)
         self.has_entries = bool(texts.descriptions) or len(answers) > len(answers.about(None))
 
     def find(self, venue: str | None, heard: Sequence[Scored], language: str, floor: float) -> Found | None:
@@ -98,12 +102,12 @@ class _Texts(NamedTuple):
         return matcher.shelf(answers, vectors, self.venues[key].name if key else "")
 
     def spellings(self, key: str) -> Set[str]:
-        return spellings(" ".join(self._passages(key)))
+        return spellings(" ".join(self.passages(key)))
 
     def quote(self, key: str, wish: str) -> str | None:
-        return read_wish(wish).quote(self._passages(key), self.venues[key].name)
+        return read_wish(wish).quote(self.passages(key), self.venues[key].name)
 
-    def _passages(self, key: str) -> list[str]:
+    def passages(self, key: str) -> list[str]:
         venue, described = self.venues[key], []
         for slot in self.descriptions:
             heading, is_prose = (slot.label or slot.name).replace("_", " "), slot.role is Role.DESCRIPTION

@@ -9,16 +9,17 @@ from db.index import Matches
 from db.query import Pairs, without
 from db.town import origin_at
 from db.venue import Venue
+from db.vocabulary.types import groups_of
 from language.understanding.tokens import bare_words
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
-from ontology.arguments import DAY, TIME
+from ontology.arguments import DAY, TEXT, TIME
 from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
-from policy.ranking import best_match, leading, possible_match
+from policy.ranking import best_match, leading, possible_match, unlisted_matches
 from policy.routes import metres_between
 from policy.thresholds import (
     BETTER_FIT,
@@ -49,26 +50,46 @@ def offer(context: Context) -> Decision:
     # Under a new search, a venue that was offered for an earlier one is news.
     if sought != errand.search and (earlier := [v for v in spent if v.id in seen and v is not current]):
         return describe(context, earlier[0], sought)
-    none_known = (*apology(context), *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in spent])
+    unlisted = unlisted_matches(context) if context.visit.beyond_dstc else []
+    if fresh := [each for each in unlisted if each[0].id not in seen]:
+        return _unlisted(context, *fresh[0]).after(_none_but(context, spent))
+    none_known = _none_but(context, [*spent, *(venue for venue, _ in unlisted)])
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
     if (context.visit.beyond_dstc or not has_guessed) and (venue := possible_match(context, seen)):
         might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
         return might.after(none_known).because("No venue is known to fit, but this one might.")
-    if beds := _other_beds(context):  # so the kind is the thing to change
-        none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *beds)
+    if others := other_kinds(context, context.query.wanted):  # so the kind is the thing to change
+        none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *others)
     return Decision(none_known, "No venue is left that fits.")
 
 
-def _other_beds(context: Context) -> Acts:
-    """The kinds of place to stay that would fit, if the one wanted does not."""
-    kind, wanted = context.ontology.informable.get(context.ontology.kind), context.query.wanted
-    if not (kind and context.visit.beyond_dstc) or context.matches.count:
+def _none_but(context: Context, venues: list[Venue]) -> Acts:
+    return (*apology(context), *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in venues])
+
+
+def _unlisted(context: Context, venue: Venue, sentence: str) -> Decision:
+    """A venue that is offered on the strength of this sentence of its entry, or else of its name."""
+    described = describe(context, venue, context.sought)
+    acts = [act for act in described.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
+    acts += [Act(ActKind.QUOTE, TEXT, sentence)] if sentence else []
+    occasion = Occasion.BY_ENTRY if sentence else Occasion.BY_NAME
+    return Decision(
+        tuple(acts), "None is listed so, but this one is said to fit.", described.offers, occasion
+    )
+
+
+def other_kinds(context: Context, wanted: Pairs) -> Acts:
+    """The kinds of the same group that would fit, if the one wanted does not. No sight replaces another."""
+    ontology, kind = context.ontology, dict(wanted).get(context.ontology.kind, "")
+    if not (kind and context.visit.beyond_dstc) or context.search(wanted).count:
         return ()
-    beds = kind.groups.get(Group.STAY, ())
-    if dict(wanted).get(kind.name) not in beds:
-        return ()
-    return options_in(kind, context.search((*wanted, (kind.name, Group.STAY.value))), beds)
+    for group in (Group.STAY, Group.EAT, Group.DRINK):
+        members = ontology.kinds_in(group)[1:]
+        if members and (kind in members or group in groups_of(kind)):
+            matches = context.search((*wanted, (ontology.kind, group.value)))
+            return options_in(ontology.informable[ontology.kind], matches, members)
+    return ()
 
 
 def already_seen(context: Context) -> frozenset[str]:

@@ -81,7 +81,8 @@ def _words(context: Context) -> Sequence[Scored]:
 def _bar(context: Context, is_unanswered: bool) -> Bar:
     """What a stored question must reach. `is_unanswered` says that the venue lacks a field asked for."""
     understood, slots = context.understood, context.ontology.by_name
-    if understood.lacks(context.ontology.kind) or context.intents.has(ActKind.ASK):
+    kind = context.ontology.kind
+    if understood.lacks(kind) or kind in context.intents.unlisted or context.intents.has(ActKind.ASK):
         return FOR_A_QUESTION
     if context.describes:  # a flag alone, as in "where can I get wifi?", is hardly a search
         is_a_search = context.venue or not all(slots[slot].is_flag for slot, _ in context.query.wanted)

@@ -7,11 +7,11 @@ from itertools import islice
 
 from db.index import Matches
 from db.opening import hours_of, hours_text
-from db.query import Pairs
+from db.query import Origin, Pairs, without
 from db.venue import Venue
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
-from ontology.acts import DONTCARE
+from ontology.acts import DONTCARE, HERE, ActKind
 from ontology.schema import WHEREABOUTS
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
@@ -39,6 +39,7 @@ def leading(context: Context, matches: Matches, seen: Collection[str], limit: in
     spare += MOST_SEARCHES if lost else 0
     fresh = fresh or list(islice((venue for venue in matches if venue.id not in seen), spare + limit))
     preferred = meeting_wishes(context, matches, seen, spare + limit) or _as_called(context, matches, seen)
+    preferred = preferred or _with_what_was_missing(context, matches, seen)
     if preferred:
         fresh = preferred + [venue for venue in fresh if venue not in preferred]
 
@@ -46,6 +47,16 @@ def leading(context: Context, matches: Matches, seen: Collection[str], limit: in
         return bool(spare) and venue.id in declined, sum([slot not in venue.fields for slot in lost])
 
     return sorted(fresh, key=demerits)[:limit]
+
+
+def _with_what_was_missing(context: Context, matches: Matches, seen: Collection[str]) -> list[Venue]:
+    """ "Another one", after "I don't know its number", is for one whose number is known."""
+    asked = [act.slot for act in context.last.asked if act.kind == ActKind.REQUEST]
+    missing = [act.slot for act in context.last.of(ActKind.MISSING_VALUE) if act.slot in asked]
+    if context.by_distance or not (missing and context.errand.wants_another):
+        return []
+    having = (venue for venue in to_read(context, matches) if all(map(venue.values, missing)))
+    return list(islice((venue for venue in having if venue.id not in seen), 1))
 
 
 def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> list[Venue]:
@@ -72,12 +83,33 @@ def best_match(context: Context, seen: Collection[str]) -> Venue | None:
     return next(iter(leading(context, context.matches, seen)), None)
 
 
+def unlisted_matches(context: Context) -> list[tuple[Venue, str]]:
+    """Those that meet all but the kind of place or of food, which they are said to be, and what says so.
+
+    The nearest come first. With no point to measure from, a name counts for more than an entry.
+    """
+    wanted = context.query.wanted
+    found: dict[str, tuple[Venue, str]] = {}
+    for slot, value in wanted:
+        if said := context.library.said_to_be(slot, value):
+            rest = context.search(without(wanted, slot))
+            fitting = [v for v in rest.page(0, rest.count) if v.id in said and context.town.unmet(v, wanted)]
+            found |= {venue.id: (venue, said[venue.id]) for venue in fitting}
+    if not (centre := context.centre):
+        return sorted(found.values(), key=lambda pair: bool(pair[1]))
+    origin = context.query.origin or Origin(*centre, HERE)
+    metres = {key: metres_between(origin, venue) for key, (venue, _) in found.items() if key != origin.venue}
+    return [found[key] for key in sorted(metres, key=lambda key: (metres[key] is None, metres[key]))]
+
+
 def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
     """The venue of which least is unknown, among those that are known to meet a part of the search.
 
     The kind of place, if one is wanted, must be known. Where it is, if not stated, must be plausible.
     """
     town, wanted, kind = context.town, context.query.wanted, context.ontology.kind
+    if context.errand.unlisted:
+        return None
     matches = context.search(wanted, unknown_fits=True)
     candidates = leading(context, matches, seen, MOST_SEARCHES)
     if not context.query.origin:

@@ -10,6 +10,7 @@ from db.venue import Venue
 from ontology.acts import DONTCARE, NAME
 from ontology.schema import WHEREABOUTS, Role
 from policy.goals import NOTHING, Top, query_of, tops_of
+from policy.library import Library, library_of
 from policy.splits import Split, splits
 from policy.thresholds import LIKELY, LONG_LIST, MOST_RECITED, NAME_ON_A_BAD_LINE
 from policy.visit import Visit
@@ -44,6 +45,10 @@ class Situation:
         self.means_venue = self.venue is not None and self._still_means(self.venue)
         self.keeps_venue = self.means_venue and not self.errand.wants_another
         self.awaits_offer = self.venue is None or (not self.means_venue and self._has_left(self.venue))
+
+    @property
+    def library(self) -> Library:
+        return library_of(self.town)
 
     @property
     def centre(self) -> tuple[float, float] | None:
@@ -136,7 +141,11 @@ class Situation:
         if self.by_distance and self.sought[-1] not in self.errand.search:
             return False
         unmet = self.town.unmet(venue, self.query.wanted)
-        return all(pair in self.errand.search and not venue.values(pair[0]) for pair in unmet)
+        return all(pair in self.errand.search and self._may_meet(venue, *pair) for pair in unmet)
+
+    def _may_meet(self, venue: Venue, slot: str, value: str) -> bool:
+        is_said = self.visit.beyond_dstc and venue.id in self.library.said_to_be(slot, value)
+        return is_said or not venue.values(slot)
 
     def _has_left(self, venue: Venue) -> bool:
         """Whether the venue was asked for by name, or is of another kind than is now wanted."""

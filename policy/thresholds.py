@@ -30,6 +30,7 @@ WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is wort
 LONG_LIST = 30  # local names, from which a stranger cannot be asked to pick
 DECLINED_BEFORE_ASKING = 2  # venues turned down on a bad line, after which a lost wish is looked for
 LONGEST_ELLIPSIS = 5  # words, in a turn such as "and on Monday?" that asks the last question again
+MOST_CUTS = 3  # between sentences, and between clauses, at which a turn is tried as two
 MOST_SILENCES = 3  # running, at which the guide hangs up
 NOISE_TURNS = 4  # over which the noise of the line is averaged
 

@@ -31,6 +31,7 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
     asked: dict[str, int] = {}  # how many questions each slot has had
     invited: int = 0  # how often the visitor was asked for any other wishes
     either: dict[str, tuple[str, ...]] = {}  # values that will do as well as the first, which is the goal
+    unlisted: dict[str, str] = {}  # values that the ontology lacks, but names, entries or addresses have
     origin: Origin | None = None  # what it should be near
     when: When | None = None  # it should be open
     wishes: tuple[str, ...] = ()  # that no slot holds, in the visitor's words

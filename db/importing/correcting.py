@@ -6,7 +6,7 @@ from db.corrections import POSITION, Correction, as_published, differences, with
 from db.importing.data import Row
 from db.importing.geography import metres_apart
 from db.importing.report import Report
-from db.importing.text import key
+from db.text import key
 from db.venue import Venue
 from ontology.schema import Ontology
 

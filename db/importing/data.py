@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from db.importing.text import key
+from db.text import key
 from db.venue import Venue
 from ontology.errors import BadFileError
 from ontology.schema import Language, Ontology

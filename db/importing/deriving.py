@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from db.importing.cleaning import types_in_label
 from db.importing.data import MAX_COLUMNS, Options, Row, as_field
 from db.importing.grouping import GROUP_WORDS, with_groups
-from db.importing.text import key
-from db.importing.vocabulary.fields import (
+from db.text import key
+from db.venue import Venue
+from db.vocabulary.fields import (
     AREAS,
     ASKED_IN_ORDER,
     FOODS,
@@ -20,9 +21,8 @@ from db.importing.vocabulary.fields import (
     PRICES,
     in_order,
 )
-from db.importing.vocabulary.headings import FIELDS, HEADINGS
-from db.importing.vocabulary.types import TYPES, broader_type, possible_types, singular_type
-from db.venue import Venue
+from db.vocabulary.headings import FIELDS, HEADINGS
+from db.vocabulary.types import TYPES, broader_type, possible_types, singular_type
 from ontology.acts import fold
 from ontology.errors import InvalidInputError
 from ontology.schema import Group, Ontology, Slot

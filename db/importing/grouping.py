@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from db.importing.vocabulary.types import TYPES, groups_of, possible_types
+from db.vocabulary.types import TYPES, groups_of, possible_types
 from ontology.schema import Group, Slot
 
 GROUP_WORDS = {word: group for group in Group for word in TYPES.synonyms[group]}

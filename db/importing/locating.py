@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 from db.distance import METRES_PER_DEGREE
 from db.importing.data import Row, Values, as_field
 from db.importing.report import Report
-from db.importing.text import key
-from db.importing.vocabulary.types import TYPES, is_landmark
+from db.text import key
 from db.venue import Venue
+from db.vocabulary.types import TYPES, is_landmark
 from ontology.acts import fold
 
 COMPASS = ("east", "north", "west", "south", "centre")

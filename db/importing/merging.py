@@ -9,10 +9,10 @@ from msgspec.structs import replace
 from db.importing.data import MOST_VALUES, Row, as_field
 from db.importing.geography import metres_apart
 from db.importing.report import Report
-from db.importing.text import key, words
-from db.importing.vocabulary.fields import LISTS, PLACES
-from db.importing.vocabulary.headings import FIELDS, read_heading
+from db.text import key, words
 from db.venue import Venue
+from db.vocabulary.fields import LISTS, PLACES
+from db.vocabulary.headings import FIELDS, read_heading
 from ontology.acts import fold
 from ontology.schema import Slot
 
@@ -58,6 +58,8 @@ def _without_repeats(rows: Sequence[Row], report: Report) -> list[Row]:
     uses = Counter(names)
     for row, name in zip(rows, names, strict=True):
         venue, signs = row.venue, _marks(row.venue) if uses[name] > 1 else []
+        if row.sheet.origin == "osm" and venue.lat is not None and venue.lon is not None:
+            signs.append((key(name.replace("&", " and ")), round(venue.lat, 2), round(venue.lon, 2)))
         if venue.id:
             signs.insert(0, venue.id if _has_lasting_id(row) else (venue.id, name))
         repeated = [index[sign] for sign in signs if sign in index and _is_repeat(distinct[index[sign]], row)]
@@ -75,7 +77,7 @@ def _is_repeat(first: Row, second: Row) -> bool:
     one, other = first.venue, second.venue
     one_source = first.sheet is second.sheet or (_has_lasting_id(first) and _has_lasting_id(second))
     if one_source and one.id and other.id:
-        return one.id == other.id
+        return one.id == other.id or _is_mapped_twice(one, other)
     if _are_apart(one, other):
         return False
     if _is_placed(one):
@@ -88,6 +90,12 @@ def _is_repeat(first: Row, second: Row) -> bool:
     else:  # with no address to go by, any usual field may be what tells two namesakes apart
         telling = FIELDS.intersection(one.fields)
     return not any(_differ(one, other, slot) for slot in telling)
+
+
+def _is_mapped_twice(one: Venue, other: Venue) -> bool:
+    """OpenStreetMap often has one place as a point and as a building, or as a building and as a site."""
+    shapes = {venue.id.partition("-")[0] for venue in (one, other) if venue.id.startswith(_OSM_IDS)}
+    return len(shapes) == 2 and not are_branches(one, other) and not _differ(one, other, "type")
 
 
 def _completed(first: Venue, second: Row, report: Report) -> Venue:

@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from db.importing.data import Options, Sheet
-from db.importing.text import text_of
-from db.importing.vocabulary.fields import PARTS, RESERVED, in_order
+from db.text import text_of
 from db.town import Town
+from db.vocabulary.fields import PARTS, RESERVED, in_order
 from ontology.acts import DONTCARE, fold
 from ontology.errors import BadFileError, InvalidInputError
 from ontology.schema import Ontology, Slot

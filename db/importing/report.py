@@ -6,9 +6,9 @@ from itertools import groupby
 from typing import Any, Literal, NamedTuple
 
 from db.importing.data import Row, Sheet
-from db.importing.text import text_of
-from db.importing.vocabulary.fields import MARKS
+from db.text import text_of
 from db.venue import Venue
+from db.vocabulary.fields import MARKS
 from ontology.schema import Ontology, Role
 
 Verdict = Literal["took", "merged", "skipped", "distrusted"]

@@ -7,7 +7,7 @@ from babel.core import get_global
 from msgspec.structs import replace
 
 from db.importing.geography import median_point, timezone_at
-from db.importing.text import words
+from db.text import words
 from db.venue import Venue
 from ontology.schema import Ontology
 

@@ -19,12 +19,14 @@ _STEPS = (
     questions.one_that_does,
     times.question_or_wish,
     times.meal,
+    places.street,
     places.same_as,
     places.point,
     venues.referred_to,
     venues.named_together,
     questions.for_a_field,
     wishes.choices,
+    wishes.unlisted,
     wishes.second_errand,
     wishes.for_children,
     wishes.indoors,
@@ -44,5 +46,7 @@ def interpret(town: Town, visit: Visit, turn: UserTurn) -> Meaning:
 
 def qualified(errand: Errand, meaning: Meaning) -> Errand:
     """The errand that the turn turned out to be for, with what its belief cannot hold."""
-    errand = replace(errand, either=errand.either | meaning.either)
+    errand = replace(
+        errand, either=errand.either | meaning.either, unlisted=errand.unlisted | meaning.unlisted
+    )
     return times.timed(places.placed(wishes.wishing(errand, meaning), meaning), meaning)

@@ -3,7 +3,7 @@
 from db.names import is_part_of
 from db.town import Town
 from dialogue.errands import kind_of
-from ontology.acts import DONTCARE, HERE, NAME, Act, ActKind, Acts
+from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasion
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Group, Role
 from policy.decision import Decision
@@ -21,6 +21,8 @@ _ABOUT_THE_VENUE = frozenset({ActKind.REQUEST, ActKind.CONFIRM, ActKind.ASK, Act
 def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision) -> Hypothesis:
     """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
+    if acts == (BARE[ActKind.REQMORE],) and said.occasion is Occasion.LIST and said.offers[1:]:
+        acts = (BARE[ActKind.REQALTS],)  # after a list, "more" is for more venues
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
 
 

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from db.town import Town
-from dialogue.errands import kind_of
+from dialogue.errands import kind_of, new_errand, turned_to
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
 from ontology.arguments import POSITION, unchecked
 from ontology.hypotheses import Hypothesis, Understood
@@ -36,6 +36,7 @@ class Meaning:
         self.intents = Intents(self._likely)
         self.stated = [act for act in turn.understood.best if act.kind == ActKind.INFORM and act != NEARBY]
         self.either: dict[str, tuple[str, ...]] = {}
+        self.unlisted: dict[str, str] = {}
         self._added: list[Act] = []
         self._unsaid: list[Act] = []
 
@@ -90,6 +91,17 @@ class Meaning:
         self.add(Act(ActKind.INFORM, slot, values[0]))
         if values[1:]:
             self.either[slot] = values
+
+    def seek_unlisted(self, unknown: Act, slot: str, value: str) -> None:
+        """Search for a value that is not among the slot's own, in place of apologising for the act."""
+        self.unlisted[slot] = value
+        self.note(unlisted=(*self.intents.unlisted, slot))
+        rest = tuple(act for act in self.understood.unknown if act != unknown)
+        self.understood = replace(self.understood, unknown=rest)
+
+    def start_errand(self) -> None:
+        """The turn is for a new errand, whatever kind of place it names."""
+        self.visit = replace(turned_to(self.visit, new_errand(self.visit)), undecided=False)
 
     def admit(self, wish: str) -> None:
         """Have the reply say that a wish, or one about the slot so named, cannot be checked."""

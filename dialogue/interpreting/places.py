@@ -6,14 +6,24 @@ from msgspec.structs import replace
 
 from db.query import Origin
 from dialogue.interpreting.meaning import NEAR_HERE, Meaning
-from dialogue.references import point_of, value_of
+from dialogue.references import point_of, referents, value_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts
 from ontology.arguments import POSITION, Comparison, Position
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_POSITION
 from policy.situation import Situation
 from policy.visit import Errand
+
+
+def street(turn: Meaning) -> None:
+    """A place that the town lacks, but that addresses have, is where a search should be."""
+    if not (slot := turn.ontology.slot_for(Role.ADDRESS)) or turn.intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
+        return
+    for act in turn.understood.unknown:
+        is_a_place = act.kind == ActKind.NEAR or turn.ontology.role_of(act.slot) in WHEREABOUTS
+        if is_a_place and act.slot != turn.ontology.kind and turn.town.search(((slot, act.value),)).count:
+            turn.seek_unlisted(act, slot, act.value)
 
 
 def same_as(turn: Meaning) -> None:
@@ -55,8 +65,11 @@ def point(turn: Meaning) -> None:
 def placed(errand: Errand, turn: Meaning) -> Errand:
     """With its point. "Near the castle" replaces an earlier "in the north", or an earlier name."""
     intents, slots = turn.intents, turn.ontology.informable
-    if not intents.anchor or intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
+    address = turn.ontology.slot_for(Role.ADDRESS)
+    if not (intents.anchor or address in turn.unlisted) or intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
         return errand
+    if address not in turn.unlisted:
+        errand = replace(errand, unlisted={s: v for s, v in errand.unlisted.items() if s != address})
     earlier = [] if intents.referred else [name for name in slots if not turn.states(name)]
     replaced = [name for name in earlier if name == NAME or slots[name].role in WHEREABOUTS]
     goals = {slot: goal for slot, goal in errand.belief.goals.items() if slot not in replaced}
@@ -71,9 +84,23 @@ def _implied(turn: Meaning) -> Acts:
     if starts := [act for act in turn.stated if turn.ontology.role_of(act.slot) in roles]:
         turn.drop(*starts)
         return tuple(act._replace(kind=ActKind.NEAR) for act in starts)
+    if (refer := turn.intents.of(ActKind.REFER)) and _is_only_a_point(turn, refer):
+        turn.drop(*refer)
+        return tuple(act._replace(kind=ActKind.NEAR) for act in refer)
     is_a_search = turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:]
     is_known = (visit.location and not visit.errand.origin) or _names_another_kind(turn)
     return (NEAR_HERE,) if is_closer and is_a_search and is_known else ()
+
+
+def _is_only_a_point(turn: Meaning, refer: Acts) -> bool:
+    """Whether a venue comes up only in passing, as the hotel does in "a museum, over by the hotel"."""
+    kinds = tuple(act[1:] for act in turn.stated if act.slot == turn.ontology.kind)
+    asks = turn.intents.questions or any(act.kind == ActKind.CONFIRM for act in turn.understood.best)
+    if not kinds or asks or refer[0].slot == POSITION:
+        return False
+    venues = turn.town.with_ids(key for key, _ in referents(turn.town, turn.visit, turn.said, refer))
+    is_a_bed = {refer[0].value, kinds[0][1]} <= {*turn.ontology.kinds_in(Group.STAY)}
+    return bool(venues) and not is_a_bed and all(turn.town.unmet(venue, kinds) for venue in venues)
 
 
 def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:

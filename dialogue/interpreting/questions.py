@@ -9,6 +9,7 @@ from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME
 from ontology.schema import Role, Slot
 from policy.intents import ABOUT_THE_WAY, Intents
 from policy.routes import UNKNOWN_ORIGIN
+from policy.thresholds import LIKELY
 
 _ANSWERING = (ActKind.INFORM, ActKind.REFER, ActKind.AFFIRM)
 _ASIDES = (ActKind.ACK, ActKind.THANKYOU, ActKind.REQALTS)
@@ -32,9 +33,10 @@ def postponed(turn: Meaning) -> None:
 
 
 def of_another_venue(turn: Meaning) -> None:
-    """ "And the Tate?" asks again what was just asked of another venue, though not for a yes or a no."""
-    said, acts = turn.said, _substance(turn)
+    """ "And the Tate?", or "no, the Tate", asks again what was asked of another, but for no yes or no."""
+    said, acts = turn.said, [act for act in _substance(turn) if act.kind != ActKind.NEGATE]
     only_points = len(acts) == 1 and (acts[0] in turn.names or acts[0].kind == ActKind.REFER)
+    only_points = only_points and turn.understood.score(acts[0]) > LIKELY
     if not (turn.visit.in_words and only_points and said.venue) or acts[0].value in _names(turn):
         return
     if acts[0].slot == turn.ontology.kind or UNKNOWN_ORIGIN in said.acts:

@@ -15,7 +15,7 @@ from policy.visit import Errand
 def question_or_wish(turn: Meaning) -> None:
     """ "Is there a cafe open?" is a search, and "Pier 7 on Sunday?" a question."""
     intents, hours = turn.intents, turn.request_hours
-    describes = turn.stated != turn.names
+    describes = bool(turn.stated) and not turn.names
     is_a_search = describes or (turn.visit.undecided and not turn.stated)
     if intents.has(ActKind.IS_OPEN) and is_a_search and not intents.has(ActKind.REFER):
         turn.drop(BARE[ActKind.IS_OPEN])
@@ -23,7 +23,7 @@ def question_or_wish(turn: Meaning) -> None:
             turn.intend(Act(ActKind.WHEN, TIME, NOW))
     elif intents.has(ActKind.WHEN) and not intents.has(ActKind.IS_OPEN):
         is_asked = hours in (*turn.understood.best, *turn.understood.ignored) or not any(intents.when)
-        if is_asked or (turn.names and not describes):
+        if is_asked or turn.names:
             turn.drop(hours)
             turn.intend(hours)
     if _is_wanted(turn) and not turn.ontology.slot_for(Role.HOURS):

@@ -5,11 +5,20 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from db.query import without
+from db.vocabulary.types import groups_of
 from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
 from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import CHILDREN_WELCOME, CHILDRENS_PLACES, FOR_CHILDREN, INDOOR_PLACES, Comparison
+from ontology.arguments import (
+    CHILDREN_WELCOME,
+    CHILDRENS_PLACES,
+    FOR_CHILDREN,
+    INDOOR_PLACES,
+    ONE_MORE,
+    Comparison,
+)
 from ontology.schema import WHEREABOUTS, Group, Role
+from policy.library import library_of
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
 from policy.thresholds import MOST_WISHES
@@ -24,11 +33,41 @@ def choices(turn: Meaning) -> None:
 
 
 def second_errand(turn: Meaning) -> None:
-    """Constraints that name no kind of place are only more of the first errand's."""
-    also, ontology = turn.intents.of(ActKind.ALSO), turn.ontology
-    if not any(act.slot in (ontology.kind, NAME, ontology.slot_for(Role.CUISINE)) for act in also):
-        turn.drop(*also)
-        turn.add(*[act._replace(kind=ActKind.INFORM) for act in also])
+    """ "I also need a hotel" starts an errand, even after another hotel. "Also with parking" does not.
+
+    Only a place that is named beside another waits as the second errand of the turn.
+    """
+    if not (also := turn.intents.of(ActKind.ALSO)):
+        return
+    naming = (turn.ontology.kind, NAME, turn.ontology.slot_for(Role.CUISINE))
+    informs = [act._replace(kind=ActKind.INFORM) for act in also if act.slot]
+    is_named = any(act.slot in naming for act in informs)
+    if is_named and (turn.stated or turn.either):
+        turn.drop(ONE_MORE)
+        return
+    turn.drop(*also)
+    turn.add(*informs)
+    is_another = is_named or (ONE_MORE in also and (turn.states(*naming) or turn.unlisted))
+    if is_another and turn.kind and not turn.intents.referred:
+        turn.start_errand()
+
+
+def unlisted(turn: Meaning) -> None:
+    """A kind of place or of food that the town lacks is still sought, if a name or an entry has it."""
+    ontology, library = turn.ontology, library_of(turn.town)
+    for act in turn.understood.unknown:
+        if act.kind != ActKind.INFORM or not library.said_to_be(act.slot, act.value):
+            continue
+        turn.seek_unlisted(act, act.slot, act.value)
+        groups = groups_of(act.value) if act.slot == ontology.kind else [Group.EAT]
+        groups = [group for group in groups if ontology.kinds_in(group)[1:]]
+        is_same_errand = any(turn.kind in ontology.kinds_in(group) for group in groups)
+        if act.slot != ontology.kind and (is_same_errand or turn.states(ontology.kind)):
+            continue
+        if turn.kind and not (is_same_errand and (Group.STAY in groups or not turn.visit.errand.venue)):
+            turn.start_errand()
+        if groups:
+            turn.accept(ontology.kind, groups[0].value)
 
 
 def for_children(turn: Meaning) -> None:

@@ -24,6 +24,7 @@ class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     business: str
     elsewhere: str
     shelter: str
+    moment: str
     fields: dict[str, tuple[str, str]]
 
 
@@ -76,6 +77,14 @@ def is_for_shelter(wish: str) -> bool:
 def is_about_a_thing(question: str) -> bool:
     """Rather than about its price, its times or the like."""
     return not load_vocabulary().terms(question).aspects
+
+
+def is_about_a_moment(question: str) -> bool:
+    """Such as "now" or "tonight", of which a description cannot know."""
+    terms, moments = load_vocabulary().terms, _SUBJECTS.moment
+    return not set(moments.split()).isdisjoint(bare_words(question)) or any(
+        found_in(terms(question), terms(moments))
+    )
 
 
 def subject_of(question: str, name: str) -> str:

@@ -22,6 +22,7 @@ _ORDER = {
     Role.RATING: -2,
     Role.CUISINE: -1,
     Role.FLAG: 1,
+    Role.ADDRESS: 2,
     Role.PLACE: 2,
     Role.AREA: 3,
     Role.LANDMARK: 4,

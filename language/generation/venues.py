@@ -13,7 +13,7 @@ from language.generation.passages import Notes, Translated
 from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Field, Template, Templates
 from language.generation.times import Times
-from ontology.acts import Act, ActKind, Acts, Occasion
+from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.arguments import DAY, EDGE, TIME
 from ontology.hours import ALL_DAY, Span, parse_hours
 from ontology.schema import FREE, WHEREABOUTS, Role
@@ -29,7 +29,7 @@ _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
 _OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST, Occasion.BEST_RATED}
-    | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED}
+    | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED, *UNLISTED}
 )
 
 
@@ -69,7 +69,10 @@ class VenueWording:
             acts = tuple(act for act in acts if act not in phones)
         elif description or not acts or is_introduced:
             yield self._introduction(subject, description, occasion if is_introduced else "")
+            also = self._second_kind(acts, description)
             acts = tuple(act for act in acts if not (description and self.describes(act)))
+            if also:
+                yield self._about(subject, "also", "", thing=self._phrases.thing(also))
         for kind, run in groupby(acts, lambda act: act.kind):
             if kind == ActKind.INFORM:
                 for slot, values in by_slot(run).items():
@@ -146,6 +149,14 @@ class VenueWording:
         named = [part for part in parts if f" {part}" in _plain_words(name)]
         head = act.value.partition(" (")[0]
         return act._replace(value=named[0] if named else head if self._labels.is_noun(head) else act.value)
+
+    def _second_kind(self, acts: Acts, description: Acts) -> Acts:
+        """Of just two kinds, the one that the description left out, unless it goes without saying."""
+        kinds = [act for act in acts if act[:2] == (ActKind.INFORM, self._ontology.kind)]
+        are_two = description and len(kinds) == len(self._phrases.kinds(by_slot(kinds))) == 2
+        return tuple(
+            act for act in kinds if are_two and act not in description and self._labels.can_name(act.value)
+        )
 
     def _best(self, kinds: Sequence[str]) -> list[str]:
         """Those of a venue's kinds that have a noun, if any has."""

@@ -16,7 +16,7 @@ from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import SOFT_COMMA, Field, Templates, check_wording
 from language.generation.times import Times
 from language.generation.venues import VenueWording
-from ontology.acts import DONTCARE, HERE, NAME, QUESTIONS, Act, ActKind, Acts, Occasion
+from ontology.acts import DONTCARE, HERE, NAME, QUESTIONS, UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Ontology, Role
 
 MOST_NAMES = 3
@@ -112,6 +112,7 @@ class Wording:
             case ActKind.CANTHELP:
                 yield from self._no_match(
                     acts,
+                    "unlisted" if reply.occasion in UNLISTED else "",
                     suggest=not reply.has((ActKind.OFFER, ActKind.CANTHELP, ActKind.EXPLICIT_CONFIRM), at),
                 )
             case ActKind.HOW_MANY:
@@ -218,7 +219,7 @@ class Wording:
             label=self._labels.slot(slot),
         )
 
-    def _no_match(self, acts: list[Act], suggest: bool) -> Iterator[str]:
+    def _no_match(self, acts: list[Act], case: str, suggest: bool) -> Iterator[str]:
         """With `suggest`, it ends by proposing a change to its first slot."""
         offered = [self._labels.venue(act.value) for act in acts if act.kind == ActKind.EXCEPTION]
         search = tuple([act for act in acts if act.kind != ActKind.EXCEPTION and act.slot])
@@ -234,7 +235,7 @@ class Wording:
             case = "exception" if len(offered) <= MOST_NAMES else "exception.many"
             yield self._say(ActKind.CANTHELP, case, thing=thing, names=names, count=str(len(offered)))
         else:
-            yield self._say(ActKind.CANTHELP, thing=thing)
+            yield self._say(ActKind.CANTHELP, case, thing=thing)
         if suggest and search and not any(act.kind == ActKind.COMPARE for act in search):
             slot = ActKind.WHEN if any(act.kind == ActKind.WHEN for act in search) else search[0].slot
             yield self._say("relax", slot, **self._slot_fields(slot))

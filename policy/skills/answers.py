@@ -4,12 +4,13 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from language.answers.subjects import is_about_a_thing, subject_of
+from language.answers.subjects import is_about_a_moment, is_about_a_thing, subject_of
 from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
+from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import about, describe
+from policy.facts import about, describe, known
 from policy.offers import already_seen
 from policy.questions import look_up, venue_asked_about
 from policy.skills import courtesy
@@ -89,6 +90,10 @@ def described(context: Context) -> Decision | None:
         return None
     sought = context.errand.search if venue is context.venue else ((NAME, venue.name),)
     quote = Act(ActKind.QUOTE, TEXT, sentence)
+    if is_about_a_moment(question):
+        phone = known(venue, context.ontology.slots_for(Role.PHONE))
+        hedged = about(context, venue, sought, [quote, *phone], Occasion.RELATED)
+        return hedged.after((Act(ActKind.NO_ANSWER),)).because("Its entry speaks of that, but of no date.")
     return about(context, venue, sought, [quote]).because("Its entry speaks of that.")
 
 

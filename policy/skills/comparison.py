@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from db.query import without
 from db.venue import Venue
-from ontology.acts import Act, ActKind, Acts, Occasion
+from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison, unchecked
 from ontology.schema import WHEREABOUTS, Ontology, Role
 from policy.context import Context
@@ -127,6 +127,13 @@ def _closer(context: Context) -> Decision:
     origin, current = context.query.origin, context.venue
     if origin is None:
         return Decision((UNKNOWN_ORIGIN,))
+    branches = context.town.called(context.errand.name_sought or "")
+    if branches.count > 1 and not context.describes:  # after a venue of a chain, it means a closer branch
+        [branch] = leading(context, branches, ()) or branches.page(0, 1)
+        if branch is not current:
+            return describe(context, branch, context.errand.search)
+        none = Act(ActKind.CANTHELP, NAME, branch.name), Act(ActKind.COMPARE, "by", Comparison.NEAR)
+        return Decision(none, "No branch is closer.", leaves_search=True)
     nearest = leading(context, context.matches, ())
     if not nearest:
         return offer(context)

@@ -34,7 +34,8 @@ def options(context: Context) -> Decision | None:
         return question
     if not (venues := _some_of_each(context)):
         return offer(context)
-    needs_no_count = goes_on or context.by_distance or FOR_CHILDREN in intents.acts
+    was_counted = context.last.occasion is Occasion.LIST and not context.describes
+    needs_no_count = was_counted or goes_on or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
     listed = in_brief(context, venues, Occasion.LIST).after(_count(context) if is_counted else ())
     return listed.because("The caller asked for options.")

@@ -9,6 +9,7 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.mask import permitted
+from policy.offers import other_kinds
 from policy.routes import UNKNOWN_POSITION, metres_between, starting_point
 from policy.skills.courtesy import ANYTHING_ELSE
 from policy.skills.search import chosen
@@ -31,12 +32,13 @@ def unknown_value(context: Context) -> Decision | None:
     if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, kind]):
         acts += tuple(Act(ActKind.CANTHELP, *pair) for pair in context.query.wanted if pair[0] == kind)
     names = _names_with(context, unknown[0]) if context.turn.source == "words" else []
-    if not names:
-        return Decision(acts, "The town has no such value.")
     asking = ActKind.SELECT if names[1:] else ActKind.EXPLICIT_CONFIRM
     question = tuple(Act(asking, NAME, name) for name in names)
-    # That one bar is called The Pharmacy does not give the town a pharmacy.
-    is_chance = unknown[0].slot != NAME and len(names) == len(unknown[0].value.split()) == 1
+    if not names or question in context.line.questions:  # a guess that was passed over is not put again
+        others = other_kinds(context, tuple(act[1:] for act in unknown if act.slot == kind))
+        return Decision(acts + others, "The town has no such value.")
+    # That a bar is called The Pharmacy does not give the town a pharmacy.
+    is_chance = unknown[0].slot != NAME and len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
     occasion = Occasion.NONE if names[1:] else Occasion.WHICH
     return Decision(question, why, occasion=occasion, postponed=postponed).after(acts if is_chance else ())
@@ -80,7 +82,11 @@ def not_understood(context: Context) -> Decision | None:
     understood = context.understood
     if sum([score for acts, score in understood.hypotheses if acts]) >= UNDERSTOOD:
         return None
-    if context.intents.asides or (context.unrecorded and (context.means_venue or context.visit.beyond_dstc)):
+    if (
+        context.intents.asides
+        or context.intents.unlisted
+        or (context.unrecorded and (context.means_venue or context.visit.beyond_dstc))
+    ):
         return None
     is_foreign = any(act.value and act.slot not in context.ontology.by_name for act in understood.ignored)
     if is_foreign and _is_leading(context):

@@ -14,7 +14,7 @@ from policy.thresholds import PLAIN, SURE
 def search(context: Context) -> Decision:
     """What the chooser picks, unless a doubtful turn would only get the same reply again."""
     decision = chosen(context)
-    is_idle = context.visit.in_words and not likely_acts(context.heard)
+    is_idle = context.visit.in_words and not (likely_acts(context.heard) or context.intents.unlisted)
     # Asking for another once more is to be expected, so it is sooner believed.
     is_sure = context.understood.confidence >= PLAIN or context.scored(ActKind.REQALTS) >= SURE
     if is_sure or (context.turn.is_clear and not is_idle) or context.line.misses:
@@ -27,6 +27,8 @@ def search(context: Context) -> Decision:
 
 def chosen(context: Context) -> Decision:
     """The chooser's action, as a decision."""
+    if context.errand.unlisted:  # few venues fit, and no chooser knows of such values
+        return offer(context)
     action, why = context.chooser.choose(context)
     if action != OFFER:
         return Decision(question(action, context), why, chosen=True)

@@ -69,7 +69,7 @@ def bare(town, _):
     return Town(Ontology(slots), kept)
 
 
-def check_truth(town, reply):
+def check_truth(town, reply, has_two_parts):
     acts, venues = read_system(reply["acts"]), iter(reply["venues"])
     venue = None
     for kind, slot, value in acts:
@@ -81,7 +81,7 @@ def check_truth(town, reply):
         elif kind == ActKind.MISSING_VALUE:
             assert not venue.values(slot)
     assert next(venues, None) is None
-    assert len(reply["venues"]) <= 3
+    assert len(reply["venues"]) <= 3 + has_two_parts
     kinds = [act.kind for act in acts]
     wanted = tuple((slot, value) for kind, slot, value in acts if kind == ActKind.CANTHELP and slot)
     is_plain = reply["skill"] in ("search", "details") and {ActKind.WHEN, ActKind.COMPARE}.isdisjoint(kinds)
@@ -110,7 +110,7 @@ def test_random_visits_are_told_only_what_is_stored(town, change):
             assert State.decode(state.encode()) == state
             assert to_notation(read_system(reply["act"])) == reply["act"]
             assert all(sum(goal.values()) <= 1 for goal in reply["belief"]["goals"].values())
-            check_truth(town, reply)
+            check_truth(town, reply, bool(state.said.first))
             only_dstc &= all(act.kind in DSTC_USER_ACTS for acts, _ in heard for act in acts)
             assert not only_dstc or all(act["act"] in DSTC_SYSTEM_ACTS for act in reply["acts"])
 

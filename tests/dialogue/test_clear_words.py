@@ -94,7 +94,7 @@ def test_another_one_after_a_named_venue_is_of_its_kind(talk, town, another):
 
 
 def test_a_position_picks_one_of_the_names_suggested(talk):
-    asked = ("inform(type=cottage)", 1.0)
+    asked = ("inform(name=cottage)", 1.0)
     suggested = [act.value for act in talk(asked).state.said.acts]
     assert talk(asked, ("refer(position=2)", 1.0)).situation.name == suggested[1]
 

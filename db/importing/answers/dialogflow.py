@@ -10,7 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from db.importing.data import MAX_BYTES, Sheet
-from db.importing.text import text_of
+from db.text import text_of
 from ontology.errors import BadFileError
 
 Shape = TypeVar("Shape")

@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from db.importing.text import key, words
+from db.text import key, words
 
 _FIELDS = {
     "question": "question questions q faq query title rewordings utterance trainingphrase trainingphrases "

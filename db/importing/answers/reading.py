@@ -14,7 +14,7 @@ from db.importing.answers.rows import columns_of
 from db.importing.data import Sheet, check_size
 from db.importing.reading import decode_text, is_json, is_kml, is_markup, parse_json, read_bytes, read_file
 from db.importing.reading.tables import read_grid
-from db.importing.text import text_of
+from db.text import text_of
 from ontology.errors import BadFileError
 
 Record = dict[str, Any]

@@ -10,7 +10,7 @@ from db.importing.answers.headings import language_code, read_heading
 from db.importing.answers.pages import plain_text
 from db.importing.data import Sheet
 from db.importing.report import Report
-from db.importing.text import is_blank, key, text_of
+from db.text import is_blank, key, text_of
 
 _ID = re.compile(r"[\w.-]{1,100}", re.ASCII)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

@@ -14,10 +14,10 @@ from db.importing.cleaning.rows import clean_rows
 from db.importing.cleaning.sections import without_sections
 from db.importing.data import Options, Row, Sheet, as_field
 from db.importing.report import Report, Unused
-from db.importing.vocabulary.fields import ADDRESS_PARTS, PARTS
-from db.importing.vocabulary.headings import read_heading
-from db.importing.vocabulary.types import types_named
 from db.venue import Venue
+from db.vocabulary.fields import ADDRESS_PARTS, PARTS
+from db.vocabulary.headings import read_heading
+from db.vocabulary.types import types_named
 from ontology.errors import BadFileError
 from ontology.schema import Group, Ontology, Slot
 

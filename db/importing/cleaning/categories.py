@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from db.importing.data import Values
-from db.importing.text import key
-from db.importing.vocabulary.types import (
+from db.text import key
+from db.vocabulary.types import (
     GENERIC,
     TYPES,
     broader_type,
@@ -44,13 +44,24 @@ def types_and_foods(categories: Values, foods: dict[str, str]) -> tuple[Values, 
 
 
 def named_type_first(kinds: Values, name: str) -> Values:
-    """A "St Mary's Church" that is listed as a monastery and a church is first of all a church."""
+    """A "St Mary's Church" that is listed as a monastery and a church is first of all a church.
+
+    A "Teeling Distillery" that is listed only as a restaurant and as some looser things is a distillery.
+    """
     named = type_in_name(name)
     fitting = (
         kind for meant in (named, broader_type(named)) for kind in kinds if meant in possible_types(kind)
     )
     first = next(fitting, None) if named else None
+    if named and not first and Group.SEE in groups_of(named) and _is_more_than_an_eatery(kinds):
+        first = named
     return (first, *(kind for kind in kinds if kind != first)) if first else kinds
+
+
+def _is_more_than_an_eatery(kinds: Values) -> bool:
+    """Whether a place to eat or drink comes first, though some other kind is of sight."""
+    first, *others = map(groups_of, kinds)
+    return bool({Group.EAT, Group.DRINK}.intersection(first)) and any(Group.SEE in each for each in others)
 
 
 def _in_order(kinds: list[str]) -> list[str]:

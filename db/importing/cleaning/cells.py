@@ -5,9 +5,9 @@ from collections.abc import Container, Iterable
 from typing import Any
 
 from db.importing.data import MOST_VALUES, Values
-from db.importing.text import is_blank, text_of
-from db.importing.vocabulary.fields import FLAGS, LISTS, PRICES, yes_or_no
-from db.importing.vocabulary.types import TYPES
+from db.text import is_blank, text_of
+from db.vocabulary.fields import FLAGS, LISTS, PRICES, yes_or_no
+from db.vocabulary.types import TYPES
 from ontology.acts import DONTCARE, HERE
 from ontology.schema import Slot
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from db.importing.cleaning.contents import DECIMAL_DEGREES, Column
 from db.importing.data import Sheet
 from db.importing.geography import timezone_at
-from db.importing.text import key, words
-from db.importing.vocabulary.fields import ADDRESS_PARTS, FLAGS, PARTS, RESERVED
-from db.importing.vocabulary.headings import FIELDS, HEADINGS, PRIVATE_NOTE, Strength, heading_words
-from db.importing.vocabulary.types import TYPES, types_named
+from db.text import key, words
+from db.vocabulary.fields import ADDRESS_PARTS, FLAGS, PARTS, RESERVED
+from db.vocabulary.headings import FIELDS, HEADINGS, PRIVATE_NOTE, Strength, heading_words
+from db.vocabulary.types import TYPES, types_named
 from ontology.errors import BadFileError
 from ontology.schema import Slot
 

@@ -7,9 +7,9 @@ from db.importing.cleaning.cells import divided
 from db.importing.cleaning.columns import Layout
 from db.importing.cleaning.contents import Column
 from db.importing.data import Sheet
-from db.importing.text import is_blank, text_of
-from db.importing.vocabulary.fields import LISTS
-from db.importing.vocabulary.headings import read_heading
+from db.text import is_blank, text_of
+from db.vocabulary.fields import LISTS
+from db.vocabulary.headings import read_heading
 
 Join = Callable[[list[Any]], Any]  # from a row's cells in some columns to one cell
 

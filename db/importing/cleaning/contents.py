@@ -9,10 +9,10 @@ from typing import Any
 from db.importing.cleaning.cells import flag_in, status_in
 from db.importing.cleaning.coordinates import pair_in
 from db.importing.data import Sheet
-from db.importing.text import is_blank, key, text_of
-from db.importing.vocabulary.fields import FLAGS, LISTS, PRICES, yes_or_no
-from db.importing.vocabulary.headings import read_heading
-from db.importing.vocabulary.types import TYPES, cuisine_in, possible_types
+from db.text import is_blank, key, text_of
+from db.vocabulary.fields import FLAGS, LISTS, PRICES, yes_or_no
+from db.vocabulary.headings import read_heading
+from db.vocabulary.types import TYPES, cuisine_in, possible_types
 
 _SAMPLE = 60  # rows
 

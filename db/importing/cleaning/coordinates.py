@@ -5,7 +5,7 @@ from typing import Any
 
 from db.importing.cleaning.cells import DamagedError
 from db.importing.geography import Point, middle, projection
-from db.importing.text import is_blank, text_of
+from db.text import is_blank, text_of
 
 _WIDE = str.maketrans("．－−–", ".---")
 _DEGREES = re.compile(

@@ -6,7 +6,7 @@ from typing import Any
 
 from db.importing.data import Sheet
 from db.importing.report import Report
-from db.importing.text import key, text_of
+from db.text import key, text_of
 
 LATEST = "latest"
 

@@ -12,9 +12,9 @@ from db.distance import line_between
 from db.importing.data import Row, as_field
 from db.importing.geography import median_point
 from db.importing.report import Report
-from db.importing.text import words
-from db.importing.vocabulary.fields import PLACES
+from db.text import words
 from db.venue import Venue
+from db.vocabulary.fields import PLACES
 from ontology.schema import Ontology
 
 _SAME_TOWN = 25_000  # metres between the venues under two spellings

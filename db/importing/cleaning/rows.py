@@ -12,10 +12,10 @@ from db.importing.cleaning.coordinates import pair_in, point_of
 from db.importing.data import Row, Sheet, Values, as_field
 from db.importing.geography import Point
 from db.importing.report import Report
-from db.importing.text import key, text_of
-from db.importing.vocabulary.fields import PLACES
-from db.importing.vocabulary.headings import FIELDS
+from db.text import key, text_of
 from db.venue import Venue
+from db.vocabulary.fields import PLACES
+from db.vocabulary.headings import FIELDS
 from ontology.schema import Slot
 
 Cleaned = str | Values | None  # a blank cell is (), and a damaged one None

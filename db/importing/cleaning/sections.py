@@ -3,8 +3,8 @@
 from db.importing.cleaning.cells import LONGEST_NAME, clean
 from db.importing.data import Sheet
 from db.importing.report import Report
-from db.importing.text import key, text_of
-from db.importing.vocabulary.types import SECTIONS, TYPES, singular_type
+from db.text import key, text_of
+from db.vocabulary.types import SECTIONS, TYPES, singular_type
 
 _FEWEST_COLUMNS = 3  # in a narrower table, a name alone is an ordinary row
 

@@ -19,7 +19,7 @@ from db.importing.reading.kml import read_kml
 from db.importing.reading.records import read_json
 from db.importing.reading.tables import Headings
 from db.importing.reading.workbooks import read_workbook
-from db.importing.text import key, text_of
+from db.text import key, text_of
 from ontology.errors import BadFileError
 from ontology.schema import Ontology
 

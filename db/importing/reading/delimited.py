@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 
 from db.importing.data import Sheet
 from db.importing.reading.tables import Headings, best_header_score, read_grid
-from db.importing.text import key
-from db.importing.vocabulary.types import TYPES
+from db.text import key
+from db.vocabulary.types import TYPES
 from ontology.errors import BadFileError
 
 

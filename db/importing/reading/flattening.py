@@ -6,8 +6,8 @@ from typing import Any
 
 from db.importing.data import MAX_COLUMNS, Sheet, check_size
 from db.importing.reading.shapes import position
-from db.importing.text import is_blank, text_of
-from db.importing.vocabulary.headings import read_heading
+from db.text import is_blank, text_of
+from db.vocabulary.headings import read_heading
 
 Record = dict[str, Any]
 

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element, ParseError, fromstring
 from db.importing.data import Sheet, check_size
 from db.importing.geography import corner, middle
 from db.importing.reading.flattening import Record, flattened
-from db.importing.text import text_of
-from db.importing.vocabulary.types import types_named
+from db.text import text_of
+from db.vocabulary.types import types_named
 from ontology.errors import BadFileError
 
 _ELEMENTS = {"name": "name", "address": "address", "phoneNumber": "phone"}

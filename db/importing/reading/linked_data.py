@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from db.importing.reading.flattening import Record
-from db.importing.text import text_of
-from db.importing.vocabulary.headings import read_heading
+from db.text import text_of
+from db.vocabulary.headings import read_heading
 
 _DEEPEST = 5
 _MOST_PARTS = 2000  # of one venue, once the nodes that it refers to are copied into it

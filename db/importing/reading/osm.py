@@ -7,8 +7,8 @@ from typing import Any
 from db.importing.data import Sheet
 from db.importing.geography import Point, corner, middle
 from db.importing.ontologies import OSM_CREDIT
-from db.importing.text import text_of
-from db.importing.vocabulary.types import OSM_TYPES
+from db.text import text_of
+from db.vocabulary.types import OSM_TYPES
 
 Tags = Mapping[str, Any]
 Elements = Mapping[tuple[str, str], Tags]  # by type and id

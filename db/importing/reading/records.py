@@ -11,8 +11,8 @@ from db.importing.reading.flattening import Record, flattened
 from db.importing.reading.linked_data import linked_records
 from db.importing.reading.shapes import position, stated_projection
 from db.importing.reading.tables import read_grid
-from db.importing.text import text_of
-from db.importing.vocabulary.types import TYPES
+from db.text import text_of
+from db.vocabulary.types import TYPES
 from ontology.errors import BadFileError
 
 Keys = tuple[str, ...]

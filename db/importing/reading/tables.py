@@ -6,8 +6,8 @@ from itertools import chain, islice
 from typing import Any
 
 from db.importing.data import MAX_COLUMNS, Sheet, check_size
-from db.importing.text import key, text_of, words
-from db.importing.vocabulary.headings import HEADINGS
+from db.text import key, text_of, words
+from db.vocabulary.headings import HEADINGS
 from ontology.errors import BadFileError
 
 Headings = Set[str]  # those that the operator mapped, which help to find the header

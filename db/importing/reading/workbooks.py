@@ -12,7 +12,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from db.importing.data import MAX_BYTES, MAX_CELLS, Sheet
 from db.importing.reading.tables import Headings, read_grid
-from db.importing.text import text_of
+from db.text import text_of
 from ontology.errors import BadFileError
 
 # Cells that are formatted but empty close themselves, and cost nothing.

@@ -67,3 +67,21 @@ def test_a_value_has_one_spelling(load):
     first = load(text)
     assert {record["area"] for record in first.records} == set(first.slots["area"].values) == {"Reykjavík"}
     assert load(text, onto=first).changed == []
+
+
+def test_a_place_that_is_mapped_twice_is_one_venue(load):
+    def element(shape, number, name):
+        tags = {"name": name, "tourism": "museum"}
+        return {"type": shape, "id": number, "lat": 51.501, "lon": 0.101, "tags": tags}
+
+    mapped = [
+        element("node", 1, "Art & Craft"),
+        element("way", 2, "Art and Craft"),
+        element("way", 3, "Toys"),
+    ]
+    assert list(load({"elements": mapped}).named) == ["Art & Craft", "Toys"]
+
+
+def test_a_sight_with_a_restaurant_is_first_what_its_name_says(load):
+    records = load('name,type\nOak Distillery,"restaurant,tour"\nCurry Garden,"restaurant,bar"\n').records
+    assert [record["type"][0] for record in records] == ["distillery", "restaurant"]

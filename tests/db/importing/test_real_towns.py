@@ -51,7 +51,7 @@ def test_livingston(town):
 
 def test_london(town):
     london = town("london-*")
-    assert len(london.records) == 150
+    assert len(london.records) == 149  # the V&A is mapped twice
     assert "+44 20 7001 9844" in [record.get("phone") for record in london.records]
 
 

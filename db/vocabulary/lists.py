@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from importlib.resources import files
 from typing import Any
 
-from db.importing.text import key
+from db.text import key
 
 
 def load(name: str) -> dict[str, Any]:

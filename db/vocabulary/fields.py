@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from db.importing.text import key
-from db.importing.vocabulary.lists import Thesaurus, items, load
+from db.text import key
+from db.vocabulary.lists import Thesaurus, items, load
 from ontology.schema import Slot
 
 ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")

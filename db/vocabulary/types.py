@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from db.importing.text import key, words
-from db.importing.vocabulary.fields import FOODS
-from db.importing.vocabulary.lists import Thesaurus, items, keys, load, pairs, singulars
+from db.text import key, words
+from db.vocabulary.fields import FOODS
+from db.vocabulary.lists import Thesaurus, items, keys, load, pairs, singulars
 from ontology.schema import Group
 
 _KNOWN = load("types")

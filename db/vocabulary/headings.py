@@ -5,10 +5,10 @@ from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from db.importing.text import key, words
-from db.importing.vocabulary.fields import FLAGS
-from db.importing.vocabulary.lists import items, keys, load, pairs
-from db.importing.vocabulary.types import TYPES, cuisine_in
+from db.text import key, words
+from db.vocabulary.fields import FLAGS
+from db.vocabulary.lists import items, keys, load, pairs
+from db.vocabulary.types import TYPES, cuisine_in
 
 _KNOWN = load("headings")
 _WORDS = {name: keys(listed) for name, listed in _KNOWN["words"].items()}
