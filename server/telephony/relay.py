@@ -7,7 +7,7 @@ from msgspec import Struct
 from dialogue.reply import Reply
 from language.utterance import MAX_TEXT
 from ontology.acts import ActKind
-from server.telephony.twiml import LOCALES
+from server.telephony.twiml import with_country
 
 CHARACTERS_A_SECOND = 15  # of synthesised speech
 LONGEST_GOODBYE_SECONDS = 8.0
@@ -57,7 +57,7 @@ class Relay:
         """The messages that speak a Reply."""
         messages: list[dict[str, Any]] = []
         if reply["language"] != self._reply["language"]:
-            messages.append({"type": "language", "ttsLanguage": LOCALES[reply["language"]]})
+            messages.append({"type": "language", "ttsLanguage": with_country(reply["language"])})
         messages.append({"type": "text", "token": reply["speech"], "last": True})
         self._reply, self._question_unheard = reply, False
         # Twilio does not promise to finish speaking before it obeys `END`.

@@ -7,14 +7,16 @@ from babel.core import get_global
 
 from db.town import Town
 from dialogue.reply import Reply
-from ontology.schema import LANGUAGES
 from speech.hints import TownHints
 
-# Twilio names a language with a country. But for English, it is the one that CLDR finds likeliest.
-LOCALES = {code: f"{code}-{get_global('likely_subtags')[code][-2:]}" for code in LANGUAGES} | {"en": "en-GB"}
 HINT_CHARACTERS = 1500
 
 HANG_UP = b'<?xml version="1.0" encoding="UTF-8"?><Response><Hangup/></Response>'
+
+
+def with_country(language: str) -> str:
+    """Twilio names a language with a country. But for English, it is the one that CLDR finds likeliest."""
+    return "en-GB" if language == "en" else f"{language}-{get_global('likely_subtags')[language][-2:]}"
 
 
 def connect(town: Town, reply: Reply, relay: str, action: str, language: str | None) -> bytes:
@@ -26,7 +28,7 @@ def connect(town: Town, reply: Reply, relay: str, action: str, language: str | N
     attributes = {
         "url": relay,
         "welcomeGreeting": _printable(reply["speech"]),
-        "language": LOCALES[reply["language"]],
+        "language": with_country(reply["language"]),
         "hints": _hints(town, reply),
         "interruptible": "speech",
         "applicationReconnect": "true",
@@ -36,7 +38,7 @@ def connect(town: Town, reply: Reply, relay: str, action: str, language: str | N
     response = Element("Response")
     noun = SubElement(SubElement(response, "Connect", action=action), "ConversationRelay", attributes)
     for each in languages:
-        SubElement(noun, "Language", code=LOCALES[each])
+        SubElement(noun, "Language", code=with_country(each))
     if language:
         SubElement(noun, "Parameter", name="language", value=language)
     xml: bytes = tostring(response, "UTF-8", xml_declaration=True)
