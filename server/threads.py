@@ -3,14 +3,17 @@
 import asyncio
 import logging
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar, TypeVarTuple
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
+from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy.exc import DBAPIError
 
 from db.sessions import DiskFullError
 from ontology.errors import UnavailableError
 from server.logs import log
+
+LARGEST_BATCH = 16
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -53,3 +56,38 @@ class Threads:
             self._quiet_until = now + 5
             log(logging.WARNING, "database unavailable", cause=cause)
         return UnavailableError("the database is unavailable; send the same request again in a moment")
+
+
+class Batches:
+    """One thread for quick work. What arrives while it is busy goes to it, and comes back, in one batch.
+
+    The thread and the event loop then seldom contend for the GIL, and the turns of a batch share a commit.
+    Each piece of work still runs, and fails, by itself.
+    """
+
+    def __init__(self, queue: int) -> None:
+        self._pool = ThreadPoolExecutor(1)
+        self._room = queue
+        self._waiting: list[tuple[Callable[[], Any], asyncio.Future[Future[Any]]]] = []
+        self._runner: asyncio.Task[None] | None = None
+
+    async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
+        if len(self._waiting) >= self._room:
+            raise overloaded()
+        finished: asyncio.Future[Future[Result]] = asyncio.get_running_loop().create_future()
+        self._waiting.append((partial(work, *arguments), finished))
+        self._runner = self._runner or asyncio.create_task(self._drain())
+        return (await finished).result()
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+    async def _drain(self) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting[:LARGEST_BATCH], self._waiting[LARGEST_BATCH:]
+            outcomes = [self._pool.submit(work) for work, _ in batch]
+            await asyncio.wrap_future(self._pool.submit(lambda: None))  # one thread works in order
+            for (_, finished), outcome in zip(batch, outcomes, strict=True):
+                if not finished.cancelled():
+                    finished.set_result(outcome)
+        self._runner = None

@@ -26,7 +26,7 @@ from server.logs import log
 from server.readiness import Readiness
 from server.review import review_older_turns
 from server.settings import Settings
-from server.threads import Arguments, Result, Threads
+from server.threads import Arguments, Batches, Result, Threads
 
 if TYPE_CHECKING:
     from speech.voice import Voice
@@ -60,7 +60,7 @@ class Worker:
         self._housekeeping = Threads(1, 8, 60)
         self.editor = Threads(1, 64, 30)  # changes to the town or the guide: slow, and one at a time
         self.imports = Threads(1, 4, None)  # each waits for a process of its own
-        self._small = Threads(1, settings.max_pending, None)
+        self._small = Batches(settings.max_pending)
         self._medium = Threads(1, settings.max_pending, None)
         self._large = Threads(1, 128, None)
         self._jobs: list[asyncio.Task[None]] = []
