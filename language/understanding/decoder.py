@@ -91,7 +91,8 @@ class EncoderDecoder:
         plain = list(map(self._is_plain, sentences))
         if sum(p for (_, p), is_plain in zip(texts, plain, strict=True) if not is_plain) <= LEAST_NOVELTY:
             return [], 0.0
-        found, agreed, total = [], 0.0, sum(p for _, p in texts)
+        found, agreed = [], 0.0
+        total = unread = sum(p for _, p in texts)
         news: dict[frozenset[Act], float] = defaultdict(float)
         for (text, weight), sentence, is_plain in zip(texts, sentences, plain, strict=True):
             parsed = parse(sentence, system, self._lexicon.ontology)
@@ -101,6 +102,9 @@ class EncoderDecoder:
                     agreed += p * weight  # "in the century" is news, until "in the centre" is on the list
                 elif p > SURE_READING and self._is_news(text, acts, parsed):
                     news[_gist(acts)] += p * weight
+            unread -= weight
+            if max(news.values(), default=0.0) + unread - agreed <= LEAST_NOVELTY:
+                return [], 0.0  # whatever the other transcripts say
         return merged(found), max(news.values(), default=0.0) - agreed
 
     def _is_news(self, text: str, acts: Acts, parsed: Acts) -> bool:
