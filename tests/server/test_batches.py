@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -18,7 +19,8 @@ def run_together(numbers, queue=100, cancelled=()):
         batches.close()
         return outcomes
 
-    return asyncio.run(run())
+    with ThreadPoolExecutor(1) as apart:  # the browser's tests leave a loop running in this thread
+        return apart.submit(asyncio.run, run()).result()
 
 
 def test_each_caller_gets_the_result_of_its_own_work():
