@@ -1,6 +1,5 @@
 """Counting and listing the venues that meet some constraints, with bit sets. The first row is the top bit."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, partial
@@ -15,6 +14,7 @@ from db.distance import Positions
 from db.names import is_in_street
 from db.opening import Timetables
 from db.query import Moments, Pairs
+from db.text import words
 from db.venue import Venue
 from ontology.acts import NAME, fold
 from ontology.schema import Ontology, Role
@@ -184,9 +184,10 @@ def _having(
     venues: list[Venue], postings: Mapping[str, Postings], ontology: Ontology, slot: str, value: str
 ) -> int:
     if slot not in postings:  # an address, which is too seldom searched to be worth an index
-        word = max(re.findall(r"\w+", value.casefold()), key=len, default="")
+        word = max(words(value), key=len, default="")
         addresses = (" ".join(venue.values(slot)) for venue in venues)
-        return _packed(np.array([word in a.casefold() and is_in_street(value, a) for a in addresses], bool))
+        found = [(word in a.lower() or not a.isascii()) and is_in_street(value, a) for a in addresses]
+        return _packed(np.array(found, bool))
     code_of, rows, codes = postings[slot]
     wanted = [code_of.get(fold(member), -1) for member in ontology.by_name[slot].covered(value)]
     return _bit_set(len(venues), np.concatenate([rows[codes == code] for code in wanted]))

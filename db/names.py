@@ -3,20 +3,26 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from db.text import words as plain_words
 from ontology.acts import fold
 
 _WORD = re.compile(r"\w+")
+_FINAL_S = re.compile(r"['’]s\b|(?<=\w{3})(?<!s)s\b")
+
+
+def _stems(text: str) -> list[str]:
+    return _WORD.findall(_FINAL_S.sub("", fold(text)))
 
 
 def is_part_of(words: str, name: str) -> bool:
-    """Whether each of the words is a whole word of the name."""
-    wanted = set(_WORD.findall(fold(words)))
-    return bool(wanted) and wanted.issubset(_WORD.findall(fold(name)))
+    """Whether each of the words is a whole word of the name, but for a possessive or plural s."""
+    wanted = set(_stems(words))
+    return bool(wanted) and wanted.issubset(_stems(name))
 
 
 def is_in_street(street: str, address: str) -> bool:
     """Whether the address has the street's words, in a row."""
-    return f" {' '.join(_WORD.findall(fold(street)))} " in f" {' '.join(_WORD.findall(fold(address)))} "
+    return f" {' '.join(plain_words(street))} " in f" {' '.join(plain_words(address))} "
 
 
 class Names:
@@ -27,7 +33,7 @@ class Names:
 
     def having(self, words: str) -> Iterator[str]:
         """The names that have all these words, in lower case."""
-        lines, longest = self._lines, max(_WORD.findall(fold(words)), key=len, default="")
+        lines, longest = self._lines, max(_stems(words), key=len, default="")
         at = lines.find(longest) if longest else -1
         while at >= 0:
             end = lines.find("\n", at)

@@ -15,6 +15,8 @@ from db.venue import Venue
 from ontology.acts import NAME
 from ontology.schema import Ontology, Role
 
+WIDEST_TOWN = 0.25  # degrees of latitude from the middle, or 28 km
+
 
 class Town:
     """Never changes: an edit makes a new one.
@@ -59,6 +61,16 @@ class Town:
     @cached_property
     def names(self) -> Names:
         return Names(self.ontology.by_name[NAME].values)
+
+    @cached_property
+    def is_region(self) -> bool:
+        """Whether many of its venues are too far from the middle for one town."""
+        points = self.coordinates[~np.isnan(self.coordinates[:, 0])]
+        if not len(points):
+            return False
+        middle = np.median(points, axis=0)
+        degrees = np.hypot(*((points - middle) * (1, np.cos(np.radians(middle[0])))).T)
+        return bool(np.quantile(degrees, 0.8) > WIDEST_TOWN)
 
     def with_ids(self, ids: Iterable[str | None]) -> list[Venue]:
         """The venues that have these ids, in order, less any that has been deleted."""

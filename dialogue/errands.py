@@ -120,10 +120,12 @@ def kind_of(town: Town, errand: Errand, threshold: float) -> str | None:
     goal = goals.get(slot, {})
     if kind := next((v for v in named_values(goal) if goal[v] > threshold and v != DONTCARE), None):
         return kind
-    # A search for "fish" is for the kind of place that it found.
-    venue, children = town.venues.get(errand.venue or ""), town.ontology.excluded_types
-    is_implied = venue and any(name in children for name, _ in errand.search)
-    return next(iter(venue.values(slot)), None) if venue and is_implied else None
+    # A search for "jazz" is for the kind of place that it found, and one for "fish" for a place to eat.
+    venue, found_by = town.venues.get(errand.venue or ""), dict(errand.search)
+    if venue and not found_by.keys().isdisjoint(town.ontology.excluded_types):
+        return next(iter(venue.values(slot)), None)
+    is_a_meal = town.ontology.slot_for(Role.CUISINE) in found_by and town.ontology.kinds_in(Group.EAT)[1:]
+    return Group.EAT.value if is_a_meal else None
 
 
 def _kinds_called(town: Town, name: str) -> tuple[str, ...]:
@@ -141,13 +143,23 @@ def _kind_named(town: Town, acts: Acts, current: str) -> str | None:
             return None if value == current else value
         if slot == NAME and current not in (kinds := _kinds_called(town, value)):
             implied = next(iter(kinds), implied)
-        elif current in ontology.excluded_types.get(slot, ()):
-            implied = implied or ontology.by_name[slot].types[0]
-        elif slot == ontology.slot_for(Role.CUISINE) and current in ontology.by_name[ontology.kind].covered(
-            Group.STAY
-        ):
-            implied = implied or Group.EAT  # though some hotels serve food
+        else:
+            implied = implied or kind_implied(town, slot, current)
     return implied
+
+
+def kind_implied(town: Town, slot: str, current: str | None) -> str | None:
+    """The kind of place that a slot is for, if it is not for the current one: "thai" is not for a museum."""
+    ontology, kinds_in = town.ontology, town.ontology.kinds_in
+    is_excluded, types = current in ontology.excluded_types.get(slot, ()), ontology.by_name[slot].types
+    is_food = ontology.role_of(slot) is Role.CUISINE and kinds_in(Group.EAT)[1:]
+    if not is_food or (is_excluded and not types[1:]):
+        return types[0] if is_excluded else None
+    # Some hotels and sights serve food, but it is still another errand.
+    is_another = current in (*kinds_in(Group.STAY), *kinds_in(Group.SEE)) and current not in kinds_in(
+        Group.EAT
+    )
+    return Group.EAT.value if is_excluded or is_another else None
 
 
 def _corrects(acts: Acts, said: Decision) -> bool:

@@ -80,7 +80,7 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
 
     Gives the errand without it, and the acts that say so. A front-end's own apology suggested nothing.
     """
-    if not (said.is_apology and said.skill) or _REQALTS not in understood.best:
+    if not (said.is_apology and said.skill) or said.of(ActKind.COMPARE) or _REQALTS not in understood.best:
         return None
     unmet = said.of(ActKind.CANTHELP)
     slot = unmet[0].slot if unmet else ""

@@ -27,7 +27,7 @@ from policy.situation import Situation
 from policy.skills import decide
 from policy.skills.courtesy import WELCOME, restarts
 from policy.systems import System
-from policy.thresholds import LIKELY
+from policy.thresholds import LIKELY, MOST_LISTED
 from policy.visit import Line, Visit
 from tracker.belief import Belief
 
@@ -100,7 +100,8 @@ class Manager(NamedTuple):
         said, understood = turn.last, turn.understood
         if turn.source == "words" and not visit.in_words:
             visit = replace(visit, in_words=True, beyond_dstc=True)
-        if visit.in_words and understood.kind_score(ActKind.REQALTS) > LIKELY:
+        score = understood.kind_score  # "what else is near it?" is for a place of any kind
+        if visit.in_words and score(ActKind.REQALTS) > LIKELY > score(ActKind.NEAR):
             visit = replace(visit, errand=seeking_the_like(self.town, visit.errand))
         if intents := [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]:
             if any(act.kind in VISIT_ACTS for act in intents):
@@ -122,15 +123,20 @@ class Manager(NamedTuple):
         visit, turn = self._track(visit, turn)
         if not turn.understood.unknown:
             visit = replace(visit, errand=qualified(visit.errand, meant))
-        return self._with_second_errand(visit, turn, meant) if intents.has(ActKind.ALSO) else (visit, turn)
+        return self._with_more_errands(visit, turn, meant) if intents.has(ActKind.ALSO) else (visit, turn)
 
-    def _with_second_errand(self, visit: Visit, turn: UserTurn, meant: Meaning) -> tuple[Visit, UserTurn]:
-        """The same, with the turn's `also` acts as an errand that waits behind the one under way."""
-        informs = tuple(act._replace(kind=ActKind.INFORM) for act in meant.intents.of(ActKind.ALSO))
-        belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(informs, 1.0)], turn.source)
-        second = timed(replace(new_errand(visit), belief=belief), meant)
-        visit = turned_to(turned_to(visit, second), visit.errand)
-        return visit, replace(turn, intents=replace(turn.intents, second_errand=second.number))
+    def _with_more_errands(self, visit: Visit, turn: UserTurn, meant: Meaning) -> tuple[Visit, UserTurn]:
+        """The same, with the turn's `also` acts as errands that wait behind the one under way."""
+        informs = [act._replace(kind=ActKind.INFORM) for act in meant.intents.of(ActKind.ALSO)]
+        kinds = [act for act in informs if act.slot == self.town.ontology.kind][: MOST_LISTED - 1]
+        rest = tuple(act for act in informs if act.slot != self.town.ontology.kind)
+        numbers = []
+        for acts in [(kind, *rest) for kind in kinds] or [rest]:
+            belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(acts, 1.0)], turn.source)
+            errand = timed(replace(new_errand(visit), belief=belief), meant)
+            visit = turned_to(turned_to(visit, errand), visit.errand)
+            numbers.append(errand.number)
+        return visit, replace(turn, intents=replace(turn.intents, more_errands=tuple(numbers)))
 
     def _track(self, visit: Visit, turn: UserTurn) -> tuple[Visit, UserTurn]:
         """The visit with the turn in the belief of the errand that it is for, and the turn as tracked."""

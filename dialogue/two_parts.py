@@ -44,7 +44,9 @@ def parts_of_words(
 
     Only their order tells this from "We need a pub. What's its number?", so each part is `read` alone.
     """
-    if not (_asks(whole) and (_turns_away(town, venue, whole) or ActKind.ASK in _kinds(whole))):
+    asks_of_several = _pointing(whole) and sum(act.kind in _ASKING for act in whole) > 1
+    may_hide_more = asks_of_several or ActKind.ASK in _kinds(whole)
+    if not (_asks(whole) and (may_hide_more or _turns_away(town, venue, whole))):
         return None
     text, score = spoken_texts(utterance)[0]
 
@@ -53,6 +55,8 @@ def parts_of_words(
 
     for head, tail, is_a_sentence in _cuts(text):
         first, second = read(head), read(tail)
+        if _only_asks(first) and _only_asks(second) and () != _pointing(first) != _pointing(second) != ():
+            return heard(head), heard(tail)  # "the hotel's number and the address of the pub"
         if _only_asks(first) and _turns_away(town, venue, second):
             # Not "the number and address of a pub", nor "What's the number? The Grand's, I mean".
             if is_a_sentence if _asks(second) else _seeks(town, second):
@@ -104,15 +108,18 @@ def _sought(town: Town, acts: Acts) -> list[Act]:
     ]
 
 
+def _pointing(acts: Acts) -> Acts:
+    return tuple(act for act in acts if act.kind == ActKind.REFER or act[:2] == (ActKind.INFORM, NAME))
+
+
 def _seeks(town: Town, acts: Acts) -> bool:
     return bool(_sought(town, acts))
 
 
 def _turns_away(town: Town, venue: Venue, acts: Acts) -> bool:
     """Whether the acts seek or point at some other place than the venue."""
-    pointing = [a for a in acts if a.kind == ActKind.REFER or a[:2] == (ActKind.INFORM, NAME)]
     is_another = any(
-        not town.meets(venue, slot, value) for _, slot, value in (*_sought(town, acts), *pointing)
+        not town.meets(venue, slot, value) for _, slot, value in (*_sought(town, acts), *_pointing(acts))
     )
     return is_another or (ActKind.ALSO in _kinds(acts))
 

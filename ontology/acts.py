@@ -104,6 +104,7 @@ class Occasion(StrEnum):
     DEAREST = "dearest"  # offer: "A is the most expensive"
     BEST_RATED = "best_rated"  # offer: "A has the most stars"
     TIE = "tie"  # offers: "There is nothing between them", and then each one's facts
+    JOINT = "joint"  # offers: these beat the rest, and tie with each other
     LIST = "list"  # offers: a few options, each in a short sentence
     PICK = "pick"  # offers: "The tourist office recommends A"
     MIGHT = "might"  # canthelp, offer, missing_slot_value: none is known to fit, but this one might

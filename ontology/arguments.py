@@ -30,6 +30,7 @@ CHILDRENS_PLACES = (
     "park",
 )
 INDOOR_PLACES = ("museum", "gallery", "art gallery", "aquarium", "cinema", "arts centre")
+MEDICAL_PLACES = ("doctor", "hospital")  # for want of which the emergency number is given
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 TODAY, TOMORROW, WEEKEND = "today", "tomorrow", "weekend"

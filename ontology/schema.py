@@ -14,8 +14,8 @@ METHODS = ("none", "byconstraints", "byname", "byalternatives", "finished")
 Language = Literal["en", "de", "es", "fr", "it"]
 LANGUAGES: tuple[Language, ...] = get_args(Language)
 
-FREE = "free"
-PRICES = (FREE, "cheap", "moderate", "expensive")
+FREE, CHEAP = "free", "cheap"
+PRICES = (FREE, CHEAP, "moderate", "expensive")
 
 _NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?")
 _NO_PREFERENCE = dict.fromkeys([DONTCARE, "dont care", "don't care", "do n't care"], DONTCARE)

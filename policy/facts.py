@@ -9,7 +9,7 @@ from ontology.arguments import EDGE, NOW, TODAY
 from ontology.schema import FREE, Group, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
+from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, Intents
 from policy.openings import opening
 from policy.routes import FAR_AWAY, route, starting_point
 from policy.situation import ORIGIN
@@ -104,7 +104,7 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
             acts += _said(context, venue, slot, context.query.wanted)
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
-        acts += _hours(context, venue, errand.when)[1]
+        acts += hours_for(context, venue, errand.when)[1]
     occasion = _by_rank(context, venue) if by_distance else Occasion.NONE
     return _answering(context, venue, search, acts, occasion)
 
@@ -136,7 +136,8 @@ def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] 
 
 def brief(context: Context, venue: Venue) -> list[str]:
     """The slots that a person would want to hear. A locality stands in for an area, or for a distance."""
-    is_placed = context.query.origin or venue.values(context.ontology.slot_for(Role.AREA))
+    area = () if context.town.is_region else venue.values(context.ontology.slot_for(Role.AREA))
+    is_placed = context.query.origin or area
     return context.ontology.slots_for(*IN_BRIEF, *(() if is_placed else (Role.PLACE,)))
 
 
@@ -154,7 +155,8 @@ def _way(context: Context, venue: Venue, by_distance: bool) -> list[Act]:
         return []
     way = route(Origin(*visit.location, HERE), venue)
     chose_where = any(context.ontology.role_of(slot) is Role.PLACE for slot, _ in context.query.wanted)
-    return [] if chose_where or (context.name and FAR_AWAY not in way) else way
+    is_the_only_one = context.name and context.town.called(venue.name).count == 1
+    return [] if chose_where or (is_the_only_one and FAR_AWAY not in way) else way
 
 
 def _answering(
@@ -196,12 +198,14 @@ def _answering(
 def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], list[Act]]:
     """The verdict on a question about the hours, unless it asks when they start or end, and its acts."""
     intents, today = context.intents, When(TODAY)
-    when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
-    is_open, hours = _hours(context, venue, when)
+    # "When does it open, then?" is about the day that was last asked about, or that the search is for.
+    day = Intents(context.last.asked).when.day or (context.errand.when or today).day or TODAY
+    when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(day)
+    is_open, hours = hours_for(context, venue, when)
     if not intents.argument(ActKind.WHEN, EDGE):
         return [is_open], hours
     if when == today and is_open:  # say so if today's hours are over
-        is_open_now, now = _hours(context, venue, When(time=NOW))
+        is_open_now, now = hours_for(context, venue, When(time=NOW))
         if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now:
             hours += now
     return [], hours
@@ -250,7 +254,7 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
     return False if (is_a_field or role in EXCLUSIVE) and venue.values(slot) else None
 
 
-def _hours(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:
+def hours_for(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:
     """As `opening`, with the whole timetable if it cannot be read or the venue is shut for over a week."""
     edge = context.intents.argument(ActKind.WHEN, EDGE)
     is_open, acts = opening(venue, context.ontology, when, context.now, edge)

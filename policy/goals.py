@@ -4,11 +4,11 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from db.query import Pairs, Query, without
-from db.town import Town
+from db.query import Origin, Pairs, Query, without
+from db.town import Town, origin_at
 from ontology.acts import DONTCARE, NAME, Act
 from ontology.arguments import USUAL_TIMES
-from ontology.schema import Ontology, Role
+from ontology.schema import CHEAP, FREE, WHEREABOUTS, Group, Ontology, Role
 from policy.thresholds import LIKELY, WELL_FILLED
 from policy.times import moments_of
 from policy.visit import Errand, Visit
@@ -26,6 +26,7 @@ class Top(Struct, frozen=True, gc=False):
 
 
 NOTHING = Top()
+_PLACING = WHEREABOUTS | {Role.NAME}
 _NO_VALUE = (0.0, "")
 
 
@@ -68,12 +69,15 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
         )
     for slot, value in errand.unlisted.items():
         wanted = (*without(wanted, slot), (slot, value))
+    wanted += _free_too(ontology, wanted) if visit.in_words else ()
     slot = ontology.slot_for(Role.LANDMARK)
     if (landmark := dict(wanted).get(slot)) and slot not in errand.either:
         origin = town.locate(slot, landmark)
         # In DSTC's acts "near" is a field, as a venue's row has it. A visitor means a distance.
         if origin and visit.beyond_dstc:
             wanted = without(wanted, slot)
+    if wanted and not origin and visit.in_words and not visit.location:
+        origin = _last_stop(town, visit, tops)
     excluded = [
         (slot, value)
         for slot, values in errand.belief.refused.items()
@@ -85,6 +89,24 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
     query = Query(wanted, tuple(excluded), open_at, origin)
     is_usual = errand.when and errand.when.time in USUAL_TIMES
     return _allowing_for_blanks(town, query, errand) if is_usual else query
+
+
+def _free_too(ontology: Ontology, wanted: Pairs) -> Pairs:
+    """Whoever wants a cheap sight would take a free one."""
+    price = ontology.slot_for(Role.PRICE)
+    is_a_sight = dict(wanted).get(ontology.kind) in ontology.kinds_in(Group.SEE)
+    has_free = is_a_sight and (price, CHEAP) in wanted and FREE in ontology.by_name[price].values
+    return ((price, FREE),) if has_free and (price, FREE) not in wanted else ()
+
+
+def _last_stop(town: Town, visit: Visit, tops: dict[str, Top]) -> Origin | None:
+    """In a guide to a whole region, a search that says nothing of where is near the errand before it."""
+    where = [slot for slot, top in tops.items() if top.p > LIKELY and town.ontology.role_of(slot) in _PLACING]
+    if where or visit.errand.unlisted.get(town.ontology.slot_for(Role.ADDRESS)) or not visit.earlier:
+        return None
+    before = sorted((e for e in visit.earlier if e.number < visit.errand.number), key=lambda e: -e.number)
+    venues = town.with_ids(key for e in before for key in (e.venue, *visit.offered(e)[-1:]))
+    return next(filter(None, map(origin_at, venues)), None) if town.is_region else None
 
 
 def _allowing_for_blanks(town: Town, query: Query, errand: Errand) -> Query:

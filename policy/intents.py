@@ -18,7 +18,7 @@ class Intents(Struct, frozen=True):
     anchor: Origin | None = None  # the point that they name
     lost: bool = False  # whether they name a point whose position is not known
     unlisted: tuple[str, ...] = ()  # the slots in which they seek a value that is not the ontology's
-    second_errand: int | None = None  # its number, if the turn gave two
+    more_errands: tuple[int, ...] = ()  # the numbers of the others, if the turn gave several
     asides: Acts = ()  # what the reply must say first: wishes that cannot be checked, or were set aside
 
     def has(self, *kinds: ActKind) -> bool:

@@ -10,11 +10,12 @@ from db.answers.encoding import encoded
 from db.names import Names
 from db.town import Town
 from db.venue import Venue
+from db.vocabulary.fields import PRICES
 from language.answers.matcher import Shelf, load_matcher
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
-from ontology.schema import Role, Slot
+from ontology.schema import FREE, Role, Slot
 from policy.unlisted import Unlisted
 
 MOST_SHELVES = 1024
@@ -41,6 +42,7 @@ class Library:
     def __init__(self, town: Town) -> None:
         self._answers = answers = town.answers
         self._language = town.ontology.language  # that of the answers which state none
+        self._tariff = town.ontology.slot_for(Role.TARIFF)
         self._kind = town.ontology.kind
         self._names = cache(partial(Names, town.ontology.by_name[NAME].values))
         texts = _Texts(answers, town.venues, [slot for slot in town.ontology.slots if _describes(slot)])
@@ -59,13 +61,13 @@ class Library:
         match = load_matcher().match(self._shelf(venue), heard, languages, floor)
         return Found(answers[match.answer], *match[1:]) if match else None
 
-    def mentioning(self, venues: Iterable[Venue], wishes: Iterable[str]) -> Iterator[Venue]:
+    def mentioning(self, venues: Iterable[Venue], wishes: Sequence[str]) -> Iterator[Venue]:
         """Those of the venues that have the words of any of the wishes, and so are worth reading."""
         read = [read_wish(wish) for wish in wishes]
         names = {name for wish in read for word in wish.keywords for name in self._names().having(word)}
         for venue in venues:
             is_said = self.has_entries and any(wish.may_be_in(self._spellings(venue.id)) for wish in read)
-            if is_said or venue.name.casefold() in names:
+            if is_said or venue.name.casefold() in names or any(self._free(venue, w) for w in wishes):
                 yield venue
 
     def is_named_for(self, venue: Venue, wish: str) -> bool:
@@ -76,7 +78,12 @@ class Library:
 
     def quote(self, venue: Venue, wish: str) -> str | None:
         """The sentence of a venue's description or answers which says that it meets a wish."""
-        return self._quote(venue.id, wish) if read_wish(wish).may_be_in(self._spellings(venue.id)) else None
+        is_said = read_wish(wish).may_be_in(self._spellings(venue.id))
+        return self._quote(venue.id, wish) if is_said else self._free(venue, wish)
+
+    def _free(self, venue: Venue, wish: str) -> str | None:
+        """Its price, if that and the wish are just "free", in a town that has no price ranges."""
+        return FREE if venue.has(self._tariff, FREE) and PRICES.meaning(wish) == FREE else None
 
 
 _LIBRARIES: WeakKeyDictionary[Town, Library] = WeakKeyDictionary()

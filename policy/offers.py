@@ -59,7 +59,8 @@ def offer(context: Context) -> Decision:
     if (context.visit.beyond_dstc or not has_guessed) and (venue := possible_match(context, seen)):
         might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
         return might.after(none_known).because("No venue is known to fit, but this one might.")
-    if others := other_kinds(context, context.query.wanted):  # so the kind is the thing to change
+    is_just_asked_for = context.stated == [context.ontology.kind] and errand.search
+    if not is_just_asked_for and (others := other_kinds(context, context.query.wanted)):  # so change the kind
         none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *others)
     return Decision(none_known, "No venue is left that fits.")
 
@@ -170,16 +171,19 @@ def _by_name(context: Context, name: str) -> Decision:
     if current and not wants_another and not context.town.unmet(current, search):
         return answer(context, current, search, _introduction(context, current, branches))
     is_ambiguous = matches.count > 1 and not wants_another
+    count = Act(ActKind.IMPLICIT_CONFIRM, NAME, name), Act(ActKind.INFORM, COUNT, str(matches.count))
     if is_ambiguous and (slot := _telling_slot(context, matches)):
-        count = Act(ActKind.INFORM, COUNT, str(matches.count))
         choices = options_in(context.ontology.by_name[slot], matches) if context.visit.beyond_dstc else ()
-        acts = (Act(ActKind.IMPLICIT_CONFIRM, NAME, name), count, *choices, Act(ActKind.REQUEST, slot))
+        acts = (*count, *choices, Act(ActKind.REQUEST, slot))
         return Decision(acts, "Several venues have that name.", postponed=context.intents.questions)
     [venue] = leading(context, matches, already_seen(context)) or matches.page(0, 1)
-    if is_ambiguous and _are_one_sight(context, matches):
+    if is_one_sight := is_ambiguous and _are_one_sight(context, matches):
         venue = max(matches.sample, key=lambda each: len(each.fields))
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
+        is_nearest = is_ambiguous and matches is branches and context.centre and venue.lat is not None
+        if is_nearest and not is_one_sight and decision.acts[0].kind == ActKind.OFFER:
+            return replace(decision, occasion=Occasion.NEAREST).after(count)
         return decision
     # A yes or a no cannot come before it is known which venue is meant.
     acts = decision.acts if decision.acts[0].kind == ActKind.OFFER else decision.acts[1:]
@@ -221,9 +225,11 @@ def _telling_slot(context: Context, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the visitor has not answered."""
     slots, origin = context.ontology.informable, context.query.origin
     is_placed = origin and (origin.name == HERE or context.intents.anchor or context.describes)
+    is_placed = is_placed or context.visit.is_located
     splitting = () if is_placed or _are_one_sight(context, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
         unanswered = slot not in context.settled and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
-        if unanswered and options_in(slots[slot], matches)[1:] and permitted(Action(REQUEST, slot), context):
+        tells_apart = 1 < len(matches.commonest(slot)) <= matches.count  # some have several landmarks each
+        if unanswered and tells_apart and permitted(Action(REQUEST, slot), context):
             return slot
     return None

@@ -53,6 +53,8 @@ def look_up(context: Context) -> Stored | None:
         return None
     fields, known = [slots[slot] for slot in asked if slot in slots], " ".join(map(" ".join, values))
     is_for_fields = bool(venue and fields and asks_only_for(text, fields, known, venue.name))
+    if fields and context.last.waiting and context.query.wanted and asks_only_for(text, fields, "", ""):
+        return None  # "does it have parking?" is about the place that is being sought
     if is_for_fields and any(values) and bar is not FOR_A_QUESTION:
         return None
     # That a venue takes bookings does not make one, and the town's answers are seldom about its fields.

@@ -7,9 +7,9 @@ from db.index import Matches
 from db.query import Pairs
 from db.town import Town
 from db.venue import Venue
-from ontology.acts import DONTCARE, NAME
+from ontology.acts import DONTCARE, NAME, ActKind
 from ontology.schema import WHEREABOUTS, Role
-from policy.goals import NOTHING, Top, query_of, tops_of
+from policy.goals import NOTHING, Top, likely_acts, query_of, tops_of
 from policy.library import Library, library_of
 from policy.splits import Split, splits
 from policy.thresholds import LIKELY, LONG_LIST, MOST_RECITED, NAME_ON_A_BAD_LINE
@@ -136,6 +136,9 @@ class Situation:
         """Whether the venue is still wanted. A missing field matters only under a new constraint."""
         if any(self.town.meets(venue, *pair) for pair in self.query.excluded):
             return False
+        denied = [slot for kind, slot, _ in likely_acts(self.heard) if kind == ActKind.DENY]
+        if self.visit.in_words and self.matches.count and not all(map(venue.values, denied)):
+            return False  # it may be the very thing ruled out, and others are known not to be
         if self.name:
             return venue.has(NAME, self.name)
         if self.by_distance and self.sought[-1] not in self.errand.search:

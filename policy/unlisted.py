@@ -35,11 +35,12 @@ class Unlisted:
             return {}
         kind = TYPES.meaning(value) if role is Role.KIND else None
         phrases = [value, *(each for each in TYPES.synonyms.get(kind or "", ()) if each != value)]
-        abroad = [word for word, meant in TYPES.foreign.items() if meant == kind]
+        meanings = TYPES.foreign | {word: same[0] for word, same in TYPES.synonyms.items()}
+        in_names = [word for word, meant in meanings.items() if kind and kind in (meant, broader_type(meant))]
         groups = set(groups_of(value)) if role is Role.KIND else {Group.EAT}
         is_refreshment = not groups.isdisjoint(_REFRESHMENT)
         found = {}
-        for venue in islice(self._mentioning([*phrases, *abroad]), MOST_READ):
+        for venue in islice(self._mentioning([*phrases, *in_names]), MOST_READ):
             # The Castle Hotel is no castle, nor is a hotel with a view of one. But a museum may have a café.
             own = self._groups_of(venue)
             is_akin = not own or not own.isdisjoint(_REFRESHMENT if is_refreshment else groups)
@@ -79,9 +80,7 @@ def _plain(text: str) -> str:
 
 
 def _is_in(phrase: str, texts: list[str]) -> bool:
-    """Whether one of the texts has its words, in the singular or the plural."""
-    phrase = _plain(phrase).removesuffix("s")
-    return any(is_part_of(phrase + ending, _plain(text)) for text in texts for ending in ("", "s"))
+    return any(is_part_of(_plain(phrase), _plain(text)) for text in texts)
 
 
 def _is_named_as(venue: Venue, kind: str) -> bool:

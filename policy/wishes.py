@@ -46,7 +46,7 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
     A wish that an earlier venue met is admitted to with the first that does not.
     """
     errand, venues = context.errand, context.town.venues
-    if not (errand.wishes and decision.offers and context.library.has_entries):
+    if not (errand.wishes and decision.offers):
         return decision
     fresh = [act.value for act in context.intents.of(ActKind.WISH)]
     offers = iter(decision.offers)

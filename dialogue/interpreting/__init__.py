@@ -13,6 +13,7 @@ from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
+    venues.picked_from_guesses,
     questions.postponed,
     questions.of_another_venue,
     questions.of_another_time,
@@ -32,6 +33,7 @@ _STEPS = (
     wishes.indoors,
     wishes.better,
     wishes.browsing,
+    wishes.dish,
     wishes.unchecked,
 )
 

@@ -2,6 +2,7 @@
 
 from db.names import is_part_of
 from db.town import Town
+from db.vocabulary.types import TYPES
 from dialogue.errands import kind_of
 from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasion
 from ontology.hypotheses import Hypothesis
@@ -39,6 +40,8 @@ def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
     slot = town.ontology.informable.get(act.slot)
     if not (slot and act.kind in _POINTING and slot.role in _NAMING) or slot.spelling(act.value):
         return act
+    if act.kind == ActKind.INFORM and slot.role is Role.KIND and TYPES.meaning(act.value):
+        return act  # "a hotel" is not the bar called the Clyde Hotel
     venues = town.with_ids(key for key, _ in visit.mentioned)
     if len(names := {venue.name for venue in venues if is_part_of(act.value, venue.name)}) != 1:
         return act

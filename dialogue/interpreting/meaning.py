@@ -31,7 +31,8 @@ class Meaning:
     def __init__(self, town: Town, visit: Visit, turn: UserTurn) -> None:
         self.town, self.ontology, self.visit, self.said = town, town.ontology, visit, turn.last
         self.understood = turn.understood
-        self.is_short = not turn.words or len(turn.words[0].text.split()) <= LONGEST_ELLIPSIS
+        self.text = turn.words[0].text if turn.words else ""
+        self.is_short = len(self.text.split()) <= LONGEST_ELLIPSIS
         self._likely = _likely_intents(turn.understood)
         self.intents = Intents(self._likely)
         self.stated = [act for act in turn.understood.best if act.kind == ActKind.INFORM and act != NEARBY]

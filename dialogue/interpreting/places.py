@@ -70,7 +70,9 @@ def placed(errand: Errand, turn: Meaning) -> Errand:
         return errand
     if address not in turn.unlisted:
         errand = replace(errand, unlisted={s: v for s, v in errand.unlisted.items() if s != address})
-    earlier = [] if intents.referred else [name for name in slots if not turn.states(name)]
+    # "Which is closest to the castle?" is asked of those that were sought.
+    only_compares = intents.has(ActKind.COMPARE) and not (turn.wants_another or errand.name_sought)
+    earlier = [] if intents.referred or only_compares else [name for name in slots if not turn.states(name)]
     replaced = [name for name in earlier if name == NAME or slots[name].role in WHEREABOUTS]
     goals = {slot: goal for slot, goal in errand.belief.goals.items() if slot not in replaced}
     venue = errand.venue if intents.referred or intents.has(ActKind.COMPARE) or turn.wants_another else None
@@ -116,7 +118,8 @@ def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
 def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:
     """ "Nearby" is by the point sought. Failing that, "another nearby" is by the venue on offer."""
     sought = None if turn.visit.errand.name_sought else Situation(turn.town, turn.visit, {}).query.origin
-    return sought or (venue if turn.wants_another else None)
+    wants_others = turn.wants_another or (turn.visit.errand.name_sought and turn.states(turn.ontology.kind))
+    return sought or (venue if wants_others else None)
 
 
 def _names_another_kind(turn: Meaning) -> bool:

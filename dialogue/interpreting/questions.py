@@ -4,8 +4,8 @@ from msgspec.structs import replace
 
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import fields_asked, subject_of
-from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME
+from ontology.acts import NAME, NEARBY, Act, ActKind
+from ontology.arguments import DAY, EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
 from ontology.schema import Role, Slot
 from policy.intents import ABOUT_THE_WAY, Intents
 from policy.routes import UNKNOWN_ORIGIN
@@ -24,12 +24,21 @@ def postponed(turn: Meaning) -> None:
     if guessed and asks and not (turn.stated or turn.understood.unknown or intents.has(ActKind.REFER)):
         turn.state(Act(ActKind.INFORM, NAME, guessed[0].value))  # to ask about it is to say yes
     gives_a_point = intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
+    chain = [act for act in said.of(ActKind.IMPLICIT_CONFIRM) if act.slot == NAME and said.of(ActKind.INFORM)]
+    chain = chain if said.question or best == (NEARBY,) else []
+    wants_the_nearest = gives_a_point or intents.argument(ActKind.COMPARE) == Comparison.NEAR
+    if chain and wants_the_nearest and not turn.states(NAME, turn.ontology.kind):  # "which Starbucks?"
+        turn.state(chain[0]._replace(kind=ActKind.INFORM))
+        turn.intend(*said.postponed)
+        return
     if intents.questions or (gives_a_point and turn.states(turn.ontology.kind)):
         return
     if gives_a_point and UNKNOWN_ORIGIN in said.acts:
         turn.intend(*[act for act in said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])
-    elif any(act.kind in _ANSWERING for act in best):
+    elif turn.names or any(act.kind in _ANSWERING for act in best):
         turn.intend(*said.postponed)
+        if any(act.slot == NAME and act.value for act in said.question) and turn.stated == turn.names:
+            turn.add(*[a for a in said.asked if a.kind == ActKind.REQUEST and a not in said.postponed])
 
 
 def of_another_venue(turn: Meaning) -> None:
@@ -39,9 +48,11 @@ def of_another_venue(turn: Meaning) -> None:
     only_points = only_points and turn.understood.score(acts[0]) > LIKELY
     if not (turn.visit.in_words and only_points and said.venue) or acts[0].value in _names(turn):
         return
-    if acts[0].slot == turn.ontology.kind or UNKNOWN_ORIGIN in said.acts:
+    if UNKNOWN_ORIGIN in said.acts:
         return
     timed = _about_hours(turn) if Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN) else []
+    if timed and not any(Intents(said.asked).when) and (day := _day_told(turn)):
+        turn.intend(Act(ActKind.WHEN, DAY, day))
     for act in said.asked:
         if act in timed:
             turn.intend(turn.request_hours)
@@ -57,8 +68,13 @@ def of_another_time(turn: Meaning) -> None:
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
     if only_times and turn.is_short and turn.said.venue and (question := _about_hours(turn)):
         turn.drop(REQALTS)
-        kept = (EDGE,) if turn.intents.when.time or asked.when.time == NOW else (EDGE, TIME)
+        kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
+
+
+def _day_told(turn: Meaning) -> str:
+    """The day whose hours the last reply gave."""
+    return next((act.value for act in turn.said.of(ActKind.OPENING) if act.slot == DAY), "")
 
 
 def _substance(turn: Meaning) -> list[Act]:

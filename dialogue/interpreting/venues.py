@@ -6,10 +6,32 @@ from db.index import Matches
 from dialogue.errands import new_errand, turned_to
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from dialogue.references import option_meant, referents
-from ontology.acts import NAME, Act, ActKind
+from language.understanding.lexicon.english import FUNCTION_WORDS
+from language.understanding.tokens import bare_words
+from ontology.acts import BARE, NAME, Act, ActKind, Occasion
 from ontology.arguments import POSITION, Position
 from ontology.schema import WHEREABOUTS
+from policy.thresholds import LIKELY
 from policy.visit import Mention, Visit
+
+
+def picked_from_guesses(turn: Meaning) -> None:
+    """After "Do you mean A, B or C?", a value or a word that fits just one of them picks it."""
+    names = [act.value for act in turn.said.of(ActKind.SELECT) if act.slot == NAME]
+    venues = [venue for name in names for venue in turn.town.called(name).page(0, 1)]
+    if not venues or turn.said.occasion is Occasion.WHICH or any(a.value in names for a in turn.names):
+        return
+    described = [act for act in (*turn.stated, *turn.intents.of(ActKind.REFER)) if act.slot != POSITION]
+    wanted = tuple(act[1:] for act in described)
+    fitting = [venue for venue in venues if wanted and not turn.town.unmet(venue, wanted)]
+    if len(fitting) != 1 and turn.is_short:
+        own = [set(bare_words(venue.name)) - FUNCTION_WORDS for venue in venues]
+        said = set(bare_words(turn.text)) - set.intersection(*own)
+        fitting = [venue for venue, words in zip(venues, own, strict=True) if said & words]
+    if len(fitting) == 1 and not turn.understood.score(BARE[ActKind.NEGATE]) > LIKELY:
+        turn.drop(*described, *turn.intents.of(ActKind.REFER, ActKind.NEAR, ActKind.WISH))
+        turn.understood = replace(turn.understood, unknown=())
+        turn.state(Act(ActKind.INFORM, NAME, fitting[0].name))
 
 
 def referred_to(turn: Meaning) -> None:

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from db.query import without
-from db.vocabulary.types import groups_of
+from db.vocabulary.types import cuisine_in, groups_of
+from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
 from ontology.acts import NAME, Act, ActKind
@@ -129,11 +130,27 @@ def browsing(turn: Meaning) -> None:
     """ "What kinds of food are there?" is about the places that have food, whatever the errand was."""
     ontology = turn.ontology
     for act in turn.intents.of(ActKind.BROWSE)[:1]:
-        if turn.kind in ontology.excluded_types.get(act.slot, ()) and not turn.stated:
-            turn.accept(ontology.kind, ontology.by_name[act.slot].types[0])
+        if not turn.states(ontology.kind) and (kind := kind_implied(turn.town, act.slot, turn.kind)):
+            turn.accept(ontology.kind, kind)
     for act in turn.understood.ignored:
         if act.kind == ActKind.BROWSE:
             turn.admit(act.slot)
+
+
+def dish(turn: Meaning) -> None:
+    """ "Tapas" is a wish of a place to eat, even in a town that does not say what food they serve."""
+    is_food = any(cuisine_in(act.value) for act in turn.intents.of(ActKind.WISH))
+    if not (is_food and turn.ontology.kind) or turn.states(turn.ontology.kind, NAME) or turn.intents.referred:
+        return
+    if turn.ontology.slot_for(Role.CUISINE) or turn.kind not in (None, *turn.ontology.kinds_in(Group.SEE)):
+        return
+    kind = turn.ontology.informable[turn.ontology.kind]
+    if Group.EAT in kind.values:
+        turn.accept(kind.name, Group.EAT.value)
+    elif Group.DRINK not in kind.values:
+        turn.drop(*turn.intents.of(ActKind.WISH))
+        lacking = Act(ActKind.INFORM, kind.name, Group.EAT.value)
+        turn.understood = replace(turn.understood, unknown=(*turn.understood.unknown, lacking))
 
 
 def unchecked(turn: Meaning) -> None:

@@ -34,8 +34,8 @@ class OfferWording:
             yield from self._venues.sentences(subject, tuple(reply.passages[at].acts), Occasion.NONE)
             return
         facts, occasion = _facts(reply, at), reply.occasion
-        if occasion in (Occasion.LIST, Occasion.TIE):
-            if occasion == Occasion.TIE and not position:
+        if occasion in (Occasion.LIST, Occasion.TIE, Occasion.JOINT):
+            if occasion != Occasion.LIST and not position:
                 yield self._say(ActKind.OFFER, occasion)
             if together := self._together(reply, offers):
                 yield "" if position else together

@@ -93,7 +93,7 @@ class Phrases:
     ) -> dict[str, Field]:
         """What any template about a slot and its values may use."""
         labels, listed, role = self._labels, self._locale.listed, self._labels.role(slot)
-        named = [labels.value(slot, value) for value in values]
+        named = list(dict.fromkeys(labels.value(slot, value) for value in values))
         fields: dict[str, Field] = {
             **marks,
             "label": labels.slot(slot),
@@ -177,7 +177,7 @@ class Phrases:
                 else [self._locale.listed(each, "or")]
             )
         after = [slot for slot in slots if not before[slot]]
-        places = [slot for slot in after if self._labels.role(slot) in WHEREABOUTS]
+        places = [slot for slot in after if self._labels.role(slot) in (*WHEREABOUTS, Role.ADDRESS)]
         features = {s: phrase("after", s, values[s], conjunction, marks) for s in after if s not in places}
         conditions, grammar = [*self._conditions(acts, excluded, marks)], self._locale.grammar
         if any(re.match(grammar.clause, text) for text in (*features.values(), *conditions)):

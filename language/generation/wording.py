@@ -110,11 +110,7 @@ class Wording:
             case ActKind.SELECT:
                 yield from (self._choice(*options, reply.occasion) for options in by_slot(acts).items())
             case ActKind.CANTHELP:
-                yield from self._no_match(
-                    acts,
-                    "unlisted" if reply.occasion in UNLISTED else "",
-                    suggest=not reply.has((ActKind.OFFER, ActKind.CANTHELP, ActKind.EXPLICIT_CONFIRM), at),
-                )
+                yield from self._apology(reply, at)
             case ActKind.HOW_MANY:
                 yield self._count(acts[0].value, reply.counted(at))
             case ActKind.UNCHECKED:
@@ -219,14 +215,22 @@ class Wording:
             label=self._labels.slot(slot),
         )
 
-    def _no_match(self, acts: list[Act], case: str, suggest: bool) -> Iterator[str]:
+    def _apology(self, reply: Reply, at: int) -> Iterator[str]:
+        """That nothing fits, and unless the reply goes on, what to change or whom to ask."""
+        is_referred = reply.occasion in (Occasion.ASK_THEM, Occasion.EMERGENCY)
+        goes_on = reply.has((ActKind.OFFER, ActKind.CANTHELP, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT), at)
+        yield from self._no_match(reply.passages[at].acts, reply.occasion, not (goes_on or is_referred))
+        if is_referred:
+            yield from self._whom_to_ask(reply)
+
+    def _no_match(self, acts: list[Act], occasion: str, suggest: bool) -> Iterator[str]:
         """With `suggest`, it ends by proposing a change to its first slot."""
         offered = [self._labels.venue(act.value) for act in acts if act.kind == ActKind.EXCEPTION]
         search = tuple([act for act in acts if act.kind != ActKind.EXCEPTION and act.slot])
         thing = self._phrases.thing(search)
         only = search[0] if len(search) == 1 and search[0].kind == ActKind.CANTHELP and not offered else None
         if only and only.value == HERE and self._labels.role(only.slot) is Role.LANDMARK:
-            yield self._say(ActKind.CANTHELP, HERE)
+            yield self._say(ActKind.CANTHELP, "there" if occasion == Occasion.NO_VENUE else HERE)
             return
         if only and only.slot == NAME:
             yield self._say(ActKind.CANTHELP, NAME, name=self._labels.name(only.value))
@@ -235,7 +239,7 @@ class Wording:
             case = "exception" if len(offered) <= MOST_NAMES else "exception.many"
             yield self._say(ActKind.CANTHELP, case, thing=thing, names=names, count=str(len(offered)))
         else:
-            yield self._say(ActKind.CANTHELP, case, thing=thing)
+            yield self._say(ActKind.CANTHELP, "unlisted" if occasion in UNLISTED else "", thing=thing)
         if suggest and search and not any(act.kind == ActKind.COMPARE for act in search):
             slot = ActKind.WHEN if any(act.kind == ActKind.WHEN for act in search) else search[0].slot
             yield self._say("relax", slot, **self._slot_fields(slot))
@@ -271,11 +275,7 @@ class Wording:
         kind, contact = reply.passages[at].kind, self._ontology.contact
         reply.notes.spelt_out.append((speech.PROSE, contact))
         if kind == ActKind.HANDOVER and reply.occasion == Occasion.EMERGENCY:
-            number = _emergency_numbers().get(self._ontology.country.upper())
-            reply.notes.spelt_out.append((speech.PHONE, number or MOBILE_EMERGENCY))
-            yield self._say(
-                kind, "emergency" if number else "emergency_abroad", number=number or MOBILE_EMERGENCY
-            )
+            yield from self._whom_to_ask(reply)
         elif kind == ActKind.HANDOVER:
             yield self._say(kind, "" if contact else "nobody", contact=contact)
         else:
@@ -284,8 +284,22 @@ class Wording:
                 return
             if kind == ActKind.DECLINE:
                 yield self._say(ActKind.CANTHELP, "instead")
-            elif contact:
-                yield self._say(ActKind.HANDOVER, "suggested", contact=contact)
+            else:
+                yield from self._whom_to_ask(reply)
+
+    def _whom_to_ask(self, reply: Reply) -> Iterator[str]:
+        """The emergency services if it is that occasion, and otherwise the office, if it can be reached."""
+        if reply.occasion == Occasion.EMERGENCY:
+            number = _emergency_numbers().get(self._ontology.country.upper())
+            reply.notes.spelt_out.append((speech.PHONE, number or MOBILE_EMERGENCY))
+            yield self._say(
+                ActKind.HANDOVER,
+                "emergency" if number else "emergency_abroad",
+                number=number or MOBILE_EMERGENCY,
+            )
+        elif contact := self._ontology.contact:
+            reply.notes.spelt_out.append((speech.PROSE, contact))
+            yield self._say(ActKind.HANDOVER, "suggested", contact=contact)
 
     def _sorry_once(self, sentence: str, reply: Reply, at: int) -> str:
         """Without its word of apology, if the reply has had one. The office's text is left whole."""

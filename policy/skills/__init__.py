@@ -51,7 +51,8 @@ def decide(context: Context) -> Decision:
     else:
         skill, decision = search, search(context)
     asks = context.has_request or context.unrecorded or context.intents.acts
-    decision = replace(decision, skill=skill.__name__, asked=context.questions if asks else decision.asked)
+    asked = context.questions if asks else ()
+    decision = replace(decision, skill=skill.__name__, asked=asked or decision.asked)
     if skill is courtesy.say_again:
         return decision  # it has had its admissions and quotes
     return with_quotes(context, decision.after(limits.admissions(context, decision)))

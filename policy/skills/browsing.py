@@ -2,7 +2,6 @@
 
 from db.query import without
 from ontology.acts import Act, ActKind, Occasion
-from ontology.arguments import unchecked
 from policy.context import Context
 from policy.decision import Decision
 from policy.offers import apology, options_in
@@ -24,10 +23,12 @@ def browse(context: Context) -> Decision | None:
     # Asked what else there is, a visitor does not mean within the wishes that they had of a hotel.
     rest = () if slot.name == ontology.kind and not context.describes else wanted
     matches = context.search(without(rest, slot.name))
+    if matches.count and not (members or context.describes or matches.commonest(slot.name)[1:]):
+        matches = context.town.search(())  # the earlier search leaves no choice, so it is not what is meant
     if len(options := options_in(slot, matches, members)) == 1 and members and context.matches.count:
         venues = leading(context, context.matches, (), MOST_LISTED)
         return in_brief(context, venues, Occasion.LIST).because("They are all of one kind.")
     if options:
         return Decision((*options, Act(ActKind.REQUEST, slot.name)), "The caller asked what there is.")
-    acts = (unchecked(slot.name),) if matches.count else apology(context)
+    acts = (Act(ActKind.NO_ANSWER),) if matches.count else apology(context)
     return Decision(acts, "No venue that fits has such a value.")

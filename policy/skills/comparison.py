@@ -57,6 +57,8 @@ def _offered(context: Context, by: Comparison) -> list[Venue]:
     """The last list or the errand's latest venues, less the one that is measured from."""
     visit, query = context.visit, context.query
     ids = [key for key, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
+    if not ids[1:] and (context.errand.name_sought or context.matches.count == 1):
+        ids = [key for key, _ in visit.mentioned[-2:]]  # it has no rival in its own errand
     venues = context.town.with_ids(key for key in ids if not (query.origin and query.origin.venue == key))
     if visit.listed or by is Comparison.NEAR:
         return venues
@@ -87,7 +89,7 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
     if len(winners) == 1:
         return in_brief(context, winners, _WINNING[by], evidence)
-    return in_brief(context, winners, Occasion.TIE if winners == venues else Occasion.LIST, evidence)
+    return in_brief(context, winners, Occasion.TIE if winners == venues else Occasion.JOINT, evidence)
 
 
 def _best(context: Context, by: Comparison) -> Decision:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from language.understanding.locale_words import FAREWELLS
 from language.understanding.tokens import split_words
-from ontology.acts import Act, ActKind, Occasion
+from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.hypotheses import Understood
 from policy.context import Context
 from policy.decision import Decision
@@ -74,11 +74,15 @@ def never_mind(context: Context) -> Decision | None:
 
 def small_talk(context: Context) -> Decision | None:
     """The reply to a thanks, a yes or a no that says nothing of the search."""
-    if context.has_content or context.errand.wants_another:
-        return None
     last, understood = context.last, context.understood
+    wants_another = context.errand.wants_another or (last.is_apology and context.said(ActKind.REQALTS))
+    if context.has_content or wants_another:
+        return None
     if last.is_apology and context.scored(ActKind.THANKYOU) >= PLAIN:
         return Decision(ANYTHING_ELSE, "The caller accepts that there is no such place.")
+    guessed = context.visit.in_words and any(act.slot == NAME and act.value for act in last.question)
+    if guessed and context.said(ActKind.NEGATE):
+        return Decision(ANYTHING_ELSE, "The caller meant none of those.", occasion=Occasion.CANCELLED)
     may_be_done = context.venue or not context.matches.count or context.visit.beyond_dstc
     if last.question == ANYTHING_ELSE and may_be_done:
         # Something else may have been meant by an ignored act, but not by a stray one far down the list.

@@ -6,6 +6,7 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.facts import answer
 from policy.offers import offer
+from policy.skills.listing import count
 from policy.thresholds import MOST_LISTED, PLAIN
 
 _FOR_CHOOSING = {Role.FLAG, Role.PRICE, Role.TARIFF, Role.RATING, Role.CUISINE, Role.AREA}
@@ -60,7 +61,12 @@ def details(context: Context) -> Decision | None:
         why = "The search has moved on, but the caller means the last venue."
         return answer(context, context.venue, errand.search).because(why)
     if (context.name and (is_plain or not context.line.noisy)) or (context.query.wanted and is_plain):
-        return offer(context).because("The caller is ready for details.")
+        decision = offer(context).because("The caller is ready for details.")
+        # "Where's the station?" takes it that there is just one.
+        is_one_of_many = context.intents.has(ActKind.REFER) and context.matches.count > 1 and not context.name
+        if is_one_of_many and not (referred or context.centre) and decision.acts[0].kind == ActKind.OFFER:
+            return decision.after(count(context))
+        return decision
     asked = [act for act in context.checks if act.slot in context.ontology.informable]
     if asked and not (context.venue or context.name):
         confirmation = Act(ActKind.EXPLICIT_CONFIRM, asked[0].slot, asked[0].value)

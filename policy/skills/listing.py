@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from db.index import Matches
-from db.opening import hours_of
 from db.query import without
 from db.venue import Venue
 from ontology.acts import Act, ActKind, Acts, Occasion
@@ -11,7 +10,7 @@ from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, brief, facts, relevant
+from policy.facts import about, brief, facts, hours_for, relevant
 from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, exclusions, offer
 from policy.ranking import leading
@@ -28,16 +27,19 @@ def options(context: Context) -> Decision | None:
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
-    if context.name and not context.describes and intents.has(ActKind.HOW_MANY):
-        return None  # the offer counts those of that name
+    if intents.has(ActKind.HOW_MANY) and not _is_a_new_search(context):
+        if context.name and (context.gives_name or not context.query.wanted):
+            return None  # the offer counts those of that name
+        if context.visit.listed and context.matches.count:  # more names would blur which is "the first"
+            return Decision(count(context), "The caller asked how many, and has heard some.")
     if question := kind_first(context):
         return question
     if not (venues := _some_of_each(context)):
         return offer(context)
-    was_counted = context.last.occasion is Occasion.LIST and not context.describes
+    was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
     needs_no_count = was_counted or goes_on or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
-    listed = in_brief(context, venues, Occasion.LIST).after(_count(context) if is_counted else ())
+    listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
     return listed.because("The caller asked for options.")
 
 
@@ -56,13 +58,14 @@ def picked(context: Context) -> Decision | None:
 
 
 def two_errands(context: Context) -> Decision | None:
-    """Questions about both at once would be hard to follow, so each gets an offer."""
-    number = context.intents.second_errand
-    if number is None or not (second := context.visit.errand_numbered(number)):
+    """Questions about them all at once would be hard to follow, so each gets an offer."""
+    visit, turn = context.visit, replace(context.turn, heard={})
+    if not (others := [each for each in visit.earlier if each.number in context.intents.more_errands]):
         return None
-    visit, turn = replace(context.visit, errand=second), replace(context.turn, heard={})
-    first, then = offer(context), offer(Context(context.town, visit, turn, context.chooser))
-    return Decision(first.acts + then.acts, "The caller gave two errands.", first.offers + then.offers)
+    contexts = [Context(context.town, replace(visit, errand=each), turn, context.chooser) for each in others]
+    parts = [offer(each) for each in (context, *contexts)]
+    acts, offers = sum([part.acts for part in parts], ()), sum([part.offers for part in parts], ())
+    return Decision(acts, "The caller gave several errands.", offers)
 
 
 def kind_first(context: Context) -> Decision | None:
@@ -84,22 +87,23 @@ def in_brief(
     parts = []
     for venue in venues:
         is_namesake = context.town.count_called(venue.name) > 1
+        is_namesake &= not origin or [each.name for each in venues].count(venue.name) > 1
         slots = brief(context, venue) + (ontology.slots_for(Role.PLACE, Role.ADDRESS) if is_namesake else [])
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
             if venue.values(slot) or slot in context.asked_slots:
                 acts += relevant(context, facts(venue, [slot]), context.query.wanted)
-        if context.query.hours_may_be_unknown and not hours_of(venue, ontology):
-            acts += facts(venue, ontology.slots_for(Role.HOURS))
-        more = (extra or {}).get(venue.id) or (route(origin, venue)[:2] if origin else ())
+        more = (extra or {}).get(venue.id) or (tuple(route(origin, venue)[:2]) if origin else ())
+        if context.errand.when and not extra:  # it is why others are left out
+            more += tuple(hours_for(context, venue, context.errand.when)[1])
         parts.append(about(context, venue, context.sought, acts + [act for act in more if act not in acts]))
     offers = tuple(offered for part in parts for offered in part.offers)
     return Decision(tuple(act for part in parts for act in part.acts), "", offers, occasion)
 
 
 def _some_of_each(context: Context) -> list[Venue]:
-    """The venues to list. A list for "Thai or Greek" has both."""
-    wanted = context.query.wanted
+    """The venues to list. A list for "Thai or Greek" has both, unless the nearest are wanted."""
+    wanted = () if context.centre else context.query.wanted
     slot = next((slot for slot in context.errand.either if slot in dict(wanted)), "")
     each = [context.search((*without(wanted, slot), pair)) for pair in wanted if pair[0] == slot]
     firsts = [venue for matches in each for venue in leading(context, matches, _heard_of(context))]
@@ -107,9 +111,15 @@ def _some_of_each(context: Context) -> list[Venue]:
     return list(venues.values())[:MOST_LISTED]
 
 
+def _is_a_new_search(context: Context) -> bool:
+    """Whether the turn changes what is sought, where or when."""
+    is_restated = context.sought == context.errand.search
+    return (context.describes and not is_restated) or context.intents.has(ActKind.WHEN, ActKind.NEAR)
+
+
 def _heard_of(context: Context) -> list[str]:
     """The ids to leave out of a list. A first list has the venue on offer in it too."""
-    goes_on = context.visit.listed or context.said(ActKind.REQALTS)
+    goes_on = (context.visit.listed and not _is_a_new_search(context)) or context.said(ActKind.REQALTS)
     return context.visit.offered(context.errand) if goes_on else []
 
 
@@ -121,7 +131,7 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
     return fresh if fresh or wants_others else leading(context, matches, (), MOST_LISTED)
 
 
-def _count(context: Context) -> Acts:
+def count(context: Context) -> Acts:
     """What is counted is named, unless that would leave out a part of the search."""
     wanted, is_more = context.query.wanted, exclusions(context) or context.query.open_at
     named = [] if is_more else [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in wanted]

@@ -3,7 +3,10 @@
 import math
 from itertools import islice
 
-from ontology.acts import NAME, Act, ActKind, Acts, Occasion
+from db.vocabulary.types import TYPES, groups_of
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.arguments import MEDICAL_PLACES
+from ontology.schema import Group, Role
 from policy.actions import REQUEST, Action, question
 from policy.context import Context
 from policy.decision import Decision
@@ -30,18 +33,38 @@ def unknown_value(context: Context) -> Decision | None:
     acts = tuple(Act(ActKind.CANTHELP, slot, value) for _, slot, value in unknown)
     kind = context.ontology.kind
     if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, kind]):
-        acts += tuple(Act(ActKind.CANTHELP, *pair) for pair in context.query.wanted if pair[0] == kind)
+        acts += tuple(Act(ActKind.CANTHELP, kind, value) for value in _kinds_meant(context))
     names = _names_with(context, unknown[0]) if context.turn.source == "words" else []
     asking = ActKind.SELECT if names[1:] else ActKind.EXPLICIT_CONFIRM
     question = tuple(Act(asking, NAME, name) for name in names)
     if not names or question in context.line.questions:  # a guess that was passed over is not put again
         others = other_kinds(context, tuple(act[1:] for act in unknown if act.slot == kind))
-        return Decision(acts + others, "The town has no such value.")
+        occasion = Occasion.NONE if others else _referral(unknown, kind)
+        return Decision(acts + others, "The town has no such value.", occasion=occasion)
     # That a bar is called The Pharmacy does not give the town a pharmacy.
     is_chance = unknown[0].slot != NAME and len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
     occasion = Occasion.NONE if names[1:] else Occasion.WHICH
-    return Decision(question, why, occasion=occasion, postponed=postponed).after(acts if is_chance else ())
+    asked = tuple(act for act in context.understood.best if act.kind == ActKind.REQUEST)
+    guess = Decision(question, why, occasion=occasion, asked=asked, postponed=postponed)
+    return guess.after(acts if is_chance else ())
+
+
+def _kinds_meant(context: Context) -> list[str]:
+    """Those that are sought, unless the unknown value is a food and they are not for eating in."""
+    ontology = context.ontology
+    kinds = [value for slot, value in context.query.wanted if slot == ontology.kind]
+    if not context.understood.lacks(ontology.slot_for(Role.CUISINE)):
+        return kinds
+    return [kind for kind in kinds if not {Group.SEE, Group.STAY}.intersection(groups_of(kind))]
+
+
+def _referral(unknown: Acts, kind: str) -> Occasion:
+    """Nobody who needs a toilet or a doctor can try another kind of place, so they are told whom to ask."""
+    kinds = [act.value for act in unknown if act.slot == kind]
+    if not kinds or Group.SEE in groups_of(TYPES.meaning(kinds[0]) or ""):
+        return Occasion.NONE
+    return Occasion.EMERGENCY if kinds[0] in MEDICAL_PLACES else Occasion.ASK_THEM
 
 
 def _names_with(context: Context, unknown: Act) -> list[str]:
@@ -56,7 +79,7 @@ def _names_with(context: Context, unknown: Act) -> list[str]:
     if origin := starting_point(context):
         fitting.sort(key=lambda venue: metres_between(origin, venue) or math.inf)
     names = [venue.name for venue in fitting if not (origin and origin.venue == venue.id)]
-    return [] if unknown.slot == NAME and names[MOST_LISTED:] else names[:MOST_LISTED]
+    return names[:MOST_LISTED]
 
 
 def unknown_position(context: Context) -> Decision | None:
@@ -65,7 +88,9 @@ def unknown_position(context: Context) -> Decision | None:
         return None
     if context.matches.count == 1 and context.query.wanted and context.visit.beyond_dstc:
         return None  # the only one is the nearest
-    return Decision((UNKNOWN_POSITION,), "There is no point to measure from.")
+    is_here = all(act.value == HERE for act in context.intents.of(ActKind.NEAR))
+    occasion = Occasion.NONE if is_here else Occasion.NO_VENUE
+    return Decision((UNKNOWN_POSITION,), "There is no point to measure from.", occasion=occasion)
 
 
 def silence(context: Context) -> Decision | None:

@@ -7,7 +7,7 @@ from typing import Any
 from db.importing.data import MOST_VALUES, Values
 from db.text import is_blank, text_of
 from db.vocabulary.fields import FLAGS, LISTS, PRICES, yes_or_no
-from db.vocabulary.types import TYPES
+from db.vocabulary.types import TYPES, cuisine_in
 from ontology.acts import DONTCARE, HERE
 from ontology.schema import Slot
 
@@ -103,6 +103,9 @@ def _clean_item(field: str, text: str, known: Slot | None) -> Values:
         return (status_in(text) or _flag(text),)
     if known.is_flag if known and known.values else field in FLAGS:
         return (_flag(text),)
+    both = re.split(r"[ _](?:and|&)[ _]", text) if field == "food" and not cuisine_in(text) else ()
+    if both[1:] and all(map(cuisine_in, both)):  # "Turkish and international", but not "fish and chips"
+        return tuple(map(_category, both))
     return (_RULES[field](text) if field in _RULES else text,)
 
 

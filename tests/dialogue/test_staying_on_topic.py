@@ -1,0 +1,128 @@
+"""What carries over from one turn or errand to the next, and what must not."""
+
+import pytest
+
+from buds import Conversation
+from db.importing.deriving import cover
+from db.town import Town
+from db.venue import Venue
+from dialogue.guide import Guide
+from language.utterance import Utterance
+from ontology.hypotheses import Hypothesis
+from ontology.notation import read_user
+
+NOW = "2027-01-05T15:00"  # a Tuesday
+FAR = 2000  # hundreds of metres
+
+
+def venue(name, kind, north, **fields):
+    fields = {"type": kind, "phone": f"tel {name}", **fields}
+    return Venue(f"{name} {north}", name, fields, 50 + north / 1111.95, 0.0)
+
+
+VENUES = [
+    venue("Distant Diner", "restaurant", FAR, food="greek", pricerange="moderate"),
+    venue("Distant Inn", "hotel", FAR + 1),
+    venue("Distant Arms", "bar", FAR + 2),
+    venue("Grand", "hotel", 1, area="south", pricerange="expensive"),
+    venue("Attic", "museum", 2, pricerange="free", hours="Mo 11:00-16:00; Tu-Su 09:00-17:00"),
+    venue("Keep", "castle", 3, hours="Mo 12:00-16:00; Tu-Su 10:00-17:00"),
+    venue("Bean", "bar", 9, area="north"),
+    venue("Bean", "bar", 4, area="south"),
+    venue("Slice House North", "restaurant", 5, food="italian", area="north", pricerange="cheap"),
+    venue("Slice House Quay", "restaurant", 6, food="italian", area="south", pricerange="cheap"),
+    venue("Roma", "restaurant", 7, food="italian", pricerange="expensive"),
+    venue("Napoli", "restaurant", 8, food="italian", pricerange="expensive"),
+]
+
+
+@pytest.fixture
+def say(town):
+    """Takes acts as if the decoder had read them from typed words, and gives the last Reply."""
+    guide = Guide.load(Town(*cover(town.ontology, VENUES)), decoder="grammar")
+
+    class Scripted:
+        def decode(self, utterance: Utterance, system):
+            return [Hypothesis(read_user(utterance.text), 1.0)]
+
+        def language(self, utterance, current):
+            return current
+
+    def visit(*turns, location=None):
+        talk = Conversation(Guide(guide.town, guide.system, Scripted()), location)
+        return [talk.say(turn, now=NOW) for turn in turns][-1]
+
+    return visit
+
+
+def ids(reply):
+    return [venue["id"] for venue in reply["venues"]]
+
+
+@pytest.mark.parametrize(
+    ("hotel", "found"), [("Grand", "Slice House North 5"), ("Distant Inn", f"Distant Diner {FAR}")]
+)
+def test_in_a_region_the_next_errand_is_near_the_last(say, hotel, found):
+    reply = say(f"inform(name={hotel})", "inform(type=restaurant)")
+    assert ids(reply) == [found] and f"of {hotel}" in reply["text"]
+
+
+def test_the_nearest_of_a_chain_is_meant(say):
+    assert ids(say("inform(name=Bean)", "compare(by=near)|near(name=Grand)")) == ["Bean 4"]
+    reply = say("inform(name=Bean)", location=(50.0, 0.0))
+    assert ids(reply) == ["Bean 4"] and "2 places called Bean. The nearest" in reply["text"]
+    assert "closer" in say("inform(name=Bean)", "reqalts()|compare(by=near)", location=(50.0, 0.0))["text"]
+
+
+@pytest.mark.parametrize("choice", ["refer(area=south)", "inform(name=quay)", "refer(position=2)"])
+def test_a_question_waits_while_a_name_is_settled(say, choice):
+    assert "tel Slice House Quay" in say("inform(name=slice house's)|request(phone)", choice)["text"]
+
+
+def test_a_guess_is_not_put_twice(say):
+    assert "select" not in say("inform(name=slice house)", "inform(name=slice house)")["act"]
+
+
+def test_venues_of_two_errands_can_be_compared(say):
+    reply = say("inform(name=Slice House Quay)", "inform(name=Grand)", "compare(by=cheap)")
+    assert reply["text"].startswith("The cheapest is Slice House Quay")
+
+
+def test_joint_winners_are_said_to_be_so(say):
+    assert "come first" in say("inform(food=italian)|list()", "compare(by=cheap)")["text"]
+
+
+def test_a_count_after_a_list_names_no_more(say):
+    reply = say("inform(food=italian)|list()", "refer(position=2)|request(phone)", "count()")
+    assert (reply["text"], ids(reply)) == ("I know 4 restaurants serving Italian food.", [])
+
+
+def test_the_day_carries_over_to_the_next_question_and_venue(say):
+    turns = "inform(name=Attic)|is_open()|when(day=monday)", "request(hours)|when(edge=opening)"
+    assert say(*turns)["text"] == "Attic opens at 11 am on Monday."
+    assert say(*turns, "refer(type=castle)")["text"].endswith("opens at noon on Monday.")
+
+
+def test_a_list_for_a_time_gives_the_hours(say):
+    assert say("inform(type=attraction)|when(day=monday)|list()")["text"].count("on Monday") == 2
+
+
+def test_three_errands_get_an_offer_each(say):
+    assert len(ids(say("inform(food=greek)|also(type=museum, type=hotel)"))) == 3
+
+
+def test_a_free_sight_is_cheap_enough(say):
+    assert ids(say("inform(type=museum, pricerange=cheap)")) == ["Attic 2"]
+
+
+def test_food_is_browsed_among_places_to_eat(say):
+    assert "Italian and Greek" in say("inform(type=museum)", "browse(food)")["text"]
+
+
+def test_one_of_several_is_not_passed_off_as_the_only_one(say):
+    assert say("refer(type=hotel)|request(phone)")["text"].startswith("I know 2 hotels.")
+
+
+@pytest.mark.parametrize(("need", "referral"), [("pharmacy", "tourist office"), ("doctor", "call 999")])
+def test_a_need_that_the_town_lacks_is_referred_on(say, need, referral):
+    assert referral in say(f"inform(type={need})")["text"]
