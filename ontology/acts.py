@@ -99,6 +99,7 @@ class Occasion(StrEnum):
     NO_VENUE = "no_venue"  # request(name): "Which place do you mean?"
     WHICH = "which"  # select: "Do you mean A or B?"
     NEAREST = "nearest"  # offer: "The nearest is A"
+    NEARER = "nearer"  # offer: "Of those that I have mentioned, the nearest is A"
     NEXT = "next"  # offer: "The next nearest is A"
     CHEAPEST = "cheapest"  # offer: "A is the cheapest"
     DEAREST = "dearest"  # offer: "A is the most expensive"

@@ -16,7 +16,7 @@ from ontology.arguments import DAY, TEXT, TIME
 from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
-from policy.decision import Decision
+from policy.decision import Decision, Offer
 from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
 from policy.ranking import best_match, leading, possible_match, unlisted_matches
@@ -51,8 +51,8 @@ def offer(context: Context) -> Decision:
     if sought != errand.search and (earlier := [v for v in spent if v.id in seen and v is not current]):
         return describe(context, earlier[0], sought)
     unlisted = unlisted_matches(context) if context.visit.beyond_dstc else []
-    if fresh := [each for each in unlisted if each[0].id not in seen]:
-        return _unlisted(context, *fresh[0]).after(_none_but(context, spent))
+    if hedged := unlisted_offers(context, unlisted, seen, 1):
+        return hedged.after(_none_but(context, spent))
     none_known = _none_but(context, [*spent, *(venue for venue, _ in unlisted)])
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
@@ -69,15 +69,23 @@ def _none_but(context: Context, venues: list[Venue]) -> Acts:
     return (*apology(context), *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in venues])
 
 
-def _unlisted(context: Context, venue: Venue, sentence: str) -> Decision:
-    """A venue that is offered on the strength of this sentence of its entry, or else of its name."""
-    described = describe(context, venue, context.sought)
-    acts = [act for act in described.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
-    acts += [Act(ActKind.QUOTE, TEXT, sentence)] if sentence else []
-    occasion = Occasion.BY_ENTRY if sentence else Occasion.BY_NAME
-    return Decision(
-        tuple(acts), "None is listed so, but this one is said to fit.", described.offers, occasion
-    )
+def unlisted_offers(
+    context: Context, found: list[tuple[Venue, str]], seen: Collection[str], limit: int
+) -> Decision | None:
+    """The first few that were not seen, on the strength of their names or else of their entries."""
+    origin = context.query.origin
+    if not (fresh := [pair for pair in found if pair[0].id not in (*seen, origin and origin.venue)]):
+        return None
+    is_quoted = bool(fresh[0][1])
+    acts: list[Act] = []
+    offers: list[Offer] = []
+    for venue, sentence in [pair for pair in fresh if bool(pair[1]) == is_quoted][:limit]:
+        described = describe(context, venue, context.sought)
+        acts += [act for act in described.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
+        acts += [Act(ActKind.QUOTE, TEXT, sentence)] if is_quoted else []
+        offers += described.offers
+    occasion = Occasion.BY_ENTRY if is_quoted else Occasion.BY_NAME
+    return Decision(tuple(acts), "None is listed so, but this is said to fit.", tuple(offers), occasion)
 
 
 def other_kinds(context: Context, wanted: Pairs) -> Acts:

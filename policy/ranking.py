@@ -98,7 +98,7 @@ def unlisted_matches(context: Context) -> list[tuple[Venue, str]]:
     if not (centre := context.centre):
         return sorted(found.values(), key=lambda pair: bool(pair[1]))
     origin = context.query.origin or Origin(*centre, HERE)
-    metres = {key: metres_between(origin, venue) for key, (venue, _) in found.items() if key != origin.venue}
+    metres = {key: metres_between(origin, venue) for key, (venue, _) in found.items()}
     return [found[key] for key in sorted(metres, key=lambda key: (metres[key] is None, metres[key]))]
 
 

@@ -22,6 +22,7 @@ _STEPS = (
     times.meal,
     places.street,
     places.same_as,
+    places.near_this_one,
     places.point,
     venues.referred_to,
     venues.named_together,

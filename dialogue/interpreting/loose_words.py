@@ -42,6 +42,9 @@ def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
         return act
     if act.kind == ActKind.INFORM and slot.role is Role.KIND and TYPES.meaning(act.value):
         return act  # "a hotel" is not the bar called the Clyde Hotel
+    is_a_name = slot.role is Role.KIND and " " in act.value and town.count_called(act.value)
+    if is_a_name and act.kind != ActKind.NEAR:  # "the science museum"
+        return Act(ActKind.INFORM, NAME, act.value)
     venues = town.with_ids(key for key, _ in visit.mentioned)
     if len(names := {venue.name for venue in venues if is_part_of(act.value, venue.name)}) != 1:
         return act

@@ -8,7 +8,7 @@ from db.query import Origin
 from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import point_of, referents, value_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts
-from ontology.arguments import POSITION, Comparison, Position
+from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_POSITION
@@ -44,6 +44,20 @@ def same_as(turn: Meaning) -> None:
             turn.intend(*(near or [Act(ActKind.NEAR, POSITION, Position.CURRENT)]))
 
 
+def near_this_one(turn: Meaning) -> None:
+    """ "What's near it?" asks for a field. "A café near it" is another errand, even if this is a café too."""
+    near, venue = turn.intents.of(ActKind.NEAR), turn.town.venues.get(turn.visit.errand.venue or "")
+    if not (near and venue) or near[0] == NEAR_HERE or turn.intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
+        return
+    if turn.wants_another or point_of(turn.town, turn.visit, turn.said, near)[1] is not venue:
+        return
+    kinds = tuple(act[1:] for act in turn.stated if act.slot == turn.ontology.kind)
+    if not kinds and Act(ActKind.REQUEST, turn.ontology.slot_for(Role.LANDMARK)) in turn.understood.best:
+        turn.drop(*near)
+    elif kinds and not turn.town.unmet(venue, kinds):
+        turn.start_errand()
+
+
 def point(turn: Meaning) -> None:
     """The point to measure from. For a search, its area will do where it has no coordinates."""
     if not (near := turn.intents.of(ActKind.NEAR) or _implied(turn)):
@@ -51,7 +65,8 @@ def point(turn: Meaning) -> None:
     is_a_search, is_here = not turn.intents.has(*ABOUT_THE_WAY), near[0] == NEAR_HERE
     anchor, venue = point_of(turn.town, turn.visit, turn.said, near)
     stated = tuple((slot, value) for _, slot, value in turn.stated)
-    is_another_errand = turn.town.unmet(venue, stated) if venue else _names_another_kind(turn)
+    is_unlike = venue and (turn.town.unmet(venue, stated) or FOR_CHILDREN in turn.intents.acts)
+    is_another_errand = is_unlike if venue else _names_another_kind(turn)
     if is_here and not turn.visit.location and not (is_a_search and is_another_errand):
         anchor = _here_in_the_errand(turn, anchor) if is_a_search and turn.visit.beyond_dstc else None
     if anchor or not is_a_search or (is_here and not is_another_errand):
@@ -89,6 +104,8 @@ def _implied(turn: Meaning) -> Acts:
     if (refer := turn.intents.of(ActKind.REFER)) and _is_only_a_point(turn, refer):
         turn.drop(*refer)
         return tuple(act._replace(kind=ActKind.NEAR) for act in refer)
+    if is_closer and (measured_from := tuple(act for act in turn.said.asked if act.kind == ActKind.NEAR)):
+        return measured_from  # "how far is it from the zoo?", and then "anything closer?"
     is_a_search = turn.wants_another or turn.stated or not visit.offered(visit.errand)[1:]
     is_known = (visit.location and not visit.errand.origin) or _names_another_kind(turn)
     return (NEAR_HERE,) if is_closer and is_a_search and is_known else ()
@@ -111,7 +128,7 @@ def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
         return (Role.NAME,)  # it says where the visitor is
     if turn.states(turn.ontology.kind) or not (is_closer or turn.intents.has(*ABOUT_THE_WAY)):
         return ()
-    may_be_the_end = is_closer or (turn.visit.location and not turn.visit.errand.venue)  # "how far is Vik?"
+    may_be_the_end = turn.visit.location and (is_closer or not turn.visit.errand.venue)  # "how far is Vik?"
     return (Role.LANDMARK,) if may_be_the_end else WHEREABOUTS
 
 

@@ -9,7 +9,7 @@ from language.generation.passages import Reply
 from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Templates
 from language.generation.venues import Subject, VenueWording
-from ontology.acts import Act, ActKind, Acts, Occasion
+from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
 
 _FOR_EVERY_OFFER = frozenset({Occasion.MIGHT, Occasion.ASK_THEM})  # other occasions are the first offer's
 
@@ -51,6 +51,8 @@ class OfferWording:
             facts = self._beyond(facts, known)
         elif position and occasion == Occasion.PICK:
             occasion += ".more" if position == 1 else ".last"
+        elif position and occasion in UNLISTED:
+            occasion = Occasion.MIGHT + ".more"
         elif position and occasion not in _FOR_EVERY_OFFER:
             occasion = Occasion.NONE
         yield from self._venues.sentences(subject, facts, occasion)

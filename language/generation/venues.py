@@ -28,8 +28,8 @@ _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
 _OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _INTRODUCTIONS = frozenset(
-    {Occasion.NEAREST, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST, Occasion.BEST_RATED}
-    | {Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED, *UNLISTED}
+    {Occasion.NEAREST, Occasion.NEARER, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST}
+    | {Occasion.BEST_RATED, Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED, *UNLISTED}
 )
 
 

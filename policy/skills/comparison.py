@@ -88,7 +88,9 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         return in_brief(context, venues, Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
     if len(winners) == 1:
-        return in_brief(context, winners, _WINNING[by], evidence)
+        were_put_together = context.intents.named or context.visit.undecided
+        occasion = Occasion.NEARER if by is Comparison.NEAR and not were_put_together else _WINNING[by]
+        return in_brief(context, winners, occasion, evidence)
     return in_brief(context, winners, Occasion.TIE if winners == venues else Occasion.JOINT, evidence)
 
 

@@ -12,8 +12,8 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.facts import about, brief, facts, hours_for, relevant
 from policy.intents import ABOUT_THE_WAY
-from policy.offers import COUNT, exclusions, offer
-from policy.ranking import leading
+from policy.offers import COUNT, already_seen, apology, exclusions, offer, unlisted_offers
+from policy.ranking import leading, unlisted_matches
 from policy.routes import route, starting_point
 from policy.thresholds import MOST_LISTED
 
@@ -35,12 +35,19 @@ def options(context: Context) -> Decision | None:
     if question := kind_first(context):
         return question
     if not (venues := _some_of_each(context)):
-        return offer(context)
+        return offer(context) if context.matches.count else _none_to_list(context)
     was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
     needs_no_count = was_counted or goes_on or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
     listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
     return listed.because("The caller asked for options.")
+
+
+def _none_to_list(context: Context) -> Decision:
+    """Those that are said to fit, though none is listed so. A guess that was made before is not counted."""
+    if hedged := unlisted_offers(context, unlisted_matches(context), already_seen(context), MOST_LISTED):
+        return hedged.after(apology(context))
+    return Decision(apology(context), "None is known to fit.") if context.keeps_venue else offer(context)
 
 
 def picks(context: Context) -> Decision | None:

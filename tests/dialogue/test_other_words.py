@@ -24,6 +24,8 @@ VENUES = [
     venue("Falafel King", "restaurant", 8, area="east", addr="1 Mill Lane, Old Road"),
     venue("Lotus", "restaurant", 9, area="south", food="thai", addr="9 Mill Road"),
     venue("Anchor", "bar", 10, area="south", comment="It has a band most Saturdays."),
+    venue("Ivy Cottage", "guesthouse", 12, area="west"),
+    venue("Elm Cottage", "guesthouse", 13, area="west"),
     venue("The Pharmacy", "bar", 11, area="south"),
 ]
 
@@ -142,3 +144,8 @@ def test_the_order_of_the_words_says_whose_number_is_wanted(town, words, whose):
 )
 def test_the_next_offer_follows_from_what_was_said(visit, turns, fact):
     assert fact in visit(*turns).reply["text"]
+
+
+def test_such_venues_can_be_listed(visit):
+    say = visit("inform(type=cottage)|list()")
+    assert names(say) == ["Ivy Cottage", "Elm Cottage"] and "So might Elm Cottage" in say.reply["text"]

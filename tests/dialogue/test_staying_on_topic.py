@@ -126,3 +126,12 @@ def test_one_of_several_is_not_passed_off_as_the_only_one(say):
 @pytest.mark.parametrize(("need", "referral"), [("pharmacy", "tourist office"), ("doctor", "call 999")])
 def test_a_need_that_the_town_lacks_is_referred_on(say, need, referral):
     assert referral in say(f"inform(type={need})")["text"]
+
+
+def test_a_place_near_this_one_inherits_nothing(say):
+    assert ids(say("inform(food=greek)", "inform(type=restaurant)|near(position=current)")) == ["Napoli 8"]
+
+
+def test_the_nearest_of_those_mentioned_is_not_called_the_nearest(say):
+    reply = say("inform(name=Roma)", "inform(name=Napoli)", "compare(by=near)|near(name=Grand)")
+    assert reply["text"].startswith("Of those that I have mentioned, the nearest is Roma")
