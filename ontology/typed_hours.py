@@ -83,6 +83,13 @@ def to_osm(text: str) -> str | None:
     return readings.pop() if len(readings) == 1 else None
 
 
+def has_word_for_closed(text: str) -> bool:
+    words = re.findall(r"\w+", _plain(text))
+    return any(
+        word in meanings and meanings[word].kind == "C" for _, meanings in _vocabularies() for word in words
+    )
+
+
 def days_near_closed(text: str) -> set[int]:
     """The weekdays, from 0, beside a word for "closed" in a text that cannot be read as a whole."""
     days = set()

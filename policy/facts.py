@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 from db.query import Origin, Pairs
 from db.venue import Venue
+from language.answers.subjects import subject_of
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
-from ontology.arguments import EDGE, NOW, TODAY
+from ontology.arguments import EDGE, NOW, TEXT, TODAY
 from ontology.schema import FREE, Group, Role
+from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, Intents
@@ -188,7 +190,9 @@ def _answering(
         acts = []  # a yes or a no is followed by its reason
     is_rerouted = any(act.kind == ActKind.ROUTE for act in answers)
     acts = [act for act in acts if act not in answers and not (is_rerouted and act.kind == ActKind.ROUTE)]
-    acts += answers + (_to_find_out(context, venue, answers) if context.visit.in_words else [])
+    acts += answers
+    if context.visit.in_words:
+        acts += _from_its_entry(context, venue, answers) + _to_find_out(context, venue, answers)
     decision = about(context, venue, search, acts, occasion)
     if not is_plain:
         return decision
@@ -203,7 +207,9 @@ def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], 
     when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(day)
     is_open, hours = hours_for(context, venue, when)
     if not intents.argument(ActKind.WHEN, EDGE):
-        return [is_open], hours
+        # "Is it closed?" has the same act as "is it open?", so it gets the hours with no yes or no.
+        is_reversed = any(has_word_for_closed(text) for text, _ in context.turn.words[:1])
+        return [None if is_reversed else is_open], hours
     if when == today and is_open:  # say so if today's hours are over
         is_open_now, now = hours_for(context, venue, When(time=NOW))
         if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now:
@@ -234,6 +240,17 @@ def _in_full(context: Context, venue: Venue, search: Pairs, answers: list[Act], 
     return list(dict.fromkeys([*first, *answers, *way]))
 
 
+def _from_its_entry(context: Context, venue: Venue, answers: list[Act]) -> list[Act]:
+    """The sentence that speaks of an amenity which was asked about, and whose field is blank."""
+    blank = [slot for kind, slot, _ in answers if kind == ActKind.MISSING_VALUE]
+    if len(answers) != 1 or not (blank and context.turn.words):
+        return []
+    if context.ontology.role_of(blank[0]) not in (None, Role.FLAG):
+        return []
+    sentence = context.library.quote(venue, subject_of(context.turn.words[0].text, venue.name))
+    return [Act(ActKind.QUOTE, TEXT, sentence)] if sentence else []
+
+
 def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act]:
     """The phone number, if what is unknown is worth a call and it has not just been given."""
     ontology = context.ontology
@@ -247,9 +264,13 @@ def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act
 
 def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | None:
     """The answer to "is it ...?", if the venue's row has one. In DSTC's acts any other value is a no."""
+    role = context.ontology.role_of(slot)
+    # "At least three stars?" and "north of the station?" have the acts of "three stars?" and "in the north?".
+    is_relative = role is Role.RATING or (role is Role.AREA and context.intents.has(ActKind.REFER))
+    if is_relative and context.turn.source == "words":
+        return None
     if context.town.meets(venue, slot, value):
         return True
-    role = context.ontology.role_of(slot)
     is_a_field = context.turn.source != "words" and not (role is Role.LANDMARK and context.visit.beyond_dstc)
     return False if (is_a_field or role in EXCLUSIVE) and venue.values(slot) else None
 

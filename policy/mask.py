@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from ontology.acts import BARE, DONTCARE, NAME, ActKind
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import Role
 from policy.actions import INVITE, OFFER, REPEAT, REQUEST, SELECT, Action, examples, question, summary_actions
 from policy.goals import likely_acts
 from policy.situation import Situation
@@ -82,7 +82,7 @@ def _has_said_enough(slot: str, situation: Situation) -> bool:
     if slot == ontology.kind:
         return ontology.slot_for(Role.CUISINE) in dict(wanted)
     role = ontology.role_of(slot)
-    if role in (Role.LANDMARK, Role.FLAG) or (situation.visit.location and role in WHEREABOUTS):
+    if role in (Role.LANDMARK, Role.FLAG) or (situation.visit.location and role is not Role.CUISINE):
         return True
     answered = situation.errand.asked.keys() | situation.settled
     return len(answered) >= ENOUGH_SLOTS or situation.matches.count <= FEW_VENUES or _was_invited(situation)

@@ -19,7 +19,7 @@ from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.facts import answer, describe, more_detail
 from policy.mask import permitted
-from policy.ranking import best_match, leading, possible_match, unlisted_matches
+from policy.ranking import best_match, leading, placed_otherwise, possible_match, unlisted_matches
 from policy.routes import metres_between
 from policy.thresholds import (
     BETTER_FIT,
@@ -56,7 +56,8 @@ def offer(context: Context) -> Decision:
     none_known = _none_but(context, [*spent, *(venue for venue, _ in unlisted)])
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
-    if (context.visit.beyond_dstc or not has_guessed) and (venue := possible_match(context, seen)):
+    venue = placed_otherwise(context, seen) if context.visit.beyond_dstc else None
+    if (context.visit.beyond_dstc or not has_guessed) and (venue := venue or possible_match(context, seen)):
         might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
         return might.after(none_known).because("No venue is known to fit, but this one might.")
     is_just_asked_for = context.stated == [context.ontology.kind] and errand.search

@@ -6,17 +6,18 @@ from collections.abc import Collection, Iterator
 from itertools import islice
 
 from db.index import Matches
+from db.names import is_part_of
 from db.opening import hours_of, hours_text
 from db.query import Origin, Pairs, without
 from db.venue import Venue
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE, HERE, ActKind
-from ontology.schema import WHEREABOUTS
+from ontology.schema import WHEREABOUTS, Role
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
 from policy.routes import metres_between
-from policy.thresholds import MOST_SEARCHES, SAME_PLACE, WORTH_MENTIONING
+from policy.thresholds import MOST_SEARCHES, SAME_DISTRICT, SAME_PLACE, WORTH_MENTIONING
 from policy.wishes import meeting_wishes, to_read
 
 _SEVERAL = re.compile("[,/&]| and | or ")
@@ -100,6 +101,20 @@ def unlisted_matches(context: Context) -> list[tuple[Venue, str]]:
     origin = context.query.origin or Origin(*centre, HERE)
     metres = {key: metres_between(origin, venue) for key, (venue, _) in found.items()}
     return [found[key] for key in sorted(metres, key=lambda key: (metres[key] is None, metres[key]))]
+
+
+def placed_otherwise(context: Context, seen: Collection[str]) -> Venue | None:
+    """One that is filed under another place than that wanted, but has its name too: "Dingle Peninsula"."""
+    ontology, wanted = context.ontology, context.query.wanted
+    fields = [slot.name for slot in ontology.slots if slot.role in (Role.PLACE, Role.AREA, Role.ADDRESS)]
+    for slot, value in wanted:
+        if ontology.role_of(slot) is Role.PLACE and (place := context.town.locate(slot, value)):
+            for venue in context.search(without(wanted, slot)).nearest(place.lat, place.lon, MOST_SEARCHES):
+                is_named = any(is_part_of(value, text) for field in fields for text in venue.values(field))
+                is_new = venue.id not in seen and not venue.has(slot, value)
+                if is_named and is_new and (metres_between(place, venue) or 0) <= SAME_DISTRICT:
+                    return venue
+    return None
 
 
 def possible_match(context: Context, seen: Collection[str]) -> Venue | None:

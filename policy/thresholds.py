@@ -77,3 +77,4 @@ FAR = 2000
 LONGEST_WALK = 4000
 WALKED_IN_A_MINUTE = 60  # along a straight line, allowing for the streets
 SAME_PLACE = 1000  # from the middle of a locality, within which a venue that names none might be in it
+SAME_DISTRICT = 15_000  # the same, for one that has the locality's name in another of its places

@@ -1,12 +1,14 @@
 """What a town holds in other words than the visitor's: in a name, an entry, an address or a second kind."""
 
 import pytest
+from msgspec.structs import replace
 
 from buds import Conversation
 from db.importing.deriving import cover
 from db.town import Town
 from db.venue import Venue
 from dialogue.guide import Guide
+from ontology.schema import Slot
 
 
 def venue(name, kind, north, **fields):
@@ -149,3 +151,35 @@ def test_the_next_offer_follows_from_what_was_said(visit, turns, fact):
 def test_such_venues_can_be_listed(visit):
     say = visit("inform(type=cottage)|list()")
     assert names(say) == ["Ivy Cottage", "Elm Cottage"] and "So might Elm Cottage" in say.reply["text"]
+
+
+def test_a_blank_field_is_looked_for_in_the_entry(town):
+    inn = venue("Inn", "hotel", 1, comment="It is quiet. There is parking behind the house.")
+    talk = Conversation(Guide.load(Town(*cover(town.ontology, [inn]))))
+    talk.say("I need a hotel")
+    assert "“There is parking behind the house.”" in talk.say("Does it have parking?")["text"]
+
+
+def test_a_place_may_be_filed_under_a_longer_name(call_in, town):
+    venues = [
+        venue("Inn", "hotel", 1, locality="Dingle"),
+        venue("Tap", "bar", 40, locality="Dingle Peninsula"),
+    ]
+    ontology = replace(town.ontology, slots=(*town.ontology.slots, Slot("locality", searchable=True)))
+    say = call_in(Town(*cover(ontology, venues)))
+    assert "in Dingle Peninsula, might suit you" in say("inform(type=bar, locality=Dingle)|list()")["text"]
+
+
+@pytest.mark.parametrize(
+    ("words", "start"), [("Is it open now?", "Yes. "), ("Is it closed now?", "Inn is open")]
+)
+def test_is_it_closed_gets_no_yes_from_an_open_place(town, words, start):
+    talk = Conversation(Guide.load(Town(*cover(town.ontology, [venue("Inn", "hotel", 1, hours="24/7")]))))
+    talk.say("I need a hotel")
+    assert talk.say(words)["text"].startswith(start)
+
+
+def test_a_question_about_stars_gets_the_number_and_no_verdict(town):
+    talk = Conversation(Guide.load(Town(*cover(town.ontology, [venue("Inn", "hotel", 1, stars="4")]))))
+    talk.say("I need a hotel")
+    assert talk.say("Does it have at least 3 stars?")["text"] == "Inn has 4 stars."

@@ -30,8 +30,8 @@ def test_it_names_examples_in_the_visitors_language(guide, invited):
 
 def test_a_visitor_whose_position_is_known_is_not_asked_where(guide):
     venue = guide.town.rows[0]
-    reply = Conversation(guide, location=(venue.lat, venue.lon)).say("a cheap hotel")
-    assert reply["act"] == "reqmore(slot=stars)"
+    reply = Conversation(guide, location=(venue.lat, venue.lon)).say("a cheap restaurant")
+    assert reply["act"] == "reqmore(slot=food)"
 
 
 @pytest.mark.parametrize("answer", ["no", "not really", "I don't mind", "that's all, thanks"])
