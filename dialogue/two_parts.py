@@ -54,7 +54,10 @@ def parts_of_words(
         return Utterance(text=part) if utterance.text else Utterance(transcripts=[Scored(part, score)])
 
     for head, tail, is_a_sentence in _cuts(text):
-        first, second = read(head), read(tail)
+        first = read(head)
+        if not (_only_asks(first) or (is_a_sentence and _seeks(town, first))):
+            continue  # which saves a run of the encoder
+        second = read(tail)
         if _only_asks(first) and _only_asks(second) and () != _pointing(first) != _pointing(second) != ():
             return heard(head), heard(tail)  # "the hotel's number and the address of the pub"
         if _only_asks(first) and _turns_away(town, venue, second):
