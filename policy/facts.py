@@ -188,6 +188,7 @@ def _answering(
     is_plain = bool(verdicts) and _is_plain(context, venue, verdicts)
     if is_plain and context.visit.in_words and context.name and context.town.called(venue.name).count == 1:
         acts = []  # a yes or a no is followed by its reason
+    answers = [act for act in answers if act.slot != kind or act not in acts]  # the main kind stays first
     is_rerouted = any(act.kind == ActKind.ROUTE for act in answers)
     acts = [act for act in acts if act not in answers and not (is_rerouted and act.kind == ActKind.ROUTE)]
     acts += answers

@@ -1,5 +1,7 @@
 """What people say loosely, put right in each hypothesis before its values are checked."""
 
+from itertools import islice
+
 from db.names import is_part_of
 from db.town import Town
 from db.vocabulary.types import TYPES
@@ -8,7 +10,7 @@ from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasi
 from ontology.hypotheses import Hypothesis
 from ontology.schema import Group, Role
 from policy.decision import Decision
-from policy.thresholds import LIKELY
+from policy.thresholds import LIKELY, MOST_NAMES_TRIED
 from policy.visit import Visit
 
 _NAMING = (Role.NAME, Role.KIND, Role.CUISINE, Role.LANDMARK)
@@ -22,6 +24,7 @@ _ABOUT_THE_VENUE = frozenset({ActKind.REQUEST, ActKind.CONFIRM, ActKind.ASK, Act
 def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision) -> Hypothesis:
     """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
+    acts = tuple(_beside_its_rival(act, acts, town) for act in acts)
     if acts == (BARE[ActKind.REQMORE],) and said.occasion is Occasion.LIST and said.offers[1:]:
         acts = (BARE[ActKind.REQALTS],)  # after a list, "more" is for more venues
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
@@ -50,6 +53,20 @@ def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
         return act
     is_a_point = act.kind == ActKind.NEAR or slot.role is Role.LANDMARK
     return Act(ActKind.NEAR if is_a_point else ActKind.REFER, NAME, *names)
+
+
+def _beside_its_rival(act: Act, acts: Acts, town: Town) -> Act:
+    """In "the Gonville or the Grand Hotel?", the part of a name is the hotel's and not the college's."""
+    if act[:2] != (ActKind.EITHER, NAME) or town.count_called(act.value):
+        return act
+    rivals = [
+        venue for other in acts if other[:2] == act[:2] for venue in town.called(other.value).page(0, 1)
+    ]
+    kinds = {kind for venue in rivals for kind in venue.values(town.ontology.kind)}
+    names = islice(town.names.having(act.value), MOST_NAMES_TRIED)
+    venues = [venue for name in names for venue in town.called(name).page(0, 1)]
+    alike = [venue for venue in venues if kinds.intersection(venue.values(town.ontology.kind))] or venues
+    return act._replace(value=alike[0].name) if len(alike) == 1 else act
 
 
 def _with_narrower_kind(acts: Acts, town: Town, visit: Visit) -> Acts:

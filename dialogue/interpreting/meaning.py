@@ -97,6 +97,10 @@ class Meaning:
         """Search for a value that is not among the slot's own, in place of apologising for the act."""
         self.unlisted[slot] = value
         self.note(unlisted=(*self.intents.unlisted, slot))
+        self.forgive(unknown)
+
+    def forgive(self, unknown: Act) -> None:
+        """The reply need not say that the town lacks this act's value."""
         rest = tuple(act for act in self.understood.unknown if act != unknown)
         self.understood = replace(self.understood, unknown=rest)
 

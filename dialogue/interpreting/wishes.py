@@ -55,9 +55,12 @@ def second_errand(turn: Meaning) -> None:
 
 def unlisted(turn: Meaning) -> None:
     """A kind of place or of food that the town lacks is still sought, if a name or an entry has it."""
-    ontology, library = turn.ontology, library_of(turn.town)
+    ontology, library, errand = turn.ontology, library_of(turn.town), turn.visit.errand
     for act in turn.understood.unknown:
-        if act.kind != ActKind.INFORM or not library.said_to_be(act.slot, act.value):
+        if act.kind != ActKind.INFORM or not (fitting := library.said_to_be(act.slot, act.value)):
+            continue
+        if turn.wants_another and errand.venue in fitting and act.slot not in errand.unlisted:
+            turn.forgive(act)  # "that sounds like a restaurant; what else is there?"
             continue
         turn.seek_unlisted(act, act.slot, act.value)
         groups = groups_of(act.value) if act.slot == ontology.kind else [Group.EAT]
@@ -65,7 +68,7 @@ def unlisted(turn: Meaning) -> None:
         is_same_errand = any(turn.kind in ontology.kinds_in(group) for group in groups)
         if act.slot != ontology.kind and (is_same_errand or turn.states(ontology.kind)):
             continue
-        if turn.kind and not (is_same_errand and (Group.STAY in groups or not turn.visit.errand.venue)):
+        if turn.kind and not (is_same_errand and (Group.STAY in groups or not errand.venue)):
             turn.start_errand()
         if groups:
             turn.accept(ontology.kind, groups[0].value)

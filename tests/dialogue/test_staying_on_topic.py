@@ -135,3 +135,8 @@ def test_a_place_near_this_one_inherits_nothing(say):
 def test_the_nearest_of_those_mentioned_is_not_called_the_nearest(say):
     reply = say("inform(name=Roma)", "inform(name=Napoli)", "compare(by=near)|near(name=Grand)")
     assert reply["text"].startswith("Of those that I have mentioned, the nearest is Roma")
+
+
+def test_a_part_of_a_name_is_compared_with_its_like(say):
+    reply = say("either(name=quay, name=Roma)|compare(by=cheap)")
+    assert reply["text"].startswith("The cheapest is Slice House Quay")
