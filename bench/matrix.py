@@ -16,18 +16,28 @@ from buds import Conversation, open_guide
 from policy.systems import DEFAULT, NAMES
 
 ROUNDS = 3
-DIALOGUES = 192
+DIALOGUES = 128  # in each round
+WORDED_DIALOGUES = 64
+FLOOR_DIALOGUES = 384  # CPU time is counted in steps of 10 ms, so the floor needs a longer round
 
 
-def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: Workload = dialogues) -> None:
+def measure(
+    name: str,
+    bare: Service,
+    db: str,
+    policy: str = DEFAULT,
+    workload: Workload = dialogues,
+    count: int = DIALOGUES,
+) -> None:
     """Each round has new dialogues, and the first only warms up."""
     guide = open_guide(db, policy)
-    rounds = [workload(guide.town, DIALOGUES, seed) for seed in range(2 * ROUNDS + 2)]
-    cells = []
+    rounds = [workload(guide.town, count, seed) for seed in range(2 * ROUNDS + 2)]
+    cells, repeats = [], FLOOR_DIALOGUES // count
     with Server(bare.folder, "--db", db, "--policy", policy) as server:
         for at, transport in enumerate(TRANSPORTS):
             costs = [
-                [cpu_per_turn(each, transport, calls) for each in (server, bare)] for calls in rounds[at::2]
+                (cpu_per_turn(server, transport, calls), cpu_per_turn(bare, transport, calls * repeats))
+                for calls in rounds[at::2]
             ]
             ratio = statistics.median(ours / floors for ours, floors in costs[1:])
             cells.append(f"{statistics.median(ours for ours, _ in costs[1:]):.0f} ({ratio:.1f}×)")
@@ -42,7 +52,8 @@ def measure(name: str, bare: Service, db: str, policy: str = DEFAULT, workload: 
         return 1e6 * (time.process_time() - began) / sum(map(len, turns))
 
     print(
-        f"| {name} | {' | '.join(cells)} | {statistics.median(map(in_python, rounds[:5])):.0f} |", flush=True
+        f"| {name} | {' | '.join(cells)} | {statistics.median(map(in_python, rounds[:ROUNDS])):.0f} |",
+        flush=True,
     )
 
 
@@ -54,7 +65,7 @@ def main() -> None:
         measure("5 hypotheses, `default`, SQLite, bundled town", bare, bundled)
         measure("input: the simulated user's lists", bare, bundled, workload=simulated)
         for field in ("text", "asr", "confusion_network"):
-            measure(f"input: `{field}`", bare, bundled, workload=in_words(field))
+            measure(f"input: `{field}`", bare, bundled, workload=in_words(field), count=WORDED_DIALOGUES)
         for policy in NAMES:
             if policy != DEFAULT:
                 measure(f"policy: `{policy}`", bare, bundled, policy)
