@@ -20,6 +20,7 @@ from ontology.acts import NAME, fold
 from ontology.schema import Ontology, Role
 
 SAMPLE_SIZE = 200
+METRES_IN_A_DEGREE = 111_195
 MOST_OPENINGS = 128  # times for which the open venues are remembered
 
 
@@ -170,6 +171,13 @@ class Matches:
         """The closest venues, among those that have coordinates."""
         rows = self._index.positions.nearest(lat, lon, limit, self._flags()) if self.count and limit else []
         return [self._index.rows[row] for row in rows]
+
+    def within(self, lat: float, lon: float, metres: float) -> "Matches":
+        """Those that are about this near to a point, or nearer."""
+        rows = self._rows()
+        north, east = ((self._index.coordinates[rows] - (lat, lon)) * (1, np.cos(np.radians(lat)))).T
+        near = rows[np.hypot(north, east) * METRES_IN_A_DEGREE <= metres]
+        return Matches(self._index, _bit_set(len(self._index.rows), near))
 
     def _rows(self) -> NDArray[np.intp]:
         return np.flatnonzero(self._flags())

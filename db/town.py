@@ -16,6 +16,7 @@ from ontology.acts import NAME
 from ontology.schema import Ontology, Role
 
 WIDEST_TOWN = 0.25  # degrees of latitude from the middle, or 28 km
+WIDEST_LOCALITY = 3000  # metres from its middle, within which at least a few of its venues lie
 
 
 class Town:
@@ -87,6 +88,15 @@ class Town:
             return Origin(*centre, value) if centre else None
         namesakes = (self.called(name) for name in (value, *described.aliases.get(value, ())))
         return next((origin_at(next(iter(found))) for found in namesakes if found.count == 1), None)
+
+    def middle_of(self, slot: str, value: str) -> Origin | None:
+        """As `locate`, but None for a locality whose venues are too scattered to say where it is."""
+        point = self.locate(slot, value)
+        if not point or self.ontology.role_of(slot) is not Role.PLACE:
+            return point
+        venues = self.search(((slot, value),))
+        is_compact = venues.within(point.lat, point.lon, WIDEST_LOCALITY).count >= min(venues.count, 3)
+        return point if is_compact else None
 
     def meets(self, venue: Venue, slot: str, value: str) -> bool:
         """Whether the venue is known to have the value or, if that is a group, one of its members."""

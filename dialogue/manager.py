@@ -133,7 +133,7 @@ class Manager(NamedTuple):
         numbers = []
         for acts in [(kind, *rest) for kind in kinds] or [rest]:
             belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(acts, 1.0)], turn.source)
-            errand = timed(replace(new_errand(visit), belief=belief), meant)
+            errand = timed(replace(new_errand(visit), belief=belief, origin=meant.intents.anchor), meant)
             visit = turned_to(turned_to(visit, errand), visit.errand)
             numbers.append(errand.number)
         return visit, replace(turn, intents=replace(turn.intents, more_errands=tuple(numbers)))

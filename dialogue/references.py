@@ -85,7 +85,7 @@ def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Orig
     if slot == POSITION and value in (HERE, Position.CURRENT):
         venue = under_discussion(town, visit)
     elif slot != POSITION and town.ontology.role_of(slot) in WHEREABOUTS:
-        return town.locate(slot, value), None
+        return town.middle_of(slot, value), None
     elif found := referents(town, visit, said, acts):
         venue = town.venues[found[-1].venue]
     else:

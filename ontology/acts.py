@@ -99,11 +99,14 @@ class Occasion(StrEnum):
     NO_VENUE = "no_venue"  # request(name): "Which place do you mean?"
     WHICH = "which"  # select: "Do you mean A or B?"
     NEAREST = "nearest"  # offer: "The nearest is A"
-    NEARER = "nearer"  # offer: "Of those that I have mentioned, the nearest is A"
     NEXT = "next"  # offer: "The next nearest is A"
     CHEAPEST = "cheapest"  # offer: "A is the cheapest"
     DEAREST = "dearest"  # offer: "A is the most expensive"
     BEST_RATED = "best_rated"  # offer: "A has the most stars"
+    NEARER = "nearer"  # offer: "Of those that I have mentioned, the nearest is A", and so for the next three
+    CHEAPER = "cheaper"
+    DEARER = "dearer"
+    BETTER_RATED = "better_rated"
     TIE = "tie"  # offers: "There is nothing between them", and then each one's facts
     JOINT = "joint"  # offers: these beat the rest, and tie with each other
     LIST = "list"  # offers: a few options, each in a short sentence

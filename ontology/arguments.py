@@ -38,7 +38,8 @@ DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND)
 NOW = "now"
 MEALS = ("breakfast", "lunch", "dinner")
 # A venue whose hours are unknown may be offered for these, at which most are open.
-USUAL_TIMES = ("morning", "lunch", "afternoon", "dinner", "evening")
+DAYTIME = ("morning", "lunch", "afternoon")  # of sights
+USUAL_TIMES = (*DAYTIME, "dinner", "evening")
 # Somewhere is open "for lunch" if it is open at any of these times.
 PARTS_OF_DAY = {
     "breakfast": ("08:00", "09:00"),

@@ -175,6 +175,7 @@ def _likely(unknown: dict[Act, float], ranked: list[Hypothesis]) -> Acts:
     least = max(_LEAST_UNKNOWN, ranked[0].score / 2 if ranked else 0.0)
     best: dict[str, Act] = {}
     for act in sorted(unknown, key=unknown.__getitem__):
-        if act.kind != ActKind.DENY and unknown[act] > max([least, *rivals.get(act.slot, {}).values()]):
+        floor = _LEAST_UNKNOWN if act.slot == NAME else least  # lest another's facts pass for its own
+        if act.kind != ActKind.DENY and unknown[act] > max([floor, *rivals.get(act.slot, {}).values()]):
             best[act.slot] = act
     return tuple(best.values())

@@ -11,7 +11,7 @@ from ontology.schema import FREE, Group, Role
 from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, Intents
+from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
 from policy.openings import opening
 from policy.routes import FAR_AWAY, route, starting_point
 from policy.situation import ORIGIN
@@ -203,9 +203,7 @@ def _answering(
 def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], list[Act]]:
     """The verdict on a question about the hours, unless it asks when they start or end, and its acts."""
     intents, today = context.intents, When(TODAY)
-    # "When does it open, then?" is about the day that was last asked about, or that the search is for.
-    day = Intents(context.last.asked).when.day or (context.errand.when or today).day or TODAY
-    when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else When(day)
+    when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
     is_open, hours = hours_for(context, venue, when)
     if not intents.argument(ActKind.WHEN, EDGE):
         # "Is it closed?" has the same act as "is it open?", so it gets the hours with no yes or no.

@@ -7,7 +7,7 @@ from msgspec import Struct
 from db.query import Origin, Pairs, Query, without
 from db.town import Town, origin_at
 from ontology.acts import DONTCARE, NAME, Act
-from ontology.arguments import USUAL_TIMES
+from ontology.arguments import DAYTIME, USUAL_TIMES
 from ontology.schema import CHEAP, FREE, WHEREABOUTS, Group, Ontology, Role
 from policy.thresholds import LIKELY, WELL_FILLED
 from policy.times import moments_of
@@ -87,7 +87,8 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
     ]
     open_at = moments_of(errand.when, now, ontology) if errand.when and now else ()
     query = Query(wanted, tuple(excluded), open_at, origin)
-    is_usual = errand.when and errand.when.time in USUAL_TIMES
+    is_a_sight = dict(wanted).get(ontology.kind) in ontology.kinds_in(Group.SEE)
+    is_usual = errand.when and errand.when.time in (DAYTIME if is_a_sight else USUAL_TIMES)
     return _allowing_for_blanks(town, query, errand) if is_usual else query
 
 

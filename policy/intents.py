@@ -16,6 +16,7 @@ class Intents(Struct, frozen=True):
     unclear: tuple[Mention, ...] | None = None  # the venues that a reference might mean, if not just one
     named: tuple[str, ...] = ()  # the ids of the venues that they name, if several
     anchor: Origin | None = None  # the point that they name
+    destination: tuple[str, str] | None = None  # the slot and value of a place whose distance they ask
     lost: bool = False  # whether they name a point whose position is not known
     unlisted: tuple[str, ...] = ()  # the slots in which they seek a value that is not the ontology's
     more_errands: tuple[int, ...] = ()  # the numbers of the others, if the turn gave several

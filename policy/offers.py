@@ -133,9 +133,15 @@ def apology(context: Context) -> Acts:
         return hopeless, freed > 0, is_wanted and role is not Role.KIND, is_minor, freed
 
     first = max(acts, key=gain, default=Act(ActKind.CANTHELP))
+    at_any_time = query._replace(open_at=(), excluded=exclusions(context))
+    is_the_time = town.find(at_any_time).count or not acts  # or else no other time would help
+    return (first, *[act for act in acts if act != first], *(times(context) if is_the_time else ()))
+
+
+def times(context: Context) -> Acts:
+    """When the errand's place should be open."""
     when = zip((DAY, TIME), context.errand.when or When(), strict=True)
-    times = [Act(ActKind.WHEN, name, value) for name, value in when if value]
-    return (first, *[act for act in acts if act != first], *times)
+    return tuple(Act(ActKind.WHEN, name, value) for name, value in when if value)
 
 
 def exclusions(context: Context) -> Pairs:

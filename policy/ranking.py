@@ -17,7 +17,7 @@ from ontology.schema import WHEREABOUTS, Role
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
 from policy.routes import metres_between
-from policy.thresholds import MOST_SEARCHES, SAME_DISTRICT, SAME_PLACE, WORTH_MENTIONING
+from policy.thresholds import MOST_SEARCHES, SAME_DISTRICT, SAME_PLACE, STILL_LATER, WORTH_MENTIONING
 from policy.wishes import meeting_wishes, to_read
 
 _SEVERAL = re.compile("[,/&]| and | or ")
@@ -78,6 +78,10 @@ def best_match(context: Context, seen: Collection[str]) -> Venue | None:
     """Among venues known to meet the likely constraints, the one that best fits the less likely ones too."""
     if not context.matches.count:
         return None
+    if context.errand.when and context.errand.when.time == "late" and not context.by_distance:
+        later = tuple(moment + STILL_LATER for moment in context.query.open_at)
+        if found := leading(context, context.town.find(context.query._replace(open_at=later)), seen):
+            return found[0]
     for extra in () if context.by_distance else islice(_half_heard(context), MOST_SEARCHES):
         if found := leading(context, context.search(context.query.wanted + extra), seen):
             return found[0]

@@ -3,6 +3,7 @@
 from datetime import datetime
 from functools import cached_property
 
+from db.distance import line_between
 from db.index import Matches
 from db.query import Pairs
 from db.town import Town
@@ -12,7 +13,7 @@ from ontology.schema import WHEREABOUTS, Role
 from policy.goals import NOTHING, Top, likely_acts, query_of, tops_of
 from policy.library import Library, library_of
 from policy.splits import Split, splits
-from policy.thresholds import LIKELY, LONG_LIST, MOST_RECITED, NAME_ON_A_BAD_LINE
+from policy.thresholds import LIKELY, LONG_LIST, MOST_RECITED, NAME_ON_A_BAD_LINE, SAME_DISTRICT, SAME_PLACE
 from policy.visit import Visit
 from tracker.belief import BLANK, OTHER, UNSTATED, Heard, applicability, named_values
 
@@ -50,12 +51,24 @@ class Situation:
     def library(self) -> Library:
         return library_of(self.town)
 
-    @property
+    @cached_property
     def centre(self) -> tuple[float, float] | None:
-        """The point whose nearest venues come first: the one sought, or else the visitor's."""
+        """The point whose nearest venues come first: the one sought, a town's middle or the visitor's."""
         if origin := self.query.origin:
             return origin.lat, origin.lon
-        return self.visit.location if self.visit.in_words else None
+        if not self.visit.in_words:
+            return None
+        towns = [pair for pair in self.query.wanted if self.ontology.role_of(pair[0]) is Role.PLACE]
+        middle = self.town.middle_of(*towns[0]) if len(towns) == 1 and self.town.is_region else None
+        here = self.visit.location
+        is_there = here and middle and line_between(here, middle[:2])[0] <= SAME_DISTRICT
+        return middle[:2] if middle and not is_there else here
+
+    def nearby(self, matches: Matches) -> Matches:
+        """Those that would be called near the point sought, or all if there is none."""
+        if not (self.by_distance and (origin := self.query.origin)):
+            return matches
+        return matches.within(origin.lat, origin.lon, SAME_DISTRICT if self.town.is_region else SAME_PLACE)
 
     @property
     def sought(self) -> Pairs:

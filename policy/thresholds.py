@@ -71,6 +71,7 @@ SAME_NAME = 75  # the similarity, of 100, at which an unknown name is the venue'
 
 # Times.
 MEAL_GRACE = timedelta(hours=2)  # for which "lunch" is still today's, once its usual times have passed
+STILL_LATER = timedelta(minutes=90)  # than "late": those that are open even then come first
 
 # Distances, in metres.
 FAR = 2000

@@ -45,6 +45,9 @@ def _with_whole_name(act: Act, town: Town, visit: Visit) -> Act:
         return act
     if act.kind == ActKind.INFORM and slot.role is Role.KIND and TYPES.meaning(act.value):
         return act  # "a hotel" is not the bar called the Clyde Hotel
+    places = (each for each in town.ontology.informable.values() if each.role in (Role.AREA, Role.PLACE))
+    if slot.role is Role.NAME and (place := next((p for p in places if p.spelling(act.value)), None)):
+        return act._replace(slot=place.name)  # Wexford is the county, before it is a part of a name
     is_a_name = slot.role is Role.KIND and " " in act.value and town.count_called(act.value)
     if is_a_name and act.kind != ActKind.NEAR:  # "the science museum"
         return Act(ActKind.INFORM, NAME, act.value)

@@ -30,7 +30,7 @@ class Meaning:
 
     def __init__(self, town: Town, visit: Visit, turn: UserTurn) -> None:
         self.town, self.ontology, self.visit, self.said = town, town.ontology, visit, turn.last
-        self.understood = turn.understood
+        self.understood, self.now = turn.understood, turn.now
         self.text = turn.words[0].text if turn.words else ""
         self.is_short = len(self.text.split()) <= LONGEST_ELLIPSIS
         self._likely = _likely_intents(turn.understood)

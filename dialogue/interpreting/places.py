@@ -5,15 +5,26 @@ from collections.abc import Collection
 from msgspec.structs import replace
 
 from db.query import Origin
+from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import point_of, referents, value_of
-from ontology.acts import HERE, NAME, Act, ActKind, Acts
+from ontology.acts import DONTCARE, HERE, NAME, Act, ActKind, Acts
 from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
-from policy.routes import UNKNOWN_POSITION
+from policy.routes import UNKNOWN_ORIGIN, UNKNOWN_POSITION
 from policy.situation import Situation
 from policy.visit import Errand
+
+_PARTS = (Role.PLACE, Role.AREA)
+
+
+def the_town(turn: Meaning) -> None:
+    """A locality that cannot be searched, as all venues share it, is no unknown place."""
+    slots = [slot.name for slot in turn.ontology.slots if slot.role is Role.PLACE and not slot.searchable]
+    for act in turn.understood.unknown:
+        if any(venue.has(slot, act.value) for slot in slots for venue in turn.town.search(()).sample):
+            turn.forgive(act)
 
 
 def street(turn: Meaning) -> None:
@@ -44,6 +55,23 @@ def same_as(turn: Meaning) -> None:
             turn.intend(*(near or [Act(ActKind.NEAR, POSITION, Position.CURRENT)]))
 
 
+def destination(turn: Meaning) -> None:
+    """ "How far is Vik?" is about the place itself, and is no search in it."""
+    roles = (Role.PLACE,) if turn.visit.errand.venue and not turn.intents.has(ActKind.NEAR) else _PARTS
+    if turn.intents.has(*ABOUT_THE_WAY) and not turn.intents.has(ActKind.REFER) and len(turn.stated) == 1:
+        _, slot, value = place = turn.stated[0]
+        if slot == NAME:  # Selfoss is a town, before it is the waterfall of that name
+            towns = (each for each in turn.ontology.informable.values() if each.role is Role.PLACE)
+            slot = next((each.name for each in towns if turn.town.is_region and value in each.values), slot)
+        if (
+            turn.ontology.role_of(slot) in roles
+            and value != DONTCARE
+            and UNKNOWN_ORIGIN not in turn.said.acts
+        ):
+            turn.drop(place)
+            turn.note(destination=(slot, value))
+
+
 def near_this_one(turn: Meaning) -> None:
     """ "What's near it?" asks for a field. "A café near it" is another errand, even if this is a café too."""
     near, venue = turn.intents.of(ActKind.NEAR), turn.town.venues.get(turn.visit.errand.venue or "")
@@ -64,6 +92,9 @@ def point(turn: Meaning) -> None:
         return
     is_a_search, is_here = not turn.intents.has(*ABOUT_THE_WAY), near[0] == NEAR_HERE
     anchor, venue = point_of(turn.town, turn.visit, turn.said, near)
+    errand = turn.visit.errand
+    if venue and turn.visit.undecided and (venue.id, errand.number) in turn.visit.listed and turn.stated:
+        turn.visit = replace(turn.visit, errand=replace(errand, venue=venue.id))  # so it is the one chosen
     stated = tuple((slot, value) for _, slot, value in turn.stated)
     is_unlike = venue and (turn.town.unmet(venue, stated) or FOR_CHILDREN in turn.intents.acts)
     is_another_errand = is_unlike if venue else _names_another_kind(turn)
@@ -135,12 +166,15 @@ def _starting_roles(turn: Meaning, is_closer: bool) -> Collection[Role]:
 def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:
     """ "Nearby" is by the point sought. Failing that, "another nearby" is by the venue on offer."""
     sought = None if turn.visit.errand.name_sought else Situation(turn.town, turn.visit, {}).query.origin
-    wants_others = turn.wants_another or (turn.visit.errand.name_sought and turn.states(turn.ontology.kind))
+    wants_others = turn.wants_another or turn.intents.has(ActKind.LIST)
+    wants_others = wants_others or bool(turn.visit.errand.name_sought and turn.states(turn.ontology.kind))
     return sought or (venue if wants_others else None)
 
 
 def _names_another_kind(turn: Meaning) -> bool:
-    return bool(turn.kind) and any(a.slot == turn.ontology.kind and a.value != turn.kind for a in turn.stated)
+    slot, kind = turn.ontology.kind, turn.kind
+    named = (a.value if a.slot == slot else kind_implied(turn.town, a.slot, kind) for a in turn.stated)
+    return bool(kind) and any(each and each != kind for each in named)
 
 
 def _area(turn: Meaning, near: Acts) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import fields_asked, subject_of
 from ontology.acts import NAME, NEARBY, Act, ActKind
-from ontology.arguments import DAY, EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
+from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
 from ontology.schema import Role, Slot
 from policy.intents import ABOUT_THE_WAY, Intents
 from policy.routes import UNKNOWN_ORIGIN
@@ -35,7 +35,7 @@ def postponed(turn: Meaning) -> None:
         return
     if gives_a_point and UNKNOWN_ORIGIN in said.acts:
         turn.intend(*[act for act in said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])
-    elif turn.names or any(act.kind in _ANSWERING for act in best):
+    elif not asks and (turn.names or any(act.kind in _ANSWERING for act in best)):
         turn.intend(*said.postponed)
         if any(act.slot == NAME and act.value for act in said.question) and turn.stated == turn.names:
             turn.add(*[a for a in said.asked if a.kind == ActKind.REQUEST and a not in said.postponed])
@@ -51,8 +51,6 @@ def of_another_venue(turn: Meaning) -> None:
     if UNKNOWN_ORIGIN in said.acts:
         return
     timed = _about_hours(turn) if Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN) else []
-    if timed and not any(Intents(said.asked).when) and (day := _day_told(turn)):
-        turn.intend(Act(ActKind.WHEN, DAY, day))
     for act in said.asked:
         if act in timed:
             turn.intend(turn.request_hours)
@@ -70,11 +68,6 @@ def of_another_time(turn: Meaning) -> None:
         turn.drop(REQALTS)
         kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
-
-
-def _day_told(turn: Meaning) -> str:
-    """The day whose hours the last reply gave."""
-    return next((act.value for act in turn.said.of(ActKind.OPENING) if act.slot == DAY), "")
 
 
 def _substance(turn: Meaning) -> list[Act]:

@@ -5,18 +5,19 @@ from msgspec.structs import replace
 from dialogue.errands import kind_of
 from dialogue.interpreting.meaning import Meaning
 from ontology.acts import BARE, NAME, Act, ActKind
-from ontology.arguments import MEALS, NOW, TIME
+from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TIME
 from ontology.schema import Group, Role
-from policy.intents import ABOUT_THE_TIME, FREE_TEXT
+from policy.intents import ABOUT_THE_TIME, FREE_TEXT, Intents
+from policy.openings import opening
 from policy.thresholds import LIKELY
-from policy.visit import Errand
+from policy.visit import Errand, When
 
 
 def question_or_wish(turn: Meaning) -> None:
     """ "Is there a cafe open?" is a search, and "Pier 7 on Sunday?" a question."""
     intents, hours = turn.intents, turn.request_hours
     describes = bool(turn.stated) and not turn.names
-    is_a_search = describes or (turn.visit.undecided and not turn.stated)
+    is_a_search = describes or (turn.visit.undecided and not turn.stated and turn.wants_another)
     if intents.has(ActKind.IS_OPEN) and is_a_search and not intents.has(ActKind.REFER):
         turn.drop(BARE[ActKind.IS_OPEN])
         if not any(intents.when):
@@ -26,8 +27,32 @@ def question_or_wish(turn: Meaning) -> None:
         if is_asked or turn.names:
             turn.drop(hours)
             turn.intend(hours)
+        elif not turn.stated and _is_for_the_list(turn):
+            turn.intend(BARE[ActKind.IS_OPEN])
+    if turn.intents.has(*ABOUT_THE_TIME):
+        _with_the_time_in_hand(turn)
     if _is_wanted(turn) and not turn.ontology.slot_for(Role.HOURS):
         turn.admit(hours.slot)
+
+
+def _is_for_the_list(turn: Meaning) -> bool:
+    """ "Which are open?" is answered for each venue of a list. If none is, it is a search for one that is."""
+    if not turn.visit.undecided or turn.wants_another or turn.intents.has(ActKind.LIST, ActKind.NEAR):
+        return False
+    venues = turn.town.with_ids(key for key, _ in turn.visit.listed)
+    return any(opening(venue, turn.ontology, turn.intents.when, turn.now)[0] for venue in venues)
+
+
+def _with_the_time_in_hand(turn: Meaning) -> None:
+    """What a question leaves out is as in the last one, or in the search: "and for lunch?" is on that day."""
+    said, asked = turn.intents.when, Intents(turn.said.asked).when
+    day, time = asked if any(asked) else turn.visit.errand.when or When()
+    if said.day or NOW in (said.time, time):
+        return
+    edge = turn.intents.argument(ActKind.WHEN, EDGE)
+    keeps_time = not said.time and (not edge or (edge == "closing" and time not in PARTS_OF_DAY))
+    kept = {DAY: day, TIME: time if keeps_time else ""}
+    turn.intend(*[Act(ActKind.WHEN, name, value) for name, value in kept.items() if value])
 
 
 def meal(turn: Meaning) -> None:

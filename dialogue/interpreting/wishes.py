@@ -133,7 +133,9 @@ def browsing(turn: Meaning) -> None:
     """ "What kinds of food are there?" is about the places that have food, whatever the errand was."""
     ontology = turn.ontology
     for act in turn.intents.of(ActKind.BROWSE)[:1]:
-        if not turn.states(ontology.kind) and (kind := kind_implied(turn.town, act.slot, turn.kind)):
+        is_food = ontology.role_of(act.slot) is Role.CUISINE and ontology.kinds_in(Group.EAT)[1:]
+        kind = Group.EAT.value if is_food and not turn.kind else kind_implied(turn.town, act.slot, turn.kind)
+        if kind and not turn.states(ontology.kind):
             turn.accept(ontology.kind, kind)
     for act in turn.understood.ignored:
         if act.kind == ActKind.BROWSE:

@@ -29,6 +29,7 @@ _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
 _OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEARER, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST}
+    | {Occasion.CHEAPER, Occasion.DEARER, Occasion.BETTER_RATED}
     | {Occasion.BEST_RATED, Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED, *UNLISTED}
 )
 
@@ -303,6 +304,8 @@ class VenueWording:
 
     def _route(self, subject: Subject, route: dict[str, str]) -> Iterator[str]:
         say = self._templates.say
+        if place := route.get("destination"):
+            subject = Subject(self._labels.name(place), None, subject.notes)
         if not _AMOUNT.fullmatch(route.get("metres", "")):
             yield say(
                 "route",

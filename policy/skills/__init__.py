@@ -27,6 +27,7 @@ SKILLS: list[Skill] = [
     courtesy.say_again,
     courtesy.goodbye,
     courtesy.never_mind,
+    details.way_to_a_place,
     details.which_one,
     answers.wished_for,
     answers.described,

@@ -23,7 +23,9 @@ def browse(context: Context) -> Decision | None:
     # Asked what else there is, a visitor does not mean within the wishes that they had of a hotel.
     rest = () if slot.name == ontology.kind and not context.describes else wanted
     matches = context.search(without(rest, slot.name))
-    if matches.count and not (members or context.describes or matches.commonest(slot.name)[1:]):
+    if context.intents.anchor and (near := context.nearby(matches)).count:
+        matches = near
+    elif matches.count and not (members or context.describes or matches.commonest(slot.name)[1:]):
         matches = context.town.search(())  # the earlier search leaves no choice, so it is not what is meant
     if len(options := options_in(slot, matches, members)) == 1 and members and context.matches.count:
         venues = leading(context, context.matches, (), MOST_LISTED)

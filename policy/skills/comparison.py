@@ -18,11 +18,12 @@ from policy.thresholds import MOST_LISTED
 
 RATING = "rating"  # what is unknown of "the best", where no venue has stars
 
+# Of all that fit, and of some of them.
 _WINNING = {
-    Comparison.CHEAP: Occasion.CHEAPEST,
-    Comparison.EXPENSIVE: Occasion.DEAREST,
-    Comparison.RATING: Occasion.BEST_RATED,
-    Comparison.NEAR: Occasion.NEAREST,
+    Comparison.CHEAP: (Occasion.CHEAPEST, Occasion.CHEAPER),
+    Comparison.EXPENSIVE: (Occasion.DEAREST, Occasion.DEARER),
+    Comparison.RATING: (Occasion.BEST_RATED, Occasion.BETTER_RATED),
+    Comparison.NEAR: (Occasion.NEAREST, Occasion.NEARER),
 }
 
 
@@ -47,16 +48,24 @@ def comparison(context: Context) -> Decision | None:
     offered = _offered(context, by)
     if len(offered) > 1 and not context.describes and not context.said(ActKind.REQALTS):
         return _among(context, offered, by).because("The caller asked to compare the venues offered.")
-    if context.understood.names_a_venue:
+    is_alone = context.name and not (context.query.wanted or context.said(ActKind.REQALTS))
+    if context.understood.names_a_venue or (is_alone and context.town.count_called(context.name or "") == 1):
         return None  # with one venue there is nothing to compare, so it is described
     decision = kind_first(context) or (_closer(context) if by is Comparison.NEAR else _best(context, by))
     return decision.because(decision.why or "The caller asked for the best by one measure.")
 
 
 def _offered(context: Context, by: Comparison) -> list[Venue]:
-    """The last list or the errand's latest venues, less the one that is measured from."""
-    visit, query = context.visit, context.query
-    ids = [key for key, _ in visit.listed] or visit.offered(context.errand)[-MOST_LISTED:]
+    """The last list or the errand's venues, less the one that is measured from.
+
+    After a count, or for a new point with no list in hand, there are none: all that fit are meant.
+    """
+    visit, query, intents = context.visit, context.query, context.intents
+    was_counted = any(act.kind == ActKind.HOW_MANY for act in context.last.asked)
+    is_of_all = was_counted or (intents.anchor and not visit.undecided)
+    if is_of_all and context.matches.count > 1 and not (intents.named or context.errand.name_sought):
+        return []
+    ids = [key for key, _ in visit.listed] or visit.offered(context.errand)
     if not ids[1:] and (context.errand.name_sought or context.matches.count == 1):
         ids = [key for key, _ in visit.mentioned[-2:]]  # it has no rival in its own errand
     venues = context.town.with_ids(key for key in ids if not (query.origin and query.origin.venue == key))
@@ -85,13 +94,15 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
     known = [rank for rank in ranks if rank is not None]
     if len(known) < len(venues):
-        return in_brief(context, venues, Occasion.LIST, evidence)
+        return in_brief(context, venues[-MOST_LISTED:], Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
     if len(winners) == 1:
-        were_put_together = context.intents.named or context.visit.undecided
-        occasion = Occasion.NEARER if by is Comparison.NEAR and not were_put_together else _WINNING[by]
-        return in_brief(context, winners, occasion, evidence)
-    return in_brief(context, winners, Occasion.TIE if winners == venues else Occasion.JOINT, evidence)
+        of_all, of_some = _WINNING[by]
+        are_all = context.intents.named or {venue.id for venue in context.matches.sample} <= evidence.keys()
+        return in_brief(context, winners, of_all if are_all else of_some, evidence)
+    return in_brief(
+        context, winners[:MOST_LISTED], Occasion.TIE if winners == venues else Occasion.JOINT, evidence
+    )
 
 
 def _best(context: Context, by: Comparison) -> Decision:

@@ -1,15 +1,29 @@
 """Questions about a venue: its fields, its hours and the way there."""
 
+from db.town import origin_at
+from db.venue import Venue
 from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import answer
+from policy.facts import about, answer
 from policy.offers import offer
+from policy.routes import UNKNOWN_ORIGIN, route, starting_point
 from policy.skills.listing import count
 from policy.thresholds import MOST_LISTED, PLAIN
 
 _FOR_CHOOSING = {Role.FLAG, Role.PRICE, Role.TARIFF, Role.RATING, Role.CUISINE, Role.AREA}
+
+
+def way_to_a_place(context: Context) -> Decision | None:
+    """How far a town or a district is. It is no venue, so nothing is offered."""
+    if not (place := context.intents.destination):
+        return None
+    end = context.town.middle_of(*place)
+    start = starting_point(context) or (context.venue and origin_at(context.venue))
+    way = route(start or None, Venue("", place[1], {}, *(end[:2] if end else ())))
+    acts = (Act(ActKind.ROUTE, "destination", place[1]), *way)
+    return Decision(acts, "The caller asked how far a place is.", leaves_search=True)
 
 
 def which_one(context: Context) -> Decision | None:
@@ -31,6 +45,11 @@ def which_one(context: Context) -> Decision | None:
 def _for_each(context: Context) -> Decision:
     """The answer to one question, for each venue of the last list."""
     venues = context.town.with_ids(key for key, _ in context.visit.listed)
+    if context.intents.has(ActKind.DISTANCE) and not starting_point(context):
+        if len(venues) != 2:
+            return Decision((UNKNOWN_ORIGIN,), "There is no point to measure from.")
+        apart = about(context, venues[1], context.sought, route(origin_at(venues[0]), venues[1]))
+        return apart.because("With no other point, it is how far apart they are.")
     parts = [answer(context, venue, context.sought) for venue in venues]
     acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
     return Decision(tuple(acts), "The caller asked about them all.", tuple(part.offers[0] for part in parts))
@@ -41,7 +60,8 @@ def _is_for_each(context: Context) -> bool:
     slots = context.ontology.by_name
     roles = {slots[slot].role for slot in context.asked_slots if slot in slots}
     is_all = context.intents.has(ActKind.LIST) or DONTCARE in [act.value for act in context.understood.best]
-    helps = roles <= _FOR_CHOOSING and (roles or context.intents.has(ActKind.IS_OPEN, ActKind.DISTANCE))
+    is_brief = context.intents.has(ActKind.IS_OPEN, ActKind.WHEN, ActKind.DISTANCE)
+    helps = roles <= _FOR_CHOOSING and (roles or is_brief)
     is_one_errand = len({errand for _, errand in context.visit.listed}) == 1
     return is_one_errand and bool(is_all or helps)
 
@@ -64,7 +84,11 @@ def details(context: Context) -> Decision | None:
         decision = offer(context).because("The caller is ready for details.")
         # "Where's the station?" takes it that there is just one.
         is_one_of_many = context.intents.has(ActKind.REFER) and context.matches.count > 1 and not context.name
-        if is_one_of_many and not (referred or context.centre) and decision.acts[0].kind == ActKind.OFFER:
+        if (
+            is_one_of_many
+            and not (referred or context.query.origin or context.visit.is_located)
+            and decision.acts[0].kind == ActKind.OFFER
+        ):
             return decision.after(count(context))
         return decision
     asked = [act for act in context.checks if act.slot in context.ontology.informable]

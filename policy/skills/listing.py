@@ -12,7 +12,7 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.facts import about, brief, facts, hours_for, relevant
 from policy.intents import ABOUT_THE_WAY
-from policy.offers import COUNT, already_seen, apology, exclusions, offer, unlisted_offers
+from policy.offers import COUNT, already_seen, apology, exclusions, offer, times, unlisted_offers
 from policy.ranking import leading, unlisted_matches
 from policy.routes import route, starting_point
 from policy.thresholds import MOST_LISTED
@@ -39,6 +39,8 @@ def options(context: Context) -> Decision | None:
     was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
     needs_no_count = was_counted or goes_on or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
+    if is_counted and intents.anchor:  # a list after "two are near" has no third
+        venues = venues[: context.nearby(context.matches).count or MOST_LISTED]
     listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
     return listed.because("The caller asked for options.")
 
@@ -140,6 +142,10 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
 
 def count(context: Context) -> Acts:
     """What is counted is named, unless that would leave out a part of the search."""
-    wanted, is_more = context.query.wanted, exclusions(context) or context.query.open_at
-    named = [] if is_more else [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in wanted]
-    return (*named, Act(ActKind.INFORM, COUNT, str(context.matches.count)))
+    query, matches = context.query, context.matches
+    named = [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in query.wanted]
+    if query.origin and context.intents.anchor:
+        matches, landmark = context.nearby(matches), context.ontology.slot_or_usual(Role.LANDMARK)
+        named.append(Act(ActKind.IMPLICIT_CONFIRM, landmark, query.origin.name))
+    is_named = named and not (exclusions(context) or query.hours_may_be_unknown)
+    return (*((*named, *times(context)) if is_named else ()), Act(ActKind.INFORM, COUNT, str(matches.count)))

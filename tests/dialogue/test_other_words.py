@@ -153,6 +153,12 @@ def test_such_venues_can_be_listed(visit):
     assert names(say) == ["Ivy Cottage", "Elm Cottage"] and "So might Elm Cottage" in say.reply["text"]
 
 
+def test_a_doubtful_name_is_not_answered_for_the_venue_in_hand(visit):
+    say = visit("inform(name=Attic)")
+    say({"request(phone)": 0.4, "request(phone)|inform(name=louvre)": 0.3})
+    assert say.reply["act"] == "canthelp(name=louvre)"
+
+
 def test_a_blank_field_is_looked_for_in_the_entry(town):
     inn = venue("Inn", "hotel", 1, comment="It is quiet. There is parking behind the house.")
     talk = Conversation(Guide.load(Town(*cover(town.ontology, [inn]))))

@@ -1,6 +1,7 @@
 """What carries over from one turn or errand to the next, and what must not."""
 
 import pytest
+from msgspec.structs import replace
 
 from buds import Conversation
 from db.importing.deriving import cover
@@ -10,13 +11,14 @@ from dialogue.guide import Guide
 from language.utterance import Utterance
 from ontology.hypotheses import Hypothesis
 from ontology.notation import read_user
+from ontology.schema import Slot
 
 NOW = "2027-01-05T15:00"  # a Tuesday
 FAR = 2000  # hundreds of metres
 
 
 def venue(name, kind, north, **fields):
-    fields = {"type": kind, "phone": f"tel {name}", **fields}
+    fields = {"type": kind, "phone": f"tel {name}", "locality": "Vik" if north >= FAR else "Hof", **fields}
     return Venue(f"{name} {north}", name, fields, 50 + north / 1111.95, 0.0)
 
 
@@ -39,7 +41,8 @@ VENUES = [
 @pytest.fixture
 def say(town):
     """Takes acts as if the decoder had read them from typed words, and gives the last Reply."""
-    guide = Guide.load(Town(*cover(town.ontology, VENUES)), decoder="grammar")
+    ontology = replace(town.ontology, slots=(*town.ontology.slots, Slot("locality", searchable=True)))
+    guide = Guide.load(Town(*cover(ontology, VENUES)), decoder="grammar")
 
     class Scripted:
         def decode(self, utterance: Utterance, system):
@@ -85,7 +88,7 @@ def test_a_guess_is_not_put_twice(say):
 
 def test_venues_of_two_errands_can_be_compared(say):
     reply = say("inform(name=Slice House Quay)", "inform(name=Grand)", "compare(by=cheap)")
-    assert reply["text"].startswith("The cheapest is Slice House Quay")
+    assert "the cheapest is Slice House Quay" in reply["text"]
 
 
 def test_joint_winners_are_said_to_be_so(say):
@@ -104,7 +107,7 @@ def test_the_day_carries_over_to_the_next_question_and_venue(say):
 
 
 def test_a_list_for_a_time_gives_the_hours(say):
-    assert say("inform(type=attraction)|when(day=monday)|list()")["text"].count("on Monday") == 2
+    assert say("inform(type=attraction)|when(day=monday)|list()")["text"].count("pm on Monday") == 2
 
 
 def test_three_errands_get_an_offer_each(say):
@@ -140,3 +143,37 @@ def test_the_nearest_of_those_mentioned_is_not_called_the_nearest(say):
 def test_a_part_of_a_name_is_compared_with_its_like(say):
     reply = say("either(name=quay, name=Roma)|compare(by=cheap)")
     assert reply["text"].startswith("The cheapest is Slice House Quay")
+
+
+def test_a_comparison_after_a_count_is_of_them_all(say):
+    nearest = "compare(by=near)|near(name=Distant Inn)"
+    assert ids(say("inform(food=italian)|count()", nearest)) == ["Napoli 8"]
+    assert say("inform(food=italian)|list()", nearest)["text"].startswith("Of those that I have mentioned")
+
+
+def test_the_way_to_a_town_is_no_search_in_it(say):
+    reply = say("inform(type=museum)", "distance()|inform(locality=Vik)")
+    assert (reply["text"].partition(".")[0], ids(reply)) == ("Vik is about 200 kilometres north of Attic", [])
+    assert ids(say("inform(type=museum)", "distance()|inform(locality=Vik)", "request(phone)")) == ["Attic 2"]
+
+
+def test_a_question_keeps_the_time_in_hand(say):
+    reply = say("inform(type=museum)|when(day=monday, time=11:30)", "inform(name=Keep)|is_open()")
+    assert reply["text"].startswith("No. Keep is closed on Monday at 11:30 am.")
+
+
+def test_only_what_is_near_is_counted_or_browsed(say):
+    assert say("inform(type=bar)|near(locality=Vik)|count()")["text"].startswith(
+        "I know just one bar near Vik."
+    )
+    assert "Italian" not in say("browse(food)|near(locality=Vik)")["text"]
+
+
+def test_to_search_near_one_of_a_list_is_to_choose_it(say):
+    turns = "inform(food=italian)|list()", "inform(type=museum)|near(position=2)"
+    assert ids(say(*turns, "refer(type=restaurant)|request(phone)")) == ["Slice House Quay 6"]
+
+
+def test_another_time_is_suggested_only_if_it_would_help(say):
+    assert "different time" not in say("inform(type=museum, pricerange=expensive)|when(time=now)")["text"]
+    assert "Try a different time" in say("inform(type=museum)|when(time=23:00)")["text"]

@@ -335,8 +335,9 @@ def test_a_position_can_pick_one_of_the_values_just_listed(visit):
     assert names(visit("browse(type)|inform(type=attraction)", "refer(position=2)")) == ["Burrow"]
 
 
-def test_open_now_after_a_list_narrows_it(visit):
-    assert names(visit("inform(type=restaurant)|list()", "is_open()")) == ["Ouzo"]
+def test_open_now_after_a_list_is_answered_for_each(visit):
+    say = visit("inform(type=restaurant)|list()", "is_open()")
+    assert (names(say), say.pairs("opening").count(("state", "open"))) == (["Lotus", "Ouzo", "Roma"], 1)
 
 
 def test_a_value_just_listed_is_chosen_though_an_earlier_offer_has_it(visit):
