@@ -66,8 +66,9 @@ def wishes(data: Path, opener: Opener) -> Iterator[Row]:
     for search in mit.searches(Archive(data, "mit-restaurant"), "dev"):
         if not search.has("Restaurant_Name") and not _HAS_A_SLOT.search(search.text):
             reply = start().say(search.text, explain=True)
-            # Some are questions about one venue, and some wishes are met by a sentence that is quoted.
-            is_told = not kinds(reply).isdisjoint([ActKind.UNCHECKED, ActKind.NO_ANSWER, ActKind.QUOTE])
+            # Some are questions about one venue. A quote meets a wish, unless it follows a refusal.
+            is_quoted = ActKind.QUOTE in kinds(reply) and ActKind.CANTHELP not in kinds(reply)
+            is_told = is_quoted or not kinds(reply).isdisjoint([ActKind.UNCHECKED, ActKind.NO_ANSWER])
             outcomes[search.has("Amenity")].append((is_told, described(search.text, reply)))
     yield share_of("A search with an amenity that cannot be checked is told so", outcomes[True])
     yield share_of("A search with no amenity is told so", outcomes[False], is_wanted=False)
