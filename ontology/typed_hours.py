@@ -16,8 +16,14 @@ WEEKDAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 HOLIDAYS = "PH"
 
+_NOON = 720  # minutes
+_DAY_STARTS = range(7 * 60, 13 * 60)
+_AFTERNOON_ENDS, _EVENING_ENDS = 4 * 60, 9 * 60  # the earliest that each does, from noon
+_CLUB_NIGHTS = {"Th", "Fr", "Sa"}
+
 # Each word becomes a token whose kind is one character, so that the grammar can be regular expressions:
-# d days, m month, t time, T all day, C closed, x except, - to, & and, "," comma, ";" full stop.
+# d days, m month, t time, T all day, C closed, x except, - to, & and, "," comma, ";" full stop,
+# L last entry.
 _MEANINGS = {
     "daily": ("d", ",".join(WEEKDAYS)),
     "weekdays": ("d", ",".join(WEEKDAYS[:5])),
@@ -31,6 +37,7 @@ _MEANINGS = {
     "except": ("x", ""),
     "to": ("-", ""),
     "and": ("&", ""),
+    "last_entry": ("L", ""),
     "clock": ("", "clock"),
     "filler": ("", ""),
 }
@@ -135,7 +142,7 @@ def _tokens(text: str, words: re.Pattern[str], meanings: dict[str, _Token]) -> I
             token, at = _Token("t", clock[0]), clock.end()
             after = (ordinal := _ORDINAL.match(text, at)) and words.match(text, ordinal.end())
             at = after.start() if after and meanings[after[0]].kind == "m" else at
-        elif text[at] in _MARKS or text[at] in " \t:":
+        elif text[at] in _MARKS or text[at] in " \t:()":
             token, at = _Token(_MARKS.get(text[at], "")), at + 1
         else:
             raise _UnclearError
@@ -144,12 +151,15 @@ def _tokens(text: str, words: re.Pattern[str], meanings: dict[str, _Token]) -> I
 
 
 def _expression(tokens: list[_Token]) -> str:
-    seasons = _seasons([token for token in tokens if token.kind])
+    seasons = _seasons(_without_last_entry([token for token in tokens if token.kind]))
     groups = [group for sentences in seasons.values() for sentence in sentences for group in sentence]
     clocks = [token.value for kind, group in groups if kind == "T" for token in group if token.kind == "t"]
     is_24_hour = _Token("", "clock") in tokens or any(
         not _clock(clock)[1] and ("h" in clock or not _needs_half(clock)) for clock in clocks
     )
+    if not is_24_hour and _is_by_day(groups):
+        for kind, group in groups:
+            group[:] = _with_halves(group) if kind == "T" else group
     rules, closed_dates = [], []
     for months, sentences in seasons.items():
         clauses = [clause for sentence in sentences if sentence for clause in _clauses(sentence, is_24_hour)]
@@ -158,6 +168,40 @@ def _expression(tokens: list[_Token]) -> str:
     if not rules:
         raise _UnclearError
     return "; ".join(rules + [f"{date} off" for date in closed_dates])
+
+
+def _without_last_entry(tokens: list[_Token]) -> list[_Token]:
+    """The time of the last entry or order is not that of closing."""
+    kinds = "".join(token.kind for token in tokens)
+    dropped = {at for found in re.finditer("Lt", kinds) for at in range(*found.span())}
+    return [token for at, token in enumerate(tokens) if at not in dropped]
+
+
+def _is_by_day(groups: _Sentence) -> bool:
+    """Whether "10-5" means the daytime: the place shows no sign of staying open into the night."""
+    tokens = [token for _, group in groups for token in group]
+    days = {day for token in tokens if token.kind == "d" for day in token.value.split(",")} - {HOLIDAYS}
+    times = [[_clock(t.value) for t in group if t.kind == "t"] for kind, group in groups if kind == "T"]
+    ends = [(clocks[0][0], clocks[-1][0] % _NOON, clocks[-1][1]) for clocks in times if clocks]
+    closings = [closes for _, closes, _ in ends]
+    if (days and days <= _CLUB_NIGHTS) or any(half == "a" for _, _, half in ends):
+        return False
+    if closings and min(closings) < _AFTERNOON_ENDS and max(closings) >= _EVENING_ENDS:
+        return False  # "Mon-Thu 11-11, Fri 11-1"
+    return any(opens in _DAY_STARTS and _AFTERNOON_ENDS <= closes <= opens for opens, closes, _ in ends)
+
+
+def _with_halves(times: list[_Token]) -> list[_Token]:
+    """ "9-12, 2-5" with "am" and "pm", if it starts in the morning and runs on into the afternoon."""
+    clocks = [token.value for token in times if token.kind == "t"]
+    if not (clocks and all(map(_needs_half, clocks))):
+        return times
+    minutes = [_clock(clock)[0] for clock in clocks]
+    turns = [at for at in range(1, len(minutes)) if minutes[at] <= minutes[at - 1]]
+    if len(turns) != 1 or minutes[0] not in _DAY_STARTS or minutes[-1] >= _NOON:
+        return times
+    halves = ("pm" if at >= turns[0] or own >= _NOON else "am" for at, own in enumerate(minutes))
+    return [_Token("t", token.value + next(halves)) if token.kind == "t" else token for token in times]
 
 
 def _seasons(tokens: list[_Token]) -> dict[str, list[_Sentence]]:
@@ -241,22 +285,21 @@ def _spans(tokens: list[_Token], is_24_hour: bool) -> tuple[tuple[int, int], ...
 def _span(opens: str, closes: str, is_24_hour: bool) -> tuple[int, int]:
     """Minutes from midnight. A time without "am" or "pm" is read only where the other end settles it."""
     (start, start_half), (end, end_half) = _clock(opens), _clock(closes)
-    noon = 720
     if not start_half and not end_half:
-        looks_like_afternoon = 60 <= end <= start < noon + 60 or (_needs_half(opens) and start < 5 * 60)
+        looks_like_afternoon = 60 <= end <= start < _NOON + 60 or (_needs_half(opens) and start < 5 * 60)
         if not is_24_hour or (_needs_half(closes) and looks_like_afternoon):
             raise _UnclearError
     elif _needs_half(opens):
         # "2-5pm" and "9-5pm" are plain, but "8-10pm" may start in the morning.
-        if end_half == "p" and (start >= noon or start < min(7 * 60, end - noon)):
-            start = start % noon + noon
-        elif not ((end_half == "p" and start >= end - noon) or (end_half == "a" and start < end)):
+        if end_half == "p" and (start >= _NOON or start < min(7 * 60, end - _NOON)):
+            start = start % _NOON + _NOON
+        elif not ((end_half == "p" and start >= end - _NOON) or (end_half == "a" and start < end)):
             raise _UnclearError
     elif _needs_half(closes):
         if start_half != "a" or end > start:
             raise _UnclearError
-        end += noon
-    return start, end if end > start else end + 2 * noon
+        end += _NOON
+    return start, end if end > start else end + 2 * _NOON
 
 
 def _needs_half(written: str) -> bool:

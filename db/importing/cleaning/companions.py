@@ -1,4 +1,4 @@
-"""Fields that take several columns: "Cuisine 1" and "Cuisine 2", or one for each weekday or language."""
+"""Fields that take several columns, such as "Cuisine 1" and "Cuisine 2", and a column with two fields."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from db.importing.cleaning.columns import Layout
 from db.importing.cleaning.contents import Column
 from db.importing.data import Sheet
 from db.text import is_blank, text_of
-from db.vocabulary.fields import LISTS
+from db.vocabulary.fields import LISTS, PRICES
 from db.vocabulary.headings import read_heading
 
 Join = Callable[[list[Any]], Any]  # from a row's cells in some columns to one cell
@@ -28,6 +28,9 @@ def with_companions(sheet: Sheet, layout: Layout) -> Sheet:
         layout.spare = [column for column in layout.spare if column not in companions]
         if companions or own.heading.weekday:
             joins[name] = [at, *(column.at for column in companions)], join
+        if name == "pricerange" and "price" not in layout.fields and _mixes_sums_with_bands(own):
+            joins[name] = [at], lambda cells: None if _is_a_sum(cells[0]) else cells[0]
+            joins["price"] = [at], lambda cells: cells[0] if _is_a_sum(cells[0]) else None
         if losers := [
             f'"{column.title}"' for column in rivals if column not in companions and column.heading.claims
         ]:
@@ -40,6 +43,15 @@ def with_companions(sheet: Sheet, layout: Layout) -> Sheet:
         [*row, *(join([row[at] for at in columns]) for columns, join in joins.values())] for row in sheet.rows
     ]
     return sheet._replace(header=sheet.header + titles, rows=rows)
+
+
+def _mixes_sums_with_bands(column: Column) -> bool:
+    """As a column does that has "££" for restaurants and "£12" for a museum."""
+    return any(map(_is_a_sum, column.texts)) and any(map(PRICES.spelling, column.texts))
+
+
+def _is_a_sum(cell: Any) -> bool:
+    return any(map(str.isdigit, text_of(cell))) and not PRICES.spelling(text_of(cell))
 
 
 def _keep_languages(layout: Layout, name: str, columns: list[Column]) -> None:

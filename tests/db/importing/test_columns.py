@@ -244,3 +244,9 @@ def test_the_type_comes_from_the_option_or_else_the_file_name(load, save):
     file = save("name\nA\n", "leek-hotels.csv")
     assert load(file).named["A"]["type"] == load(file).town.ontology.noun == "hotel"
     assert load(file, type="Hostels").named["A"]["type"] == "hostel"
+
+
+def test_sums_among_price_bands_are_prices(load):
+    named = load("Name,Price range\nRoma,££\nWool Museum,£6\nAbbey,Free\nZoo,£22 (children £10)\n").named
+    assert [named[name].get("pricerange") for name in named] == ["moderate", None, "free", None]
+    assert [named[name].get("price") for name in named] == [None, "£6", None, "£22 (children £10)"]
