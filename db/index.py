@@ -1,8 +1,8 @@
 """Counting and listing the venues that meet some constraints, with bit sets. The first row is the top bit."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import cached_property, lru_cache, partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache, partial
 from itertools import chain
 from types import MappingProxyType
 from typing import NamedTuple
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from db.distance import Positions
-from db.names import is_in_street
+from db.names import Lines, is_in_street
 from db.opening import Timetables
 from db.query import Moments, Pairs
 from db.text import words
@@ -58,7 +58,8 @@ class Index:
         self._openings: dict[Moments, tuple[int, int]] = {}
         self._everything = (1 << len(rows)) - 1
         self._filled = {slot: _bit_set(len(rows), index.rows) for slot, index in postings.items()}
-        self._having = lru_cache(maxsize=2048)(partial(_having, rows, postings, ontology))
+        lines = cache(partial(_lines, rows))
+        self._having = lru_cache(maxsize=2048)(partial(_having, rows, postings, ontology, lines))
 
     def search(self, wanted: Pairs = ()) -> "Matches":
         """Venues with a wanted value in each wanted slot, searchable or an address. Closed ones count too."""
@@ -104,6 +105,10 @@ class Index:
         return found
 
     @cached_property
+    def row_of(self) -> dict[str, int]:
+        return {venue.id: row for row, venue in enumerate(self.rows)}
+
+    @cached_property
     def timetables(self) -> Timetables:
         return Timetables(self.rows, self._ontology)
 
@@ -135,6 +140,11 @@ class Matches:
 
     def page(self, offset: int, limit: int) -> list[Venue]:
         return [self._index.rows[row] for row in self._rows()[offset : offset + limit].tolist()]
+
+    def among(self, ids: Iterable[str]) -> list[Venue]:
+        """Those that have these ids, in that order."""
+        index, flags = self._index, self._flags()
+        return [index.rows[row] for row in map(index.row_of.__getitem__, ids) if flags[row]]
 
     @cached_property
     def sample(self) -> list[Venue]:
@@ -188,14 +198,22 @@ class Matches:
         return np.unpackbits(packed, count=size).view(bool)
 
 
+def _lines(venues: list[Venue], slot: str) -> Lines:
+    return Lines(" ".join(venue.values(slot)) for venue in venues)
+
+
 def _having(
-    venues: list[Venue], postings: Mapping[str, Postings], ontology: Ontology, slot: str, value: str
+    venues: list[Venue],
+    postings: Mapping[str, Postings],
+    ontology: Ontology,
+    lines: Callable[[str], Lines],
+    slot: str,
+    value: str,
 ) -> int:
     if slot not in postings:  # an address, which is too seldom searched to be worth an index
-        word = max(words(value), key=len, default="")
-        addresses = (" ".join(venue.values(slot)) for venue in venues)
-        found = [(word in a.lower() or not a.isascii()) and is_in_street(value, a) for a in addresses]
-        return _packed(np.array(found, bool))
+        likely = lines(slot).having(words(value))
+        found = [row for row in likely if is_in_street(value, " ".join(venues[row].values(slot)))]
+        return _bit_set(len(venues), np.array(found, np.intp))
     code_of, rows, codes = postings[slot]
     wanted = [code_of.get(fold(member), -1) for member in ontology.by_name[slot].covered(value)]
     return _bit_set(len(venues), np.concatenate([rows[codes == code] for code in wanted]))

@@ -1,8 +1,11 @@
-"""Finding venues by a part of their name."""
+"""Finding venues by a part of their name, or by the words of another text."""
 
 import re
-from collections.abc import Iterable, Iterator
+from bisect import bisect
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 
+from db.text import plain_letters
 from db.text import words as plain_words
 from ontology.acts import fold
 
@@ -23,6 +26,28 @@ def is_part_of(words: str, name: str) -> bool:
 def is_in_street(street: str, address: str) -> bool:
     """Whether the address has the street's words, in a row."""
     return f" {' '.join(plain_words(street))} " in f" {' '.join(plain_words(address))} "
+
+
+class Lines:
+    """A text for each venue, as one string that is quick to scan."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        lines = [f" {plain_letters(text)}" for text in texts]
+        self._text, self._ends = "".join(lines), [0, *accumulate(map(len, lines))]
+
+    def having(self, words: Sequence[str]) -> Iterator[int]:
+        """The rows that may have all these plain words: each is in it, and the rarest starts a word."""
+        text, ends = self._text, self._ends
+        rarest = min(words, key=text.count) if words[1:] else "".join(words)
+        at = text.find(rarest) if rarest else -1
+        while at >= 0:
+            row = bisect(ends, at)
+            if text[at - 1].isalnum():
+                at = text.find(rarest, at + 1)
+                continue
+            if all(word in text[ends[row - 1] : ends[row]] for word in words):
+                yield row - 1
+            at = text.find(rarest, ends[row])
 
 
 class Names:

@@ -54,8 +54,14 @@ def words(text: str) -> list[str]:
     """Without case, accents or punctuation."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
-    text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
-    return _WORD.findall(text.casefold().replace("ı", "i"))
+    return _WORD.findall(plain_letters(text))
+
+
+def plain_letters(text: str) -> str:
+    """Without case or accents."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    return text.casefold().replace("ı", "i")
 
 
 @lru_cache(maxsize=4096)

@@ -65,17 +65,18 @@ def _returned_to(town: Town, visit: Visit, turn: UserTurn, kind: str) -> Errand 
 def seeking_the_like(town: Town, errand: Errand) -> Errand:
     """ "Another one", after a venue that was asked for by name, is one of its kind. A chain has branches."""
     slot, venue = town.ontology.kind, town.venues.get(errand.venue or "")
-    if (
-        not (venue and venue.values(slot) and NAME in dict(errand.search))
-        or town.called(venue.name).count > 1
-    ):
+    if not (venue and venue.values(slot) and errand.name_sought):
         return errand
     if any(
         p > LIKELY for value, p in errand.belief.goals.get(slot, {}).items() if town.meets(venue, slot, value)
     ):
         return errand
-    goals = errand.belief.goals | {slot: {venue.values(slot)[0]: 1.0}}
-    return replace(errand, belief=replace(errand.belief, goals=goals))
+    if town.count_called(venue.name) > 1:  # what told its branches apart was no search
+        telling = dict(errand.search).keys() - {NAME}
+        return errand.believing(
+            goals={s: goal for s, goal in errand.belief.goals.items() if s not in telling}
+        )
+    return errand.believing(goals=errand.belief.goals | {slot: {venue.values(slot)[0]: 1.0}})
 
 
 def new_errand(visit: Visit) -> Errand:

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from db.town import Town
-from ontology.acts import BARE, DONTCARE, NAME, UNLISTED, Act, ActKind, Acts
+from dialogue.errands import turned_to
+from ontology.acts import BARE, DONTCARE, NAME, UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.hypotheses import Understood
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.decision import Decision
@@ -24,7 +25,10 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
         asked = {**visit.errand.asked, slot: visit.errand.asked.get(slot, 0) + 1}
         visit = replace(visit, errand=replace(visit.errand, asked=asked))
     if not said.offers:
-        return visit
+        names = tuple([act.value for act in said.of(ActKind.SELECT) if act.slot == NAME])
+        return replace(visit, guessed=names) if names and said.occasion is not Occasion.WHICH else visit
+    if not visit.errand_numbered(said.offers[0].errand):  # a venue from outside the search
+        visit = turned_to(visit, Errand(said.offers[0].errand))
     spoken = tuple([Mention(venue, errand) for venue, errand, _ in said.offers])
     several = len(spoken) > 1
     return replace(

@@ -96,6 +96,7 @@ class Occasion(StrEnum):
     GIVE_UP = "give_up"  # bye: after several silences
     MORE = "more"  # reqmore: "What else would you like to know?"
     CANCELLED = "cancelled"  # reqmore: "All right, never mind. Anything else?"
+    INSTEAD = "instead"  # reqmore: "What would you like instead?"
     NO_VENUE = "no_venue"  # request(name): "Which place do you mean?"
     WHICH = "which"  # select: "Do you mean A or B?"
     NEAREST = "nearest"  # offer: "The nearest is A"

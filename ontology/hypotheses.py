@@ -129,6 +129,8 @@ def _meant(hypothesis: Hypothesis, system: Acts, ontology: Ontology, strays: _St
         else:
             act = act._replace(value=fold(act.value))
             strays.unknown[act] = strays.unknown.get(act, 0.0) + hypothesis.score
+            if act.kind == ActKind.EITHER:  # the search goes on without it, if another choice is known
+                strays.ignored[act] = strays.unknown[act]
 
 
 def _check(act: Act, ontology: Ontology) -> Act | str:

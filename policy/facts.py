@@ -6,7 +6,7 @@ from db.query import Origin, Pairs
 from db.venue import Venue
 from language.answers.subjects import subject_of
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
-from ontology.arguments import EDGE, NOW, TEXT, TODAY
+from ontology.arguments import DAY, EDGE, NOW, TEXT, TIME, TODAY
 from ontology.schema import FREE, Group, Role
 from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
@@ -21,6 +21,7 @@ from policy.visit import When
 ALWAYS_SAID = (Role.KIND, Role.AREA)
 IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
+UNSETTLED = Act(ActKind.OPENING, "state", "unknown")
 # What partly answers a question about a field that is unknown.
 STAND_INS = {
     Role.TARIFF: (Role.PRICE,),
@@ -69,7 +70,8 @@ def _kinds(context: Context, venue: Venue, search: Pairs) -> list[Act]:
     return [main, *[act for act in acts if Group.SEE in groups[act] - groups[main]][:1]]
 
 
-def _said(context: Context, venue: Venue, slot: str, search: Pairs) -> list[Act]:
+def worth_saying(context: Context, venue: Venue, slot: str, search: Pairs) -> list[Act]:
+    """Of the venue's facts in one slot, those that matter to the search."""
     if slot == context.ontology.kind:
         return _kinds(context, venue, search)
     return relevant(context, facts(venue, [slot]), search)
@@ -80,8 +82,19 @@ def about(
 ) -> Decision:
     """A reply that names the venue and says these acts, and that it is closed if the office says so."""
     closed = [slot for slot in context.ontology.slots_for(Role.CLOSED) if venue.has(slot, "true")]
+    acts = _with_its_price(context, venue, acts) if context.visit.beyond_dstc else acts
+    if context.last.venue == venue.id and context.visit.in_words:  # it has been called far, if it is
+        acts = [act for act in acts if act != FAR_AWAY or act not in context.last.acts]
     said = (Act(ActKind.OFFER, NAME, venue.name), *acts, *known(venue, closed))
     return Decision(said, "", (Offer(venue.id, context.errand.number, search),), occasion)
+
+
+def _with_its_price(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
+    """The acts with what the venue charges, in place of an admission that its price range is unknown."""
+    unknown = Act(ActKind.MISSING_VALUE, context.ontology.slot_or_usual(Role.PRICE), venue.name)
+    if unknown not in acts or not (price := known(venue, context.ontology.slots_for(Role.TARIFF))):
+        return acts
+    return [each for act in acts if act not in price for each in (price if act == unknown else [act])]
 
 
 def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:
@@ -90,7 +103,7 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     acts = []
     for slot, _ in (*search, *context.query.excluded):
         if slot not in told:
-            acts += _said(context, venue, slot, search)
+            acts += worth_saying(context, venue, slot, search)
             told.add(slot)
     by_distance = context.by_distance and not context.name
     told.update(ontology.slots_for(Role.LANDMARK) if by_distance else ())
@@ -103,7 +116,7 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     )
     for slot in dict.fromkeys([*usual, *heard_of, *stated, *errand.asked, *extras, *context.recited]):
         if slot not in told and (venue.values(slot) or slot in stated):
-            acts += _said(context, venue, slot, context.query.wanted)
+            acts += worth_saying(context, venue, slot, context.query.wanted)
     acts += _way(context, venue, by_distance)
     if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
         acts += hours_for(context, venue, errand.when)[1]
@@ -178,6 +191,7 @@ def _answering(
         answers = _in_full(context, venue, search, answers, [act.slot for act in acts])
     if intents.has(*ABOUT_THE_TIME):
         verdict, hours = _about_the_time(context, venue)
+        answers = [act for act in answers if context.ontology.role_of(act.slot) is not Role.HOURS]
         if intents.has(ActKind.IS_OPEN):
             verdicts, answers = verdicts + verdict, hours + answers
         else:
@@ -230,7 +244,9 @@ def _in_full(context: Context, venue: Venue, search: Pairs, answers: list[Act], 
     ontology, intents = context.ontology, context.intents
     roles = [ontology.role_of(slot) for kind, slot, _ in answers if kind == ActKind.MISSING_VALUE]
     slots = ontology.slots_for(*[other for role in roles if role for other in STAND_INS.get(role, ())])
-    slots += ontology.slots_for(Role.ADDRESS) if intents.has(ActKind.DIRECTIONS) else []
+    if intents.has(ActKind.DIRECTIONS):
+        is_vague = not (starting_point(context, venue) or venue.values(ontology.slot_for(Role.ADDRESS)))
+        slots += ontology.slots_for(*(STAND_INS[Role.ADDRESS] if is_vague else (Role.ADDRESS,)))
     first = [
         act for slot in slots if slot not in told for act in relevant(context, known(venue, [slot]), search)
     ]
@@ -254,8 +270,9 @@ def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act
     """The phone number, if what is unknown is worth a call and it has not just been given."""
     ontology = context.ontology
     needless = [Role.DESCRIPTION, *([Role.TARIFF] if venue.has(ontology.slot_for(Role.PRICE), FREE) else [])]
+    needless += [Role.PRICE] if venue.values(ontology.slot_for(Role.TARIFF)) else []
     unknown = {act.slot for act in answers if act.kind == ActKind.MISSING_VALUE}
-    if unknown.issubset(map(ontology.slot_or_usual, needless)):
+    if unknown.issubset(map(ontology.slot_or_usual, needless)) and UNSETTLED not in answers:
         return []
     phone = known(venue, ontology.slots_for(Role.PHONE))
     return [act for act in phone if act not in (*answers, *context.last.acts)]
@@ -280,4 +297,8 @@ def hours_for(context: Context, venue: Venue, when: When) -> tuple[bool | None, 
     is_open, acts = opening(venue, context.ontology, when, context.now, edge)
     is_shut = acts and not is_open and {"periods", "next_day"}.isdisjoint(act.slot for act in acts)
     slots = [context.ontology.slot_or_usual(Role.HOURS)] if is_open is None or is_shut else []
+    is_a_verdict = not context.intents.has(ActKind.REQUEST) and any(map(venue.values, slots))
+    if is_open is None and is_a_verdict:  # hours that are given, but do not settle it, must not seem to
+        times = zip((DAY, TIME), when if any(when) else When(time=NOW), strict=True)
+        acts = [UNSETTLED, *[Act(ActKind.OPENING, name, value) for name, value in times if value]]
     return is_open, acts + facts(venue, slots)

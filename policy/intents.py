@@ -18,6 +18,7 @@ class Intents(Struct, frozen=True):
     anchor: Origin | None = None  # the point that they name
     destination: tuple[str, str] | None = None  # the slot and value of a place whose distance they ask
     lost: bool = False  # whether they name a point whose position is not known
+    asks_for_a_place: bool = False  # whether a search answers their `ask`
     unlisted: tuple[str, ...] = ()  # the slots in which they seek a value that is not the ontology's
     more_errands: tuple[int, ...] = ()  # the numbers of the others, if the turn gave several
     asides: Acts = ()  # what the reply must say first: wishes that cannot be checked, or were set aside

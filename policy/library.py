@@ -49,7 +49,7 @@ class Library:
         self._shelf = lru_cache(MOST_SHELVES)(texts.shelf)
         self._spellings = lru_cache(MOST_ENTRIES)(texts.spellings)
         self._quote = lru_cache(MOST_ENTRIES)(texts.quote)
-        unlisted = Unlisted(town.ontology, town.rows, texts.passages, self._quote)
+        unlisted = Unlisted(town.ontology, town.rows, texts.written, texts.passages, self._quote)
         self.said_to_be = lru_cache(MOST_UNLISTED)(unlisted.said_to_be)
         self.has_entries = bool(texts.descriptions) or len(answers) > len(answers.about(None))
 
@@ -113,6 +113,14 @@ class _Texts(NamedTuple):
 
     def quote(self, key: str, wish: str) -> str | None:
         return read_wish(wish).quote(self.passages(key), self.venues[key].name)
+
+    def written(self, venue: Venue) -> str:
+        """Its name and the words of its passages. A plain description need not be cut into sentences."""
+        if self.answers.about(venue.id) or venue.has_translations:
+            return " ".join([venue.name, *self.passages(venue.id)])
+        return " ".join(
+            [venue.name, *[text for slot in self.descriptions for text in venue.values(slot.name)]]
+        )
 
     def passages(self, key: str) -> list[str]:
         venue, described = self.venues[key], []

@@ -82,7 +82,7 @@ def _has_said_enough(slot: str, situation: Situation) -> bool:
     if slot == ontology.kind:
         return ontology.slot_for(Role.CUISINE) in dict(wanted)
     role = ontology.role_of(slot)
-    if situation.errand.when:
+    if situation.errand.when or situation.seeks_a_sight:
         return True
     if role in (Role.LANDMARK, Role.FLAG) or (situation.visit.location and role is not Role.CUISINE):
         return True

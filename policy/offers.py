@@ -6,10 +6,11 @@ from itertools import islice
 from msgspec.structs import replace
 
 from db.index import Matches
+from db.opening import hours_of
 from db.query import Pairs, without
 from db.town import origin_at
 from db.venue import Venue
-from db.vocabulary.types import groups_of
+from db.vocabulary.types import broader_type, groups_of
 from language.understanding.tokens import bare_words
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import DAY, TEXT, TIME
@@ -17,7 +18,7 @@ from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import answer, describe, more_detail
+from policy.facts import about, answer, describe, known, more_detail
 from policy.mask import permitted
 from policy.ranking import best_match, leading, placed_otherwise, possible_match, unlisted_matches
 from policy.routes import metres_between
@@ -38,7 +39,7 @@ _SOONEST_GIVEN_UP = (Role.AREA, Role.LANDMARK, Role.PRICE, Role.RATING)  # rathe
 def offer(context: Context) -> Decision:
     """The venue asked for by name, the one under discussion, the best that fits, or an apology."""
     if name := _name_sought(context):
-        return _by_name(context, name)
+        return _not_there(context, name, _by_name(context, name))
     sought, errand, current = context.sought, context.errand, context.venue
     if current and context.keeps_venue:
         better = _better_fit(context, current)
@@ -60,10 +61,27 @@ def offer(context: Context) -> Decision:
     if (context.visit.beyond_dstc or not has_guessed) and (venue := venue or possible_match(context, seen)):
         might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
         return might.after(none_known).because("No venue is known to fit, but this one might.")
+    if shut := _open_at_other_times(context):
+        hours = known(shut, context.ontology.slots_for(Role.HOURS))
+        return about(context, shut, sought, hours).after(none_known).because("Only its hours do not fit.")
     is_just_asked_for = context.stated == [context.ontology.kind] and errand.search
     if not is_just_asked_for and (others := other_kinds(context, context.query.wanted)):  # so change the kind
+        wider = (*without(context.query.wanted, others[0].slot), others[0][1:])
+        if context.has_request and context.last.is_apology:  # the visitor is asking about that kind
+            for venue in leading(context, context.search(wider), seen):
+                return describe(context, venue, wider).because("None fits, but one of a like kind does.")
         none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *others)
     return Decision(none_known, "No venue is left that fits.")
+
+
+def _open_at_other_times(context: Context) -> Venue | None:
+    """The only venue that fits, if it is known to be closed at the time wanted."""
+    query = context.query
+    if context.matches.count or not (query.open_at and query.wanted) or context.errand.wants_another:
+        return None
+    at_any_time = context.town.find(query._replace(open_at=()))
+    venue = at_any_time.sample[0] if at_any_time.count == 1 else None
+    return venue if venue and hours_of(venue, context.ontology) else None
 
 
 def _none_but(context: Context, venues: list[Venue]) -> Acts:
@@ -111,6 +129,11 @@ def options_in(slot: Slot, matches: Matches, among: Collection[str] = ()) -> Act
     """The commonest values that these venues have, and how many more there are. `among` limits the values."""
     spelt = filter(None, map(slot.spelling, matches.commonest(slot.name)))
     values = [value for value in spelt if value not in slot.groups and (value in among or not among)]
+    if slot.role is Role.KIND:  # a town with one cathedral does not also have churches
+        held = {venue.values(slot.name) for venue in matches.sample}
+        own = {kind for kinds in held for kind in kinds if kind not in map(broader_type, kinds)}
+        implied = set().union(*held) - own
+        values = [value for value in values if value not in implied]
     more = [Act(ActKind.OPTIONS, "more", str(len(values) - MOST_OPTIONS))] if values[MOST_OPTIONS:] else []
     return (*[Act(ActKind.OPTIONS, slot.name, value) for value in values[:MOST_OPTIONS]], *more)
 
@@ -184,7 +207,11 @@ def _by_name(context: Context, name: str) -> Decision:
                 search, matches = (*search, pair), narrowed
     current, wants_another = context.venue, context.errand.wants_another
     if current and not wants_another and not context.town.unmet(current, search):
-        return answer(context, current, search, _introduction(context, current, branches))
+        is_another_branch = (
+            branches.count > 1 and context.intents.referred and context.last.venue != current.id
+        )
+        tell = describe if is_another_branch or current.id not in dict(context.visit.mentioned) else answer
+        return tell(context, current, search, _introduction(context, current, branches))
     is_ambiguous = matches.count > 1 and not wants_another
     count = Act(ActKind.IMPLICIT_CONFIRM, NAME, name), Act(ActKind.INFORM, COUNT, str(matches.count))
     if is_ambiguous and (slot := _telling_slot(context, matches)):
@@ -204,6 +231,16 @@ def _by_name(context: Context, name: str) -> Decision:
     acts = decision.acts if decision.acts[0].kind == ActKind.OFFER else decision.acts[1:]
     assumed = Act(ActKind.IMPLICIT_CONFIRM, NAME, venue.name)
     return replace(decision, acts=(assumed, *acts), occasion=Occasion.ASSUMED)
+
+
+def _not_there(context: Context, name: str, decision: Decision) -> Decision:
+    """The reply about a named venue, led by the news that it is not where the visitor has just put it."""
+    venue, roles = context.town.venues.get(decision.venue or ""), (Role.AREA, Role.PLACE)
+    if not (venue and context.gives_name and decision.acts[0].kind == ActKind.OFFER):
+        return decision
+    places = [pair for pair in context.town.unmet(venue, context.query.wanted) if pair[0] in context.stated]
+    wrong = [(s, value) for s, value in places if context.ontology.role_of(s) in roles and venue.values(s)]
+    return decision.after(tuple(Act(ActKind.CANTHELP, *pair) for pair in wrong and [(NAME, name), *wrong]))
 
 
 def _was_said(context: Context, venue: Venue) -> bool:

@@ -98,7 +98,7 @@ def unlisted_matches(context: Context) -> list[tuple[Venue, str]]:
     for slot, value in wanted:
         if said := context.library.said_to_be(slot, value):
             rest = context.search(without(wanted, slot))
-            fitting = [v for v in rest.page(0, rest.count) if v.id in said and context.town.unmet(v, wanted)]
+            fitting = [v for v in rest.among(said) if context.town.unmet(v, wanted)]
             found |= {venue.id: (venue, said[venue.id]) for venue in fitting}
     if not (centre := context.centre):
         return sorted(found.values(), key=lambda pair: bool(pair[1]))

@@ -9,7 +9,7 @@ from db.query import Pairs
 from db.town import Town
 from db.venue import Venue
 from ontology.acts import DONTCARE, NAME, ActKind
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import WHEREABOUTS, Group, Role
 from policy.goals import NOTHING, Top, likely_acts, query_of, tops_of
 from policy.library import Library, library_of
 from policy.splits import Split, splits
@@ -50,6 +50,12 @@ class Situation:
     @property
     def library(self) -> Library:
         return library_of(self.town)
+
+    @property
+    def seeks_a_sight(self) -> bool:
+        """Whether one kind of sight is wanted in one town, so that any is within reach."""
+        kind = dict(self.query.wanted).get(self.ontology.kind)
+        return kind in self.ontology.kinds_in(Group.SEE)[1:] and not self.town.is_region
 
     @cached_property
     def centre(self) -> tuple[float, float] | None:

@@ -75,6 +75,7 @@ STILL_LATER = timedelta(minutes=90)  # than "late": those that are open even the
 
 # Distances, in metres.
 FAR = 2000
+OUT_OF_REACH = 50_000  # past which a venue is not listed beside nearer ones
 LONGEST_WALK = 4000
 WALKED_IN_A_MINUTE = 60  # along a straight line, allowing for the streets
 SAME_PLACE = 1000  # from the middle of a locality, within which a venue that names none might be in it

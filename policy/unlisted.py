@@ -1,12 +1,12 @@
 """Venues that are not listed under a kind of place or of food, though their names or entries say it."""
 
+import heapq
 import re
-from bisect import bisect
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from itertools import accumulate, islice
+from itertools import groupby, islice
 
-from db.names import is_part_of
+from db.names import Lines, is_part_of
 from db.text import words
 from db.venue import Venue
 from db.vocabulary.types import TYPES, broader_type, groups_of, type_in_name, types_named
@@ -17,16 +17,18 @@ _REFRESHMENT = {Group.EAT, Group.DRINK}
 
 
 class Unlisted:
-    """`entry` gives all that is written of a venue, and `quote` the sentence of it that meets a wish."""
+    """`written` gives a venue's name and text, `entry` its sentences, and `quote` one that meets a wish."""
 
     def __init__(
         self,
         ontology: Ontology,
         venues: Sequence[Venue],
+        written: Callable[[Venue], str],
         entry: Callable[[str], list[str]],
         quote: Callable[[str, str], str | None],
     ) -> None:
-        self._ontology, self._venues, self._entry, self._quote = ontology, venues, entry, quote
+        self._ontology, self._venues = ontology, venues
+        self._written, self._entry, self._quote = written, entry, quote
 
     def said_to_be(self, slot: str, value: str) -> dict[str, str]:
         """By id, for each such venue: "" if its name says so, and otherwise the sentence that does."""
@@ -60,19 +62,13 @@ class Unlisted:
 
     def _mentioning(self, phrases: list[str]) -> Iterator[Venue]:
         """Those with a word that starts as one of the phrases does, which allows for plurals."""
-        text, ends = self._text
-        stems = [re.escape(re.sub("(?<=...)[sy]$", "", plain)) for plain in map(_plain, phrases) if plain]
-        pattern, at = re.compile(f" (?:{'|'.join(stems)})"), 0
-        while stems and (found := pattern.search(text, at)):
-            row = bisect(ends, found.start())
-            yield self._venues[row]
-            at = ends[row]
+        stems = [re.sub("(?<=...)[sy]$", "", plain).split() for plain in map(_plain, phrases)]
+        rows = heapq.merge(*map(self._lines.having, stems))
+        return (self._venues[row] for row, _ in groupby(rows))
 
     @cached_property
-    def _text(self) -> tuple[str, list[int]]:
-        """The names and entries as one string, which is quick to scan, and where each venue's ends."""
-        lines = [f" {_plain(' '.join([venue.name, *self._entry(venue.id)]))}\n" for venue in self._venues]
-        return "".join(lines), list(accumulate(map(len, lines)))
+    def _lines(self) -> Lines:
+        return Lines(map(self._written, self._venues))
 
 
 def _plain(text: str) -> str:

@@ -14,6 +14,8 @@ from policy.visit import Errand, Visit
 
 _STEPS = (
     venues.picked_from_guesses,
+    places.point_chosen,
+    places.nearest_branch,
     questions.postponed,
     questions.of_another_venue,
     questions.of_another_time,
@@ -29,6 +31,7 @@ _STEPS = (
     venues.referred_to,
     venues.named_together,
     questions.for_a_field,
+    questions.for_a_facility,
     wishes.choices,
     wishes.unlisted,
     wishes.second_errand,

@@ -4,8 +4,9 @@ from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.errands import kind_of, new_errand, turned_to
+from language.answers.subjects import asks_where
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
-from ontology.arguments import POSITION, unchecked
+from ontology.arguments import POSITION, Position, unchecked
 from ontology.hypotheses import Hypothesis, Understood
 from ontology.schema import Role
 from policy.context import UserTurn
@@ -14,6 +15,7 @@ from policy.thresholds import LIKELY, LONGEST_ELLIPSIS, UNDERSTOOD
 from policy.visit import Visit
 
 NEAR_HERE = Act(ActKind.NEAR, POSITION, HERE)
+NEAR_THERE = Act(ActKind.NEAR, POSITION, Position.CURRENT)
 REQALTS = BARE[ActKind.REQALTS]
 
 
@@ -45,6 +47,11 @@ class Meaning:
     def kind(self) -> str | None:
         """Of the place that the errand was for before this turn."""
         return kind_of(self.town, self.visit.errand, LIKELY)
+
+    @property
+    def is_elliptical(self) -> bool:
+        """Whether it leans on the last turn: "and for lunch?", but not "where can I get lunch?"."""
+        return self.is_short and not (self.text and asks_where(self.text))
 
     @property
     def names(self) -> list[Act]:

@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from db.query import Origin
 from dialogue.errands import kind_implied
-from dialogue.interpreting.meaning import NEAR_HERE, Meaning
+from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
 from dialogue.references import point_of, referents, value_of
-from ontology.acts import DONTCARE, HERE, NAME, Act, ActKind, Acts
+from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
 from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
@@ -17,6 +17,29 @@ from policy.situation import Situation
 from policy.visit import Errand
 
 _PARTS = (Role.PLACE, Role.AREA)
+_CLOSEST = Act(ActKind.COMPARE, "by", Comparison.NEAR)
+
+
+def point_chosen(turn: Meaning) -> None:
+    """The answer to "near which of them?" is the point for the search that was waiting."""
+    pointing = turn.intents.of(ActKind.REFER) or tuple(turn.stated)
+    if NEAR_THERE not in turn.said.postponed or not pointing or turn.intents.has(ActKind.NEAR):
+        return
+    found = referents(turn.town, turn.visit, turn.said, pointing)
+    if len(found) == 1 and found[0] in turn.visit.listed:
+        turn.drop(*pointing, *turn.names)
+        turn.intend(*[act for act in turn.said.postponed if act != NEAR_THERE])
+        turn.intend(Act(ActKind.NEAR, POSITION, str(turn.visit.listed.index(found[0]) + 1)))
+        turn.add(Act(ActKind.NEAR))
+
+
+def nearest_branch(turn: Meaning) -> None:
+    """ "The nearest one", after a name that several venues have, is the nearest of those."""
+    name, best = turn.visit.errand.name_sought or "", {*turn.understood.best}
+    if best and best <= {NEARBY, _CLOSEST} and turn.town.count_called(name) > 1 and not turn.visit.listed:
+        turn.drop(_CLOSEST, NEAR_HERE)
+        turn.intend(NEAR_HERE)
+        turn.state(Act(ActKind.INFORM, NAME, name))
 
 
 def the_town(turn: Meaning) -> None:
@@ -52,7 +75,7 @@ def same_as(turn: Meaning) -> None:
             turn.admit(slot)
         elif not turn.intents.has(ActKind.NEAR):
             near = [act._replace(kind=ActKind.NEAR) for act in model]
-            turn.intend(*(near or [Act(ActKind.NEAR, POSITION, Position.CURRENT)]))
+            turn.intend(*(near or [NEAR_THERE]))
 
 
 def destination(turn: Meaning) -> None:
@@ -91,8 +114,14 @@ def point(turn: Meaning) -> None:
     if not (near := turn.intents.of(ActKind.NEAR) or _implied(turn)):
         return
     is_a_search, is_here = not turn.intents.has(*ABOUT_THE_WAY), near[0] == NEAR_HERE
-    anchor, venue = point_of(turn.town, turn.visit, turn.said, near)
     errand = turn.visit.errand
+    if is_a_search and near[0] == NEAR_THERE and turn.visit.undecided and not errand.venue:
+        if area := _area_sought(turn):
+            turn.accept(*area)
+        else:
+            turn.note(unclear=turn.visit.listed)
+        return
+    anchor, venue = point_of(turn.town, turn.visit, turn.said, near)
     if venue and turn.visit.undecided and (venue.id, errand.number) in turn.visit.listed and turn.stated:
         turn.visit = replace(turn.visit, errand=replace(errand, venue=venue.id))  # so it is the one chosen
     stated = tuple((slot, value) for _, slot, value in turn.stated)
@@ -175,6 +204,12 @@ def _names_another_kind(turn: Meaning) -> bool:
     slot, kind = turn.ontology.kind, turn.kind
     named = (a.value if a.slot == slot else kind_implied(turn.town, a.slot, kind) for a in turn.stated)
     return bool(kind) and any(each and each != kind for each in named)
+
+
+def _area_sought(turn: Meaning) -> tuple[str, str] | None:
+    """Where the venues of the last list were wanted."""
+    search = turn.visit.errand.search
+    return next((pair for pair in search if turn.ontology.role_of(pair[0]) in WHEREABOUTS), None)
 
 
 def _area(turn: Meaning, near: Acts) -> tuple[str, str] | None:

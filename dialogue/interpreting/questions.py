@@ -2,18 +2,19 @@
 
 from msgspec.structs import replace
 
-from dialogue.interpreting.meaning import REQALTS, Meaning
-from language.answers.subjects import fields_asked, subject_of
-from ontology.acts import NAME, NEARBY, Act, ActKind
+from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
+from language.answers.subjects import fields_asked, only_names, subject_of
+from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
-from ontology.schema import Role, Slot
+from ontology.schema import Group, Role, Slot
 from policy.intents import ABOUT_THE_WAY, Intents
+from policy.library import library_of
 from policy.routes import UNKNOWN_ORIGIN
 from policy.thresholds import LIKELY
 
 _ANSWERING = (ActKind.INFORM, ActKind.REFER, ActKind.AFFIRM)
 _ASIDES = (ActKind.ACK, ActKind.THANKYOU, ActKind.REQALTS)
-_ASKED_LOOSELY = (Role.TARIFF, Role.PRICE, Role.HOURS, Role.ADDRESS, Role.PHONE, Role.OTHER)
+_ASKED_LOOSELY = (Role.TARIFF, Role.PRICE, Role.HOURS, Role.ADDRESS, Role.PHONE, Role.CUISINE, Role.OTHER)
 
 
 def postponed(turn: Meaning) -> None:
@@ -25,13 +26,17 @@ def postponed(turn: Meaning) -> None:
         turn.state(Act(ActKind.INFORM, NAME, guessed[0].value))  # to ask about it is to say yes
     gives_a_point = intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
     chain = [act for act in said.of(ActKind.IMPLICIT_CONFIRM) if act.slot == NAME and said.of(ActKind.INFORM)]
-    chain = chain if said.question or best == (NEARBY,) else []
+    chain = chain if said.question else []
     wants_the_nearest = gives_a_point or intents.argument(ActKind.COMPARE) == Comparison.NEAR
     if chain and wants_the_nearest and not turn.states(NAME, turn.ontology.kind):  # "which Starbucks?"
         turn.state(chain[0]._replace(kind=ActKind.INFORM))
         turn.intend(*said.postponed)
         return
-    if intents.questions or (gives_a_point and turn.states(turn.ontology.kind)):
+    if (
+        intents.questions
+        or NEAR_THERE in said.postponed
+        or (gives_a_point and turn.states(turn.ontology.kind))
+    ):
         return
     if gives_a_point and UNKNOWN_ORIGIN in said.acts:
         turn.intend(*[act for act in said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])
@@ -64,7 +69,7 @@ def of_another_time(turn: Meaning) -> None:
     """ "And on Monday?" asks again about the hours."""
     asked, acts = Intents(turn.said.asked), _substance(turn)
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
-    if only_times and turn.is_short and turn.said.venue and (question := _about_hours(turn)):
+    if only_times and turn.is_elliptical and turn.said.venue and (question := _about_hours(turn)):
         turn.drop(REQALTS)
         kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
@@ -115,6 +120,19 @@ def for_a_field(turn: Meaning) -> None:
         turn.drop(*turn.intents.of(ActKind.ASK))
         turn.understood = replace(turn.understood, unknown=())
         turn.add(*[Act(ActKind.REQUEST, field) for field in fields])
+
+
+def for_a_facility(turn: Meaning) -> None:
+    """ "Is there a car park?" is a search for the town's, unless the venue's entry speaks of its own."""
+    question, kinds = turn.intents.argument(ActKind.ASK), turn.ontology.informable.get(turn.ontology.kind)
+    if not (question and kinds) or turn.stated or turn.intents.acts[1:]:
+        return
+    grouped = {kind for group in Group for kind in turn.ontology.kinds_in(group)}  # a hotel may have a bar
+    kind = next((kind for kind in kinds.values if kind not in grouped and only_names(question, kind)), None)
+    venue = turn.town.venues.get(turn.visit.errand.venue or "")
+    if kind and not (venue and library_of(turn.town).quote(venue, subject_of(question, venue.name))):
+        turn.state(Act(ActKind.INFORM, kinds.name, kind))
+        turn.note(asks_for_a_place=True)
 
 
 def _want(turn: Meaning, slot: str, value: str) -> None:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from db.query import Query
 from dialogue.errands import kind_of
 from dialogue.interpreting.meaning import Meaning
 from ontology.acts import BARE, NAME, Act, ActKind
@@ -10,6 +11,7 @@ from ontology.schema import Group, Role
 from policy.intents import ABOUT_THE_TIME, FREE_TEXT, Intents
 from policy.openings import opening
 from policy.thresholds import LIKELY
+from policy.times import moments_of
 from policy.visit import Errand, When
 
 
@@ -61,11 +63,24 @@ def meal(turn: Meaning) -> None:
     if not (kind and turn.intents.when.time in MEALS and _is_wanted(turn)):
         return
     is_named = turn.states(kind.name, NAME, *turn.ontology.excluded_types)
-    if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER) or turn.kind in kind.covered(Group.EAT):
+    if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER) or Group.EAT not in kind.values:
         return
-    is_another_time = turn.visit.errand.when and turn.is_short  # "what about lunchtime?", of a pub
-    if Group.EAT in kind.values and not is_another_time:
+    if turn.kind in kind.covered(Group.EAT):
+        is_another_place = turn.visit.errand.venue and turn.kind != Group.EAT and not _serves_the_meal(turn)
+    else:
+        is_another_place = not (turn.visit.errand.when and turn.is_elliptical)  # "and lunchtime?", of a pub
+    if is_another_place:
         turn.accept(kind.name, Group.EAT.value)
+
+
+def _serves_the_meal(turn: Meaning) -> bool:
+    """Whether any place of the errand's kind is known to be open for it, or else no other is either."""
+    moments = moments_of(turn.intents.when, turn.now, turn.ontology) if turn.now else ()
+    own, any_kind = (
+        turn.town.find(Query(((turn.ontology.kind, kind or ""),), open_at=moments)).count
+        for kind in (turn.kind, Group.EAT.value)
+    )
+    return bool(own) or not any_kind
 
 
 def timed(errand: Errand, turn: Meaning) -> Errand:

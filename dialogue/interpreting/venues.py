@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from db.index import Matches
-from dialogue.errands import new_errand, turned_to
+from db.venue import Venue
+from dialogue.errands import new_errand, seeking_the_like, turned_to
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from dialogue.references import option_meant, referents
 from language.understanding.lexicon.english import FUNCTION_WORDS
@@ -13,6 +14,8 @@ from ontology.arguments import POSITION, Position
 from ontology.schema import WHEREABOUTS
 from policy.thresholds import LIKELY
 from policy.visit import Mention, Visit
+
+_THE_OTHER = Act(ActKind.REFER, POSITION, Position.OTHER)
 
 
 def picked_from_guesses(turn: Meaning) -> None:
@@ -42,6 +45,9 @@ def referred_to(turn: Meaning) -> None:
     if meant := option_meant(turn.said, refer) or _branch(turn, described):
         turn.add(*meant)
         return
+    if refer == (_THE_OTHER,) and (others := _other_namesakes(turn)):
+        _turn_to_namesake(turn, others)
+        return
     # In "the first restaurant", the kind of place is a part of the reference.
     kinds = [act for act in turn.stated if act.slot == turn.ontology.kind and refer[0].slot == POSITION]
     found = referents(turn.town, turn.visit, turn.said, (*refer, *kinds))
@@ -49,7 +55,7 @@ def referred_to(turn: Meaning) -> None:
     if len(found) == 1:
         turn.visit = _discussing(turn, found[0])
         turn.note(referred=True)
-    elif not found and turn.visit.errand.venue and refer[0][1:] == (POSITION, Position.OTHER):
+    elif not found and turn.visit.errand.venue and refer[0] == _THE_OTHER:
         turn.drop(*refer)
         turn.add(REQALTS, *described)
     elif found or not described:
@@ -77,6 +83,34 @@ def named_together(turn: Meaning) -> None:
         listed = tuple(Mention(key, turn.visit.errand.number) for key in ids)
         new = [mention for mention in listed if mention.venue not in mentioned]
         turn.visit = replace(turn.visit, listed=listed, mentioned=(*turn.visit.mentioned, *new))
+
+
+def _other_namesakes(turn: Meaning) -> list[Venue]:
+    """The others that the name of the venue under discussion could have meant."""
+    visit = turn.visit
+    if not (venue := turn.town.venues.get(visit.errand.venue or "")) or visit.listed or turn.stated:
+        return []
+    is_guessed = venue.name in visit.guessed
+    names = visit.guessed if is_guessed else [venue.name] if visit.errand.name_sought else []
+    return [other for name in names for other in turn.town.called(name).sample if other is not venue]
+
+
+def _turn_to_namesake(turn: Meaning, others: list[Venue]) -> None:
+    """It is an errand of its own, as the area that told them apart was no search."""
+    number = new_errand(turn.visit).number
+    if len(others) == 1:
+        turn.visit = _discussing(turn, Mention(others[0].id, number))
+        turn.note(referred=True)
+    elif len({venue.name for venue in others}) > 1:
+        turn.note(unclear=tuple(Mention(venue.id, number) for venue in others))
+    elif turn.visit.is_located:  # the next nearest
+        turn.drop(_THE_OTHER)
+        turn.visit = replace(turn.visit, errand=seeking_the_like(turn.town, turn.visit.errand))
+        turn.add(REQALTS)
+    else:
+        turn.drop(_THE_OTHER)
+        turn.start_errand()
+        turn.state(Act(ActKind.INFORM, NAME, others[0].name))
 
 
 def _branch(turn: Meaning, described: list[Act]) -> list[Act]:

@@ -27,8 +27,11 @@ from policy.visit import Errand
 
 
 def choices(turn: Meaning) -> None:
-    """Any one of the values that are given as `either` will do."""
+    """Any one of the values that are given as `either` will do. One that the town lacks is said to be."""
     either = turn.intents.of(ActKind.EITHER)
+    slots = {act.slot for act in either} - {NAME}
+    lacking = [act for act in turn.understood.ignored if act.kind == ActKind.EITHER and act.slot in slots]
+    turn.note(asides=(*turn.intents.asides, *[act._replace(kind=ActKind.CANTHELP) for act in lacking]))
     for slot in dict.fromkeys(act.slot for act in either):
         turn.accept(slot, *[act.value for act in either if act.slot == slot])
 

@@ -79,6 +79,18 @@ def is_about_a_thing(question: str) -> bool:
     return not load_vocabulary().terms(question).aspects
 
 
+def only_names(question: str, thing: str) -> bool:
+    """Whether it asks no more than if there is such a thing, or where."""
+    terms = load_vocabulary().terms
+    asked, named = terms(question), terms(thing)
+    is_all = asked.aspects <= {Aspect.PLACE} and found_in(asked, named)[asked.weights >= TELLING].all()
+    return bool(is_all and named.words and found_in(named, asked).all())
+
+
+def asks_where(question: str) -> bool:
+    return Aspect.PLACE in load_vocabulary().terms(question).aspects
+
+
 def is_about_a_moment(question: str) -> bool:
     """Such as "now" or "tonight", of which a description cannot know."""
     terms, moments = load_vocabulary().terms, _SUBJECTS.moment

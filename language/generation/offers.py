@@ -9,7 +9,7 @@ from language.generation.passages import Reply
 from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Templates
 from language.generation.venues import Subject, VenueWording
-from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
+from ontology.acts import NAME, UNLISTED, Act, ActKind, Acts, Occasion
 
 _FOR_EVERY_OFFER = frozenset({Occasion.MIGHT, Occasion.ASK_THEM})  # other occasions are the first offer's
 
@@ -49,6 +49,8 @@ class OfferWording:
                 yield together if at == alike[0] else ""
                 return
             facts = self._beyond(facts, known)
+        elif occasion == Occasion.NEAREST and NAME in by_slot(reply.counted(at - 1)):
+            occasion += ".branch" if self._venues.description(facts) else ""  # its name has just been said
         elif position and occasion == Occasion.PICK:
             occasion += ".more" if position == 1 else ".last"
         elif position and occasion in UNLISTED:

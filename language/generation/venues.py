@@ -17,6 +17,7 @@ from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.arguments import DAY, EDGE, TIME
 from ontology.hours import ALL_DAY, Span, parse_hours
 from ontology.schema import FREE, WHEREABOUTS, Role
+from ontology.sums import read_sum
 
 MOST_LANDMARKS = 2  # in one breath, when a venue is described
 MOST_KINDS = 3  # when the kind of place is asked for; a description has one
@@ -226,6 +227,8 @@ class VenueWording:
         value, shape = self._phrases.lookup(slot, values)
         if role is Role.PRICE and shape and self._is_admission(subject, slot, value):
             shape = "sight"
+        elif role is Role.TARIFF and read_sum(" ".join(values)):
+            shape = "sum"
         template = self._fact_template(subject, slot, value, shape)
         marks = self._locale.marks()
         fields = self._phrases.fields(slot, values, "or" if role is Role.PHONE else "standard", marks)
@@ -341,6 +344,8 @@ class VenueWording:
             yield self._about(subject, "opening", opening[EDGE], when=when, time=times.clock(edge))
         elif spans:
             yield self._about(subject, "opening", "periods", when=when, times=times.spans(spans))
+        elif get("state") == "unknown":
+            yield self._about(subject, "hours", "unknown", when=when)
         elif get("state") == "open":
             until = times.clock(get("until", ""))
             yield self._about(subject, "opening", "until" if until else "open", when=when, time=until)

@@ -40,6 +40,7 @@ SKILLS: list[Skill] = [
     details.details,
     repair.lost_wish,
     courtesy.small_talk,
+    browsing.at_a_loss,
 ]
 
 

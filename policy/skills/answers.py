@@ -4,13 +4,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from db.query import Query
 from language.answers.subjects import is_about_a_moment, is_about_a_thing, subject_of
 from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
-from ontology.schema import Role
+from ontology.schema import Group, Role
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import about, describe, known
+from policy.facts import about, brief, describe, known
 from policy.offers import already_seen
 from policy.questions import look_up, venue_asked_about
 from policy.skills import courtesy
@@ -18,7 +19,7 @@ from policy.skills.details import details
 from policy.skills.listing import in_brief
 from policy.skills.search import search
 from policy.thresholds import LIKELY, MOST_LISTED
-from policy.wishes import meeting_wishes, wishes_met
+from policy.wishes import meeting_wishes, to_read, wishes_met
 
 
 def stored_answer(context: Context) -> Decision | None:
@@ -73,11 +74,29 @@ def wished_for(context: Context) -> Decision | None:
         fitting.insert(0, context.venue)
     best = max(fitting, key=partial(wishes_met, context), default=None)
     if not (best and wishes_met(context, best, [act.value for act in intents.of(ActKind.WISH)])):
-        return None
+        return _elsewhere(context)
     if intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND, ActKind.COMPARE, ActKind.BROWSE):
         fitting = meeting_wishes(context, context.matches, already_seen(context), MOST_LISTED) or [best]
         return in_brief(context, fitting, Occasion.LIST).because("These are said to meet the wish.")
     return describe(context, best, context.sought).because("It is said to meet the wish.")
+
+
+def _elsewhere(context: Context) -> Decision | None:
+    """A place of another kind whose entry meets a lone wish. It starts an errand. Nothing replaces a bed."""
+    wish, kind = context.intents.argument(ActKind.WISH), context.ontology.kind
+    if context.intents.acts[1:] or context.describes or context.has_request or not context.venue:
+        return None
+    if context.town.meets(context.venue, kind, Group.STAY):
+        return None
+    for venue in context.library.mentioning(to_read(context, context.town.find(Query())), [wish]):
+        is_other = set(venue.values(kind)).isdisjoint(context.venue.values(kind))
+        if is_other and (sentence := context.library.quote(venue, wish)):
+            facts = [act for slot in brief(context, venue) for act in known(venue, [slot])[:1]]
+            acts = about(context, venue, (), [*facts, Act(ActKind.QUOTE, TEXT, sentence)]).acts
+            number = max(errand.number for errand in (context.errand, *context.visit.earlier)) + 1
+            offer = Offer(venue.id, number, ((NAME, venue.name),))
+            return Decision(acts, "A place of another kind meets the wish.", (offer,), Occasion.BY_ENTRY)
+    return None
 
 
 def described(context: Context) -> Decision | None:

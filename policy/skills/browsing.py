@@ -10,6 +10,15 @@ from policy.skills.listing import in_brief
 from policy.thresholds import MOST_LISTED
 
 
+def at_a_loss(context: Context) -> Decision | None:
+    """A visitor who has not answered "what kind of place?", nor said anything else, hears what there is."""
+    asking = Act(ActKind.REQUEST, context.ontology.kind)
+    if not context.visit.in_words or context.last.acts != (asking,) or context.settled or context.has_content:
+        return None
+    options = options_in(context.ontology.informable[asking.slot], context.matches)
+    return Decision((*options, asking), "The caller has not said what they want.") if options else None
+
+
 def browse(context: Context) -> Decision | None:
     """The commonest values of a slot, among the venues that meet the rest of the search."""
     ontology, wanted = context.ontology, context.query.wanted

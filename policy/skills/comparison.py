@@ -6,10 +6,11 @@ from db.query import without
 from db.venue import Venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison, unchecked
-from ontology.schema import WHEREABOUTS, Ontology, Role
+from ontology.schema import FREE, WHEREABOUTS, Ontology, Role
+from ontology.sums import read_sum
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, describe, facts
+from policy.facts import about, describe, facts, known
 from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_ORIGIN, metres_between, route, starting_point
@@ -69,8 +70,11 @@ def _offered(context: Context, by: Comparison) -> list[Venue]:
     if not ids[1:] and (context.errand.name_sought or context.matches.count == 1):
         ids = [key for key, _ in visit.mentioned[-2:]]  # it has no rival in its own errand
     venues = context.town.with_ids(key for key in ids if not (query.origin and query.origin.venue == key))
-    if visit.listed or by is Comparison.NEAR:
+    if visit.listed:
         return venues
+    if by is Comparison.NEAR:  # those that still fit, if they leave a choice
+        fitting = [venue for venue in venues if not context.town.unmet(venue, query.wanted)]
+        return fitting if fitting[1:] and not context.errand.name_sought else venues
     # Not one in a part of town that has been given up.
     places = tuple(pair for pair in query.wanted if context.ontology.role_of(pair[0]) in WHEREABOUTS)
     return [venue for venue in venues if not context.town.unmet(venue, places)]
@@ -85,6 +89,10 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
             return Decision((UNKNOWN_ORIGIN,))
         ranks = [metres_between(origin, venue) for venue in venues]
         evidence = {venue.id: tuple(route(origin, venue)) for venue in venues}
+    elif sums := _sums(context, venues, by):
+        ranks = [*sums]
+        tariff = context.ontology.slots_for(Role.TARIFF, Role.PRICE)
+        evidence = {venue.id: tuple(known(venue, tariff)) for venue in venues}
     else:
         slot, _ = scale_of(by, context.ontology)
         beaten_by = [better_than(venue, by, context.ontology) for venue in venues]
@@ -92,10 +100,10 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         if all(rank is None for rank in ranks):
             return Decision((unchecked(slot),))
         evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
-    known = [rank for rank in ranks if rank is not None]
-    if len(known) < len(venues):
+    measured = [rank for rank in ranks if rank is not None]
+    if len(measured) < len(venues):
         return in_brief(context, venues[-MOST_LISTED:], Occasion.LIST, evidence)
-    winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(known)]
+    winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(measured)]
     if len(winners) == 1:
         of_all, of_some = _WINNING[by]
         are_all = context.intents.named or {venue.id for venue in context.matches.sample} <= evidence.keys()
@@ -105,10 +113,34 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
     )
 
 
+def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
+    """What each venue charges, signed so that the best is least. Empty unless each is free or a like sum."""
+    price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
+    paying = [venue for venue in venues if not (venue.has(price, FREE) or venue.has(tariff, FREE))]
+    sums = {v.id: found for v in paying if (found := read_sum(" ".join(v.values(tariff))))}
+    if by is Comparison.RATING or len(sums) < len(paying) or len({unit for _, unit in sums.values()}) != 1:
+        return []
+    sign = 1 if by is Comparison.CHEAP else -1
+    return [sign * sums[venue.id].amount if venue.id in sums else 0.0 for venue in venues]
+
+
+def _by_price(context: Context, by: Comparison) -> Decision | None:
+    """The cheapest or dearest of all that fit, if there are only a few and each charges a known sum."""
+    venues = context.matches.sample
+    if not (1 < len(venues) == context.matches.count and (sums := _sums(context, venues, by))):
+        return None
+    best = [venue for venue, amount in zip(venues, sums, strict=True) if amount == min(sums)]
+    if context.said(ActKind.REQALTS) and context.venue in best:
+        return Decision((*apology(context), Act(ActKind.COMPARE, "by", by)), "Nothing beats its price.")
+    return describe(context, best[0], context.sought, context.ontology.slots_for(Role.TARIFF))
+
+
 def _best(context: Context, by: Comparison) -> Decision:
     """The first venue of the best value that any has. "Anything cheaper" is in the belief already."""
     slot, scale = scale_of(by, context.ontology)
     wanted, current = context.query.wanted, context.venue
+    if decision := _by_price(context, by):
+        return decision
     wants_better = current and context.said(ActKind.REQALTS) and not context.describes
     if current and wants_better and better_than(current, by, context.ontology) is not None:
         rest = [act for act in apology(context) if act.slot != slot] or [Act(ActKind.CANTHELP)]

@@ -94,6 +94,8 @@ def small_talk(context: Context) -> Decision | None:
     is_pleasant = sum([p for act, p in context.heard.items() if act.kind in _PLEASANTRIES]) > LIKELY
     was_answered = context.visit.beyond_dstc and not last.question and last.acts != WELCOME
     has_a_venue = context.means_venue and (last.offers or last.acts == ANYTHING_ELSE)
+    if was_answered and context.visit.in_words and understood.best == (Act(ActKind.NEGATE),):
+        return Decision(ANYTHING_ELSE, "The caller objects.", occasion=Occasion.INSTEAD)
     if is_pleasant and (was_answered or has_a_venue):
         return Decision(ANYTHING_ELSE, "The caller seems content.")
     return None

@@ -38,8 +38,10 @@ def which_one(context: Context) -> Decision | None:
     if len(names) < 2:
         return _which_place(context)
     acts = tuple(Act(ActKind.SELECT, NAME, name) for name in names[-MOST_LISTED:])
-    why = "It is not clear which venue is meant."
-    return Decision(acts, why, occasion=Occasion.WHICH, postponed=context.intents.questions)
+    are_mentioned = dict(candidates).keys() <= dict(context.visit.mentioned).keys()
+    occasion = Occasion.WHICH if are_mentioned else Occasion.NONE
+    postponed = (*context.intents.questions, *context.intents.of(ActKind.NEAR))
+    return Decision(acts, "It is not clear which venue is meant.", occasion=occasion, postponed=postponed)
 
 
 def _for_each(context: Context) -> Decision:

@@ -39,8 +39,8 @@ def admissions(context: Context, decision: Decision) -> Acts:
     intents = context.intents
     if not intents.acts or decision.answer or decision.suggested:
         return () if decision.leaves_search else intents.asides
-    is_quoted = decision.of(ActKind.QUOTE)
-    admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_quoted]
+    is_answered = decision.of(ActKind.QUOTE) or intents.asks_for_a_place
+    admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_answered]
     return tuple(act for act in (*admitted, *intents.asides) if act not in decision.acts)
 
 

@@ -3,19 +3,21 @@
 from msgspec.structs import replace
 
 from db.index import Matches
-from db.query import without
+from db.query import Origin, without
 from db.venue import Venue
-from ontology.acts import Act, ActKind, Acts, Occasion
+from ontology.acts import HERE, Act, ActKind, Acts, Occasion
 from ontology.arguments import FOR_CHILDREN
-from ontology.schema import Role
+from ontology.schema import Group, Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, brief, facts, hours_for, relevant
+from policy.facts import about, brief, hours_for, worth_saying
 from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, already_seen, apology, exclusions, offer, times, unlisted_offers
 from policy.ranking import leading, unlisted_matches
-from policy.routes import route, starting_point
-from policy.thresholds import MOST_LISTED
+from policy.routes import metres_between, route, starting_point
+from policy.thresholds import MOST_LISTED, OUT_OF_REACH
+
+_FIRST_TO_LAST = (Group.SEE, Group.EAT, Group.DRINK, Group.STAY)  # among the office's picks
 
 
 def options(context: Context) -> Decision | None:
@@ -25,6 +27,9 @@ def options(context: Context) -> Decision | None:
         named = [context.town.venues[key] for key in intents.named]
         return in_brief(context, named, Occasion.LIST).because("The caller named several venues.")
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
+    # "What else is near there?" is for places of any kind.
+    looks_around = intents.anchor and intents.anchor.venue and not (context.query.wanted or context.name)
+    goes_on = goes_on or bool(looks_around and not context.has_request)
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
     if intents.has(ActKind.HOW_MANY) and not _is_a_new_search(context):
@@ -63,6 +68,12 @@ def picked(context: Context) -> Decision | None:
     matches = context.search((*context.query.wanted, (slot, "true"))) if slot else None
     if not (matches and (venues := _unheard_of(context, matches))):
         return None
+    if not (context.query.wanted or context.by_distance):  # one of each sort, and a sight first
+        kind, heard_of = context.ontology.kind, context.visit.offered(context.errand)
+        groups = [group for group in _FIRST_TO_LAST if context.ontology.kinds_in(group)[1:]]
+        each = [context.search(((slot, "true"), (kind, group.value))) for group in groups]
+        firsts = [venue for picks in each for venue in leading(context, picks, heard_of)]
+        venues = list({venue.id: venue for venue in (*firsts, *venues)}.values())[:MOST_LISTED]
     return in_brief(context, venues, Occasion.PICK).because("The office recommends these.")
 
 
@@ -101,7 +112,7 @@ def in_brief(
         acts = []
         for slot in dict.fromkeys([*slots, *context.asked_slots]):
             if venue.values(slot) or slot in context.asked_slots:
-                acts += relevant(context, facts(venue, [slot]), context.query.wanted)
+                acts += worth_saying(context, venue, slot, context.query.wanted)
         more = (extra or {}).get(venue.id) or (tuple(route(origin, venue)[:2]) if origin else ())
         if context.errand.when and not extra:  # it is why others are left out
             more += tuple(hours_for(context, venue, context.errand.when)[1])
@@ -137,6 +148,9 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
     wants_others = context.said(ActKind.REQALTS)
     seen = _heard_of(context) if wants_others or matches.count > MOST_LISTED else []
     fresh = leading(context, matches, seen, MOST_LISTED)
+    if context.centre and fresh[1:]:  # one that is hours away is no option beside one round the corner
+        here = Origin(*context.centre, HERE)
+        fresh = [venue for venue in fresh if (metres_between(here, venue) or 0) <= OUT_OF_REACH] or fresh
     return fresh if fresh or wants_others else leading(context, matches, (), MOST_LISTED)
 
 

@@ -176,4 +176,4 @@ def test_to_search_near_one_of_a_list_is_to_choose_it(say):
 
 def test_another_time_is_suggested_only_if_it_would_help(say):
     assert "different time" not in say("inform(type=museum, pricerange=expensive)|when(time=now)")["text"]
-    assert "Try a different time" in say("inform(type=museum)|when(time=23:00)")["text"]
+    assert "Try a different time" in say("inform(type=attraction)|when(time=23:00)")["text"]

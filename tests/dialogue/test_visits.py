@@ -244,7 +244,7 @@ def test_whether_it_is_open_is_settled_only_by_hours_that_can_be_read(visit):
     assert visit(GREEK, "is_open()").kinds()[0] == "affirm"
     assert (
         visit("inform(food=italian)", "is_open()").reply["act"]
-        == "offer(name=Roma)|inform(hours=by appointment)"
+        == "offer(name=Roma)|opening(state=unknown, time=now)|inform(hours=by appointment)"
     )
     assert visit(HOTEL, "is_open()").kinds() == ["offer", "canthelp.missing_slot_value"]
 
@@ -318,8 +318,12 @@ def test_a_language_that_is_given_is_kept(visit):
 
 
 def test_a_time_that_nothing_meets_can_be_given_up(visit):
-    say = visit("inform(type=museum)|when(day=monday)", "reqalts()")
-    assert (say.kinds()[:2], names(say)) == (["relaxed", "when"], ["Attic"])
+    say = visit(
+        "inform(type=restaurant, area=harbour, pricerange=cheap)|deny(food=italian)", "when(time=03:00)"
+    )
+    assert (say.kinds()[0], names(say)) == ("canthelp", ["Ouzo"])  # the only one, so its hours are given
+    say = visit("inform(type=restaurant)|deny(food=italian)|when(time=03:00)", "reqalts()")
+    assert say.kinds()[:2] == ["relaxed", "when"]
 
 
 def test_more_constraints_with_no_kind_of_place_are_not_a_second_errand(visit):
