@@ -62,7 +62,7 @@ def _returned_to(town: Town, visit: Visit, turn: UserTurn, kind: str) -> Errand 
     return None
 
 
-def seeking_the_like(town: Town, errand: Errand) -> Errand:
+def seeking_the_like(town: Town, errand: Errand, describes: bool = False) -> Errand:
     """ "Another one", after a venue that was asked for by name, is one of its kind. A chain has branches."""
     slot, venue = town.ontology.kind, town.venues.get(errand.venue or "")
     if not (venue and venue.values(slot) and errand.name_sought):
@@ -71,8 +71,8 @@ def seeking_the_like(town: Town, errand: Errand) -> Errand:
         p > LIKELY for value, p in errand.belief.goals.get(slot, {}).items() if town.meets(venue, slot, value)
     ):
         return errand
-    if town.count_called(venue.name) > 1:  # what told its branches apart was no search
-        telling = dict(errand.search).keys() - {NAME}
+    if town.count_called(venue.name) > 1:  # what told its branches apart is kept only for a new search
+        telling = () if describes else dict(errand.search).keys() - {NAME}
         return errand.believing(
             goals={s: goal for s, goal in errand.belief.goals.items() if s not in telling}
         )

@@ -24,6 +24,8 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
     elif (question := said.question) and (slot := question[0].slot):
         asked = {**visit.errand.asked, slot: visit.errand.asked.get(slot, 0) + 1}
         visit = replace(visit, errand=replace(visit.errand, asked=asked))
+    if visit.listed and not visit.errand.venue and said.is_apology and said.of(ActKind.EXCEPTION):
+        return replace(visit, undecided=True)  # there is no other, so the list is the topic again
     if not said.offers:
         names = tuple([act.value for act in said.of(ActKind.SELECT) if act.slot == NAME])
         return replace(visit, guessed=names) if names and said.occasion is not Occasion.WHICH else visit

@@ -102,7 +102,8 @@ class Manager(NamedTuple):
             visit = replace(visit, in_words=True, beyond_dstc=True)
         score = understood.kind_score  # "what else is near it?" is for a place of any kind
         if visit.in_words and score(ActKind.REQALTS) > LIKELY > score(ActKind.NEAR):
-            visit = replace(visit, errand=seeking_the_like(self.town, visit.errand))
+            describes = score(ActKind.INFORM) > LIKELY
+            visit = replace(visit, errand=seeking_the_like(self.town, visit.errand, describes))
         if intents := [act for acts, _ in understood.hypotheses for act in acts if is_intent(act)]:
             if any(act.kind in VISIT_ACTS for act in intents):
                 visit = replace(visit, beyond_dstc=True)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from db.query import Origin, Pairs
 from db.venue import Venue
+from db.vocabulary.types import is_several_kinds
 from language.answers.subjects import subject_of
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
 from ontology.arguments import DAY, EDGE, NOW, TEXT, TIME, TODAY
@@ -66,6 +67,7 @@ def _kinds(context: Context, venue: Venue, search: Pairs) -> list[Act]:
     groups = {act: {group for group in Group if act.value in ontology.kinds_in(group)} for act in acts}
     main = next(filter(groups.get, acts), acts[0])
     if (sought := relevant(context, acts, search)) != acts:
+        sought.sort(key=lambda act: is_several_kinds(act.value))  # "a beach" before "a pool or water park"
         return sought[:1] if main in sought or groups[main] & groups[sought[0]] else [main, sought[0]]
     return [main, *[act for act in acts if Group.SEE in groups[act] - groups[main]][:1]]
 

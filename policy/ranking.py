@@ -1,7 +1,6 @@
 """Which of the venues that a search finds comes first."""
 
 import heapq
-import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 
@@ -10,17 +9,17 @@ from db.names import is_part_of
 from db.opening import hours_of, hours_text
 from db.query import Origin, Pairs, without
 from db.venue import Venue
+from db.vocabulary.types import is_several_kinds
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE, HERE, ActKind
-from ontology.schema import WHEREABOUTS, Role
+from ontology.schema import FREE, WHEREABOUTS, Role
+from ontology.sums import read_sum
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
 from policy.routes import metres_between
 from policy.thresholds import MOST_SEARCHES, SAME_DISTRICT, SAME_PLACE, STILL_LATER, WORTH_MENTIONING
 from policy.wishes import meeting_wishes, to_read
-
-_SEVERAL = re.compile("[,/&]| and | or ")
 
 
 def leading(context: Context, matches: Matches, seen: Collection[str], limit: int = 1) -> list[Venue]:
@@ -63,7 +62,7 @@ def _with_what_was_missing(context: Context, matches: Matches, seen: Collection[
 def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> list[Venue]:
     """Of a kind such as "zoos and aquariums", those that have in their name the word that was said."""
     kind = dict(context.query.wanted).get(context.ontology.kind, "") if context.turn.words else ""
-    if context.by_distance or not _SEVERAL.search(kind):
+    if context.by_distance or not is_several_kinds(kind):
         return []
     said = _stems(context.turn.words[0].text) & _stems(kind)
     venues = to_read(context, matches) if said else []
@@ -137,11 +136,19 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
     for venue in candidates:
         unmet = town.unmet(venue, wanted)
         says_something = len(unmet) < len(wanted) or not wanted
-        if venue.id not in seen and says_something and kind not in dict(unmet):
+        is_possible = kind not in dict(unmet) and not _charges_after_all(context, venue, unmet)
+        if venue.id not in seen and says_something and is_possible:
             unknown[venue.id] = unmet
     fewest_first = sorted(unknown, key=lambda key: len(dict(unknown[key])))
     placed = (key for key in fewest_first if all(_may_be_at(context, key, *pair) for pair in unknown[key]))
     return next((town.venues[key] for key in placed if not _seems_closed(context, town.venues[key])), None)
+
+
+def _charges_after_all(context: Context, venue: Venue, unmet: list[tuple[str, str]]) -> bool:
+    """Whether a venue with no price range is wanted free, though its price is a sum."""
+    price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
+    charge = read_sum(" ".join(venue.values(tariff)))
+    return bool(charge and charge.amount) and [value for slot, value in unmet if slot == price] == [FREE]
 
 
 def _seems_closed(context: Context, venue: Venue) -> bool:

@@ -149,3 +149,8 @@ def _type_called(phrase: str) -> str | None:
         ),
         None,
     )
+
+
+def is_several_kinds(category: str) -> bool:
+    """Such as "zoos and aquariums" or "gallery/museum"."""
+    return bool(re.search("[,/&]| and | or ", category))

@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from db.names import is_part_of
 from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
-from language.answers.subjects import fields_asked, only_names, subject_of
+from language.answers.subjects import asks_where, fields_asked, only_names, subject_of
 from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
 from ontology.schema import Group, Role, Slot
@@ -130,7 +131,9 @@ def for_a_facility(turn: Meaning) -> None:
     grouped = {kind for group in Group for kind in turn.ontology.kinds_in(group)}  # a hotel may have a bar
     kind = next((kind for kind in kinds.values if kind not in grouped and only_names(question, kind)), None)
     venue = turn.town.venues.get(turn.visit.errand.venue or "")
-    if kind and not (venue and library_of(turn.town).quote(venue, subject_of(question, venue.name))):
+    if not kind or (venue and library_of(turn.town).quote(venue, subject_of(question, venue.name))):
+        return
+    if not venue or asks_where(question) or is_part_of(kind, question):  # not "does it have parking?"
         turn.state(Act(ActKind.INFORM, kinds.name, kind))
         turn.note(asks_for_a_place=True)
 

@@ -1,16 +1,19 @@
 """A reply's acts, cut into the passages that are worded together."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple, Protocol
 
 from ontology.acts import DONTCARE, NAME, Act, ActKind, Acts
+from ontology.arguments import DAY, EDGE, TIME
 
 COUNT = "count"  # the argument of `inform` that is not a slot
 
 _OF_A_VENUE = frozenset(
     {ActKind.INFORM, ActKind.MISSING_VALUE, ActKind.ROUTE, ActKind.OPENING, ActKind.QUOTE}
 )
+_OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _ENDINGS = frozenset(
     {ActKind.EXCEPTION, ActKind.WHEN, ActKind.COMPARE}
 )  # of a `canthelp`: another may follow
@@ -94,3 +97,21 @@ def passages(acts: Acts) -> list[Passage]:
         found[-1].acts.append(act)
         last = kind
     return found
+
+
+def arguments_of(acts: Iterator[Act]) -> Iterator[dict[str, str]]:
+    """The arguments of each route or opening in a run of them. One that comes twice starts the next."""
+    arguments: dict[str, str] = {}
+    for _, name, value in acts:
+        if name in arguments:
+            yield arguments
+            arguments = {}
+        arguments[name] = value
+    yield arguments
+
+
+def by_hours(openings: Iterator[dict[str, str]]) -> Iterator[tuple[list[str], dict[str, str]]]:
+    """Each run of days with the same hours, and the last one's opening, which says when it opens again."""
+    for _, run in groupby(openings, lambda each: [each.get(name) for name in _OF_THE_HOURS]):
+        alike = list(run)
+        yield [opening.get(DAY, "") for opening in alike], alike[-1]

@@ -9,12 +9,12 @@ from itertools import groupby
 from language.generation import speech
 from language.generation.labels import ANY_PLACE, Labels
 from language.generation.locale import Marks
-from language.generation.passages import Notes, Translated
+from language.generation.passages import Notes, Translated, arguments_of, by_hours
 from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Field, Template, Templates
 from language.generation.times import Times
 from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
-from ontology.arguments import DAY, EDGE, TIME
+from ontology.arguments import EDGE, TIME
 from ontology.hours import ALL_DAY, Span, parse_hours
 from ontology.schema import FREE, WHEREABOUTS, Role
 from ontology.sums import read_sum
@@ -27,7 +27,6 @@ BESIDE = 15  # metres, under which no distance is given
 
 _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
-_OF_THE_HOURS = ("state", "periods", "until", TIME, EDGE)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEARER, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST}
     | {Occasion.CHEAPER, Occasion.DEARER, Occasion.BETTER_RATED}
@@ -82,10 +81,10 @@ class VenueWording:
             elif kind == ActKind.MISSING_VALUE:
                 yield from (self._missing(subject, slot, name) for _, slot, name in run)
             elif kind == ActKind.OPENING:
-                for days, opening in _by_hours(_arguments(run)):
+                for days, opening in by_hours(arguments_of(run)):
                     yield from self._opening(subject, days, opening)
             else:
-                for arguments in _arguments(run):
+                for arguments in arguments_of(run):
                     yield from self._other(kind, subject, arguments)
 
     def description(self, acts: Acts) -> Acts:
@@ -345,7 +344,8 @@ class VenueWording:
         elif spans:
             yield self._about(subject, "opening", "periods", when=when, times=times.spans(spans))
         elif get("state") == "unknown":
-            yield self._about(subject, "hours", "unknown", when=when)
+            subject.is_named = True
+            yield self._templates.say("hours", "unknown", name=self._called(subject), when=when)
         elif get("state") == "open":
             until = times.clock(get("until", ""))
             yield self._about(subject, "opening", "until" if until else "open", when=when, time=until)
@@ -353,24 +353,6 @@ class VenueWording:
             yield self._about(subject, "opening", "closed", when=when)
         if again := times.when(get("next_day", ""), get("next_time", "")):
             yield self._about(subject, "opening", "again", when=again)
-
-
-def _arguments(acts: Iterator[Act]) -> Iterator[dict[str, str]]:
-    """The arguments of each route or opening in a run of them. One that comes twice starts the next."""
-    arguments: dict[str, str] = {}
-    for _, name, value in acts:
-        if name in arguments:
-            yield arguments
-            arguments = {}
-        arguments[name] = value
-    yield arguments
-
-
-def _by_hours(openings: Iterator[dict[str, str]]) -> Iterator[tuple[list[str], dict[str, str]]]:
-    """Each run of days with the same hours, and the last one's opening, which says when it opens again."""
-    for _, run in groupby(openings, lambda each: [each.get(name) for name in _OF_THE_HOURS]):
-        alike = list(run)
-        yield [opening.get(DAY, "") for opening in alike], alike[-1]
 
 
 def _is_prose(value: str) -> bool:

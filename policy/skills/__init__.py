@@ -31,6 +31,7 @@ SKILLS: list[Skill] = [
     details.which_one,
     answers.wished_for,
     answers.described,
+    limits.facility,
     limits.whom_to_ask,
     listing.two_errands,
     comparison.comparison,

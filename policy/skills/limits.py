@@ -1,7 +1,9 @@
 """What the guide does not know or cannot do, and who can help instead."""
 
+from msgspec.structs import replace
+
 from db.venue import Venue
-from language.answers.subjects import fields_asked, is_for_a_venue
+from language.answers.subjects import asks_where, fields_asked, is_for_a_venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.schema import Role
 from policy.context import Context
@@ -42,6 +44,16 @@ def admissions(context: Context, decision: Decision) -> Acts:
     is_answered = decision.of(ActKind.QUOTE) or intents.asks_for_a_place
     admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_answered]
     return tuple(act for act in (*admitted, *intents.asides) if act not in decision.acts)
+
+
+def facility(context: Context) -> Decision | None:
+    """The town's car park, say. It only may help if the question could be about a venue's own."""
+    if not context.intents.asks_for_a_place:
+        return None
+    decision = offer(context).because("The question names a kind of place.")
+    if not (decision.offers and context.visit.mentioned) or asks_where(context.intents.argument(ActKind.ASK)):
+        return decision
+    return replace(decision, occasion=decision.occasion or Occasion.RELATED).after((Act(ActKind.NO_ANSWER),))
 
 
 def whom_to_ask(context: Context) -> Decision | None:

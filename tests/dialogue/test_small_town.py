@@ -104,7 +104,9 @@ def test_there_after_a_list_is_asked_about_and_the_search_goes_on(say, answer):
 
 def test_a_question_that_names_a_field_or_a_facility_gets_it(say):
     assert "British" in say("inform(name=Anchor North)", "ask(text=does it do food)")
-    assert say("inform(type=hotel)", "ask(text=is there a car park)").startswith("Market Square")
+    assert say("inform(type=hotel)", "ask(text=where can I park)").startswith("Market Square")
+    assert "this may help. Market Square" in say("inform(type=hotel)", "ask(text=is there a car park)")
+    assert "ask Grand" in say("inform(type=hotel)", "ask(text=does it have parking)")
 
 
 def test_a_wish_that_the_errand_cannot_meet_is_tried_on_the_town(say):
@@ -145,6 +147,14 @@ def test_sums_are_said_and_compared(say):
     assert "Wool Hall" in say("inform(type=museum)|compare(by=cheap)")
     assert "Wool Hall" in say("inform(type=museum)", "reqalts()|compare(by=cheap)")
     assert "cheapest is Toy Hall" in say("either(name=Steam Hall, name=Toy Hall)|compare(by=cheap)")
+
+
+def test_a_venue_that_charges_is_no_guess_for_a_free_one(say):
+    assert "Hall" not in say("inform(type=museum, pricerange=free)")
+
+
+def test_a_list_stays_in_hand_when_there_is_no_other(say):
+    assert say("inform(type=hotel)|list()", "reqalts()", "request(phone)") == "Do you mean Grand or Lodge?"
 
 
 def test_a_choice_that_the_town_lacks_is_not_dropped_in_silence(say):
