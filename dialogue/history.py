@@ -30,7 +30,8 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
         names = tuple([act.value for act in said.of(ActKind.SELECT) if act.slot == NAME])
         return replace(visit, guessed=names) if names and said.occasion is not Occasion.WHICH else visit
     if not visit.errand_numbered(said.offers[0].errand):  # a venue from outside the search
-        visit = turned_to(visit, Errand(said.offers[0].errand))
+        goals = {slot: {value: 1.0} for slot, value in said.offers[0].search}
+        visit = turned_to(visit, Errand(said.offers[0].errand).believing(goals=goals, method={"byname": 1.0}))
     spoken = tuple([Mention(venue, errand) for venue, errand, _ in said.offers])
     several = len(spoken) > 1
     return replace(

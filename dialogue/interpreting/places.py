@@ -31,6 +31,11 @@ def point_chosen(turn: Meaning) -> None:
         turn.intend(*[act for act in turn.said.postponed if act != NEAR_THERE])
         turn.intend(Act(ActKind.NEAR, POSITION, str(turn.visit.listed.index(found[0]) + 1)))
         turn.add(Act(ActKind.NEAR))
+        venue, number = found[0]  # which is so the one chosen in its own errand
+        earlier = [
+            replace(each, venue=venue) if each.number == number else each for each in turn.visit.earlier
+        ]
+        turn.visit = replace(turn.visit, earlier=tuple(earlier))
 
 
 def nearest_branch(turn: Meaning) -> None:

@@ -58,4 +58,5 @@ def decide(context: Context) -> Decision:
     decision = replace(decision, skill=skill.__name__, asked=asked or decision.asked)
     if skill is courtesy.say_again:
         return decision  # it has had its admissions and quotes
+    decision = limits.with_emergency_number(context, decision)
     return with_quotes(context, decision.after(limits.admissions(context, decision)))

@@ -2,9 +2,11 @@
 
 from msgspec.structs import replace
 
+from db.names import is_part_of
 from db.venue import Venue
 from language.answers.subjects import asks_where, fields_asked, is_for_a_venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
+from ontology.arguments import MEDICAL_PLACES
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
@@ -14,6 +16,7 @@ from policy.offers import offer
 
 WEBSITE = "website"
 
+_PLAIN_OFFERS = (Occasion.NONE, Occasion.NEAREST)
 _RELATED = (Role.TARIFF, Role.FLAG, Role.OTHER)
 _ADMISSIONS = {ActKind.ASK: Act(ActKind.NO_ANSWER), ActKind.OUT_OF_SCOPE: Act(ActKind.DECLINE)}
 
@@ -22,6 +25,17 @@ def emergency(context: Context) -> Decision | None:
     if not context.intents.has(ActKind.EMERGENCY):
         return None
     return Decision((Act(ActKind.HANDOVER),), "This is an emergency.", occasion=Occasion.EMERGENCY)
+
+
+def with_emergency_number(context: Context, decision: Decision) -> Decision:
+    """Whoever asks for a hospital or a doctor also hears the emergency number."""
+    kind = context.ontology.kind
+    if not (context.visit.in_words and decision.venue) or decision.occasion not in _PLAIN_OFFERS:
+        return decision
+    sought = [value for slot, value in context.query.wanted if slot == kind and kind in context.stated]
+    if not any(is_part_of(place, value) for place in MEDICAL_PLACES for value in sought):
+        return decision
+    return replace(decision, acts=(*decision.acts, Act(ActKind.HANDOVER)), occasion=Occasion.EMERGENCY)
 
 
 def handover(context: Context) -> Decision | None:

@@ -29,6 +29,7 @@ Coin Hall,museum,west,,£7,,,,114,50.014,0
 Minster,cathedral,north,,free,,,,115,50.015,0
 Green,park,north,,free,,Playground and boating lake.,,116,50.016,0
 Market Square,car park,north,,,,,,117,50.017,0
+Infirmary,hospital,west,,,,,,118,50.030,0
 """
 
 
@@ -100,6 +101,7 @@ def test_there_after_a_list_is_asked_about_and_the_search_goes_on(say, answer):
     text = say(*turns, answer)
     assert text.startswith("The nearest is Bean")
     assert "of Lodge" in text
+    assert "101" in say(*turns, answer, "refer(type=hotel)|request(phone)")
 
 
 def test_a_question_that_names_a_field_or_a_facility_gets_it(say):
@@ -113,6 +115,7 @@ def test_a_wish_that_the_errand_cannot_meet_is_tried_on_the_town(say):
     turns = ["inform(type=pub)", "wish(text=playground)"]
     assert "Playground and boating lake" in say(*turns)
     assert "116" in say(*turns, "request(phone)")
+    assert "other than Green" in say(*turns, "request(phone)", "reqalts()")
     assert "108" in say(*turns, "refer(type=pub)|request(phone)")
     assert "Green" not in say("inform(type=hotel)", "wish(text=playground)")
 
@@ -155,6 +158,13 @@ def test_a_venue_that_charges_is_no_guess_for_a_free_one(say):
 
 def test_a_list_stays_in_hand_when_there_is_no_other(say):
     assert say("inform(type=hotel)|list()", "reqalts()", "request(phone)") == "Do you mean Grand or Lodge?"
+
+
+def test_the_emergency_number_follows_a_hospital(say):
+    text = say("inform(type=hospital)")
+    assert text.startswith("Infirmary is a hospital")
+    assert "In an emergency" in text
+    assert "emergency" not in say("inform(type=hospital)", "request(phone)")
 
 
 def test_a_choice_that_the_town_lacks_is_not_dropped_in_silence(say):
