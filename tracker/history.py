@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import cast
 
-from ontology.acts import Act, ActKind, Acts
+from ontology.acts import DONTCARE, Act, ActKind, Acts
 from tracker.belief import Belief, Distribution, Heard
 from tracker.moves import QUIET, Reading
 from tracker.observation import Readings
@@ -44,7 +44,7 @@ def update_history(
             method[name] = method.get(name, 0.0) + p * p_same_method
     kinds = {act.kind for act in heard}
     requested = _requested(old.requested, system, heard, gains) if old.requested or _REQUEST in kinds else {}
-    refused = _refused(old.refused, prompts, readings) if old.refused or _DENY in kinds else {}
+    refused = _refused(old.refused, system, prompts, readings) if old.refused or _DENY in kinds else {}
     return Belief(goals, method, requested, refused), heard
 
 
@@ -76,15 +76,21 @@ def _with_odds_scaled(p: Real, gain: Real) -> Real:
 
 
 def _refused(
-    old: Mapping[str, Distribution], prompts: Prompts, readings: Readings
+    old: Mapping[str, Distribution], system: Acts, prompts: Prompts, readings: Readings
 ) -> dict[str, dict[str, Real]]:
-    """b'(refused) = P(denied) + (1 - P(denied) - P(wanted)) b(refused), for each value."""
+    """b'(refused) = P(denied) + (1 - P(denied) - P(wanted)) b(refused), for each value.
+
+    Told that a refusal leaves nothing, a visitor who no longer minds about its slot wants the value too.
+    """
+    blamed = [(slot, value) for kind, slot, value in system if kind == ActKind.CANTHELP_EXCLUDING]
     denied: dict[tuple[str, str], Real] = {}
     wanted: dict[tuple[str, str], Real] = {}
     for reading, p in readings:
         for slot, move in reading.moves.items():
             if move.kind in ("mention", "afresh", "yes"):
-                wanted[slot, move.values[0]] = wanted.get((slot, move.values[0]), 0.0) + p
+                lifted = [pair for pair in blamed if pair[0] == slot and move.values[0] == DONTCARE]
+                for pair in ((slot, move.values[0]), *lifted):
+                    wanted[pair] = wanted.get(pair, 0.0) + p
         for kind, slot, value in reading.acts:
             if kind == _DENY and not _is_correction(slot, value, reading, prompts):
                 denied[slot, value] = denied.get((slot, value), 0.0) + p
