@@ -7,7 +7,7 @@ from ontology.schema import Role
 from policy.actions import INVITE, OFFER, REPEAT, REQUEST, SELECT, Action, examples, question, summary_actions
 from policy.goals import likely_acts
 from policy.situation import Situation
-from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT
+from policy.thresholds import ENOUGH_SLOTS, FEW_SLOTS, FEW_VENUES, INDIFFERENT, MOST_INVITATIONS
 
 
 def open_actions(situation: Situation) -> list[Action]:
@@ -54,12 +54,22 @@ def _may_invite(situation: Situation) -> bool:
     """Whether to ask for any other wishes: some slots could be asked about, and one wish is known."""
     if situation.name or not (situation.awaits_offer and situation.query.wanted):
         return False
-    if situation.errand.invited >= situation.line.tries or situation.line.asked_twice:
+    if situation.errand.invited >= _invitations(situation):
+        return False
+    if situation.line.asked_twice == question(INVITE, situation):
         return False
     if len(situation.splits.keys() - situation.settled) <= FEW_SLOTS:
         return False
     slots = examples(situation)
     return bool(slots) and situation.ontology.kind not in slots and not _has_said_enough(slots[0], situation)
+
+
+def _invitations(situation: Situation) -> int:
+    """How often to ask. On a good line it is once, unless a front-end's own acts keep bringing wishes."""
+    if situation.visit.in_words:
+        return situation.line.tries
+    informs = [act for act in likely_acts(situation.heard) if act.kind == ActKind.INFORM]
+    return MOST_INVITATIONS if any(act.value != DONTCARE for act in informs) else situation.line.tries
 
 
 def _was_invited(situation: Situation) -> bool:

@@ -57,8 +57,10 @@ def offer(context: Context) -> Decision:
     none_known = _none_but(context, [*spent, *(venue for venue, _ in unlisted)])
     # A client that knows only DSTC's acts takes a guess for an offer, so it gets the plain truth after one.
     has_guessed = current and sought == errand.search and context.town.unmet(current, context.query.wanted)
+    # On a bad line it gets no guess: the search was likely misheard, and an apology has it put right.
+    may_guess = context.visit.beyond_dstc or not (has_guessed or context.line.noisy)
     venue = placed_otherwise(context, seen) if context.visit.beyond_dstc else None
-    if (context.visit.beyond_dstc or not has_guessed) and (venue := venue or possible_match(context, seen)):
+    if may_guess and (venue := venue or possible_match(context, seen)):
         might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
         return might.after(none_known).because("No venue is known to fit, but this one might.")
     if shut := _open_at_other_times(context):

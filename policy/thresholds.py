@@ -24,6 +24,7 @@ ENOUGH_SLOTS = 3  # answered or asked about, before a first offer
 FEW_VENUES = 3  # need no further question
 TRIES_ON_A_BAD_LINE = 3  # questions about one slot; on a good line, one
 FEW_SLOTS = 2  # unsettled, are asked about outright
+MOST_INVITATIONS = 3  # to state any other wishes, in one errand
 MOST_EXAMPLES = 3  # slots named when the visitor is asked for any other wishes
 BRANCH_QUESTIONS = 2  # about one slot, to tell venues of one name apart
 WELL_FILLED = 0.5  # the share of venues that must fill a slot before it is worth a question

@@ -23,7 +23,6 @@ class Conditions(NamedTuple):
     confidence: Confidence = "bayes"
     size: int = 3  # of the N-best list
     users: tuple[str, ...] = MIXED  # each call draws one of these kinds
-    particular: bool = False  # see `sample_goal`
     errands: int = 1  # at most; 1 is the paper's task, which has no references either
     averaged: bool = False  # for one errand: see `WrongOffers`
 
@@ -76,7 +75,7 @@ def simulate_call(manager: Manager, conditions: Conditions, seed: str) -> Simula
     """A seed fixes the user and the goals, so that systems are compared on the same callers."""
     town, rng = manager.town, Random(seed)
     channel = Channel(town.ontology, conditions.error, conditions.confidence, conditions.size)
-    errands = sample_errands(town, rng, conditions.errands, conditions.particular)
+    errands = sample_errands(town, rng, conditions.errands)
     user_type = USER_TYPES[rng.choice(conditions.users)]
     user_type = user_type._replace(wrong_offers=user_type.wrong_offers._replace(averaged=conditions.averaged))
     visitor = Visitor(town, errands, user_type, rng, refers=conditions.errands > 1)

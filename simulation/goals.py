@@ -40,15 +40,13 @@ def require_venues(town: Town) -> None:
         raise BadFileError("the town has no venues to ask for; add some with `buds import`")
 
 
-def sample_goal(town: Town, rng: Random, particular: bool = False) -> UserGoal:
-    """A particular user's goal leaves very few venues, like a task in a user trial."""
-    goals = [_goal_met_by(rng.choice(town.rows), town, rng) for _ in range(8 if particular else 1)]
-    return min(goals, key=lambda goal: _vagueness(goal, town)) if particular else goals[0]
+def sample_goal(town: Town, rng: Random) -> UserGoal:
+    return _goal_met_by(rng.choice(town.rows), town, rng)
 
 
-def sample_errands(town: Town, rng: Random, most: int, particular: bool = False) -> list[UserGoal]:
+def sample_errands(town: Town, rng: Random, most: int) -> list[UserGoal]:
     """One to `most` goals, for unrelated kinds of place. A town with no such kinds gives one."""
-    goals = [sample_goal(town, rng, particular)]
+    goals = [sample_goal(town, rng)]
     area = town.ontology.slot_for(Role.AREA)
     while len(goals) < most and rng.random() < ANOTHER_ERRAND:
         taken = set().union(*(_related_kinds(goal, town) for goal in goals))
@@ -100,10 +98,6 @@ def _goal_met_by(venue: Venue, town: Town, rng: Random) -> UserGoal:
             constraints[chosen[0]] = other_value(town, chosen[0], constraints[chosen[0]], rng)
     unasked = [slot for slot in askable(venue, town) if slot not in constraints]
     return UserGoal(constraints, tuple(_some(unasked, MOST_REQUESTS, rng)))
-
-
-def _vagueness(goal: UserGoal, town: Town) -> tuple[int, int]:
-    return -len(goal.constraints), town.search(tuple(goal.constraints.items())).count or len(town.rows)
 
 
 def _related_kinds(goal: UserGoal, town: Town) -> set[str]:

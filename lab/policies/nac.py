@@ -69,6 +69,8 @@ class NaturalActorCritic:
     `memory` is the share of its weight that a dialogue keeps at each update. `ridge` holds a rarely seen
     feature still. With `peers` above 1, that many consecutive episodes had the same caller, and each is
     measured against the others' mean: J of equation 5 is then the caller's own, and luck cancels out.
+    `decay` is the share that each weight loses at an update. It acts as a bonus for entropy: θ settles at
+    `step / decay` times the advantages, so an action that early updates judged wrongly is still tried.
     """
 
     def __init__(
@@ -80,9 +82,10 @@ class NaturalActorCritic:
         ridge: float = 30.0,
         discount: float = 1.0,
         peers: int = 1,
+        decay: float = 0.0,
     ) -> None:
         self.batch = batch
-        self._start, self._step, self._memory = start, step, memory
+        self._start, self._step, self._memory, self._decay = start, step, memory, decay
         self._ridge, self._discount, self._peers = ridge, discount, peers
         self._weights = dict(start.weights)
         self._moments = np.zeros((2, 2))  # the weighted sum of zzᵀ, where z = (y, 1, ψ)
@@ -105,7 +108,7 @@ class NaturalActorCritic:
         penalty = np.diag([1e-9, *[self._ridge] * len(columns)])
         _, *gradient = np.linalg.solve(self._moments[1:, 1:] + penalty, self._moments[1:, 0])  # equation 5
         for name, w in zip(columns, gradient, strict=True):
-            self._weights[name] += self._step * float(w)  # equation 6
+            self._weights[name] += self._step * float(w) - self._decay * self._weights[name]  # equation 6
 
     def model(self) -> LinearModel:
         return self._start.having(self._weights)

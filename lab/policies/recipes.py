@@ -15,7 +15,7 @@ from policy.choosers.learning import Learner
 from policy.choosers.linear import LinearModel
 from simulation.calls import Conditions
 from simulation.channel import Confidence
-from simulation.user import USER_TYPES
+from simulation.user import MIXED
 
 PEERS = 4
 
@@ -43,7 +43,7 @@ RECIPES = {
     "buds-gp-summary": Recipe(lambda ontology: GpSarsa(GpModel("summary", _slots(ontology))), 3000),
     "default": Recipe(
         lambda _: NaturalActorCritic(
-            LinearModel("general", (), {}), batch=4000, step=0.5, ridge=60, peers=PEERS
+            LinearModel("general", (), {}), batch=4000, step=0.5, ridge=20, peers=PEERS, decay=0.05
         ),
         dialogues=160_000,
         chunk=100,
@@ -64,6 +64,6 @@ def varied(world: World, seed: str) -> World:
     rng = Random(seed)
     confidence: Confidence = rng.choice((*get_args(Confidence), "uninformative", "uninformative"))
     error = rng.choice((0.0, 0.1, 0.2, 0.3, 0.4, 0.5))
-    size, user = rng.choice((1, 2, 3, 3, 5)), rng.choice(list(USER_TYPES))
-    conditions = Conditions(error, confidence, size, (user,), particular=rng.random() < 0.5)
+    size, user = rng.choice((1, 2, 3, 3, 5)), rng.choice(MIXED)
+    conditions = Conditions(error, confidence, size, (user,))
     return World(f"town {seed}", conditions, world.tracker)

@@ -71,3 +71,33 @@ def test_it_saves_simulated_callers_turns_and_wrong_offers():
         return score([call.outcome for call in calls])
 
     assert result("default").reward > result("buds-offer").reward + 0.1
+
+
+def test_a_front_ends_own_acts_are_invited_again_only_while_they_bring_wishes(guide):
+    def answer(act):
+        call = Conversation(guide)
+        call.say(hypotheses=[{"act": "inform(type=restaurant)"}])
+        return call.say(hypotheses=[{"act": act}])["act"]
+
+    assert answer("inform(pricerange=cheap)").startswith("reqmore(slot=")
+    assert not answer("negate()").startswith("reqmore(")
+    assert not answer("inform(food=dontcare)").startswith("reqmore(")
+
+
+def test_a_search_that_may_be_misheard_gets_an_apology_and_no_guess(guide):
+    def answer(score):
+        act = "inform(type=restaurant)|inform(hasparking=true)"  # which is known of none
+        return Conversation(guide).say(hypotheses=[{"act": act, "score": score}])
+
+    assert answer(1.0)["venue"]
+    assert answer(0.85)["act"].startswith("canthelp(") and not answer(0.85)["venue"]
+
+
+def test_not_minding_lifts_a_refusal_only_once_that_has_left_nothing(guide):
+    def after(kind):
+        call = Conversation(guide)
+        call.say(hypotheses=[{"act": f"inform(type={kind})|deny(area=west)"}])
+        return call.say(hypotheses=[{"act": "inform(area=dontcare)|request(phone)"}])["venue"]
+
+    assert after("zoo")["area"] == "west"
+    assert after("hotel")["area"] != "west"

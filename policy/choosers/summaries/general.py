@@ -1,9 +1,9 @@
 """The `default` policy's summary: a few promising actions, and the signs that a wish is still unsaid."""
 
 import math
-from itertools import islice
+from itertools import islice, pairwise
 
-from ontology.acts import BARE, ActKind
+from ontology.acts import BARE, DONTCARE, NAME, ActKind
 from policy.actions import INVITE, OFFER, Features, Options
 from policy.choosers.summaries import shared
 from policy.mask import permitted
@@ -56,19 +56,40 @@ def _risks(situation: Situation, splits: dict[str, Split]) -> dict[str, float]:
 
 
 def _unsaid(situation: Situation, splits: dict[str, Split], risks: dict[str, float]) -> Features:
-    """Signs that the visitor has a wish which the search lacks."""
-    heard, line, kind = situation.heard, situation.line, situation.ontology.kind
-    wishes = min(sum([slot != kind for slot, _ in situation.query.wanted]), MOST_WISHES)
+    """Signs that the visitor has a wish which the search lacks.
+
+    One who has volunteered wishes has probably finished. One who gave each only when asked may not have.
+    """
+    heard, line, errand = situation.heard, situation.line, situation.errand
     was_invited = any(act.kind == ActKind.REQMORE for act in line.questions[1])
     no_more = heard.get(BARE[ActKind.NEGATE], 0.0) if was_invited else 0.0
     half_heard = sum([shared.heard_of(situation, slot) * splits[slot].miss for slot in risks])
-    return {
-        f"{wishes} wishes": 1.0,
-        f"{wishes} wishes × risk": sum(risks.values()) * (1 - no_more),
-        f"invited {min(situation.errand.invited, 2)} times": 1.0,
+    just_told = sum([p for act, p in heard.items() if act.kind == ActKind.INFORM])
+    questions = min(errand.invited + sum(errand.asked.values()), MOST_WISHES)
+    risk = sum(risks.values()) * (1 - no_more)
+    signs = {
+        f"invited {min(errand.invited, 2)} times": 1.0,
         "told that there is no more": no_more,
         "slots left": math.log1p(len(risks)),
         "half heard": min(half_heard, 1.0),
         "last turn unclear": 1 - max(heard.values(), default=0.0),
         "noise": line.noise,
+        "risk × told nothing": risk * max(1 - just_told, 0.0),
+        "risk × told several": risk * min(max(just_told - 1, 0.0), 1.0),
     }
+    for wishes, p in enumerate(_wishes_stated(situation)):
+        signs[f"{wishes} wishes"] = p
+        signs[f"{wishes} wishes × risk"] = p * risk
+        signs[f"{wishes} wishes × risk × questions"] = p * risk * (questions - 1)
+    return signs
+
+
+def _wishes_stated(situation: Situation) -> list[float]:
+    """The chance of each number of wishes having been stated, even if their values were not made out."""
+    chances = [1.0] + [0.0] * (MOST_WISHES - 1)
+    for slot, top in situation.tops.items():
+        if slot not in (NAME, situation.ontology.kind):
+            indifferent = situation.belief.goals[slot].get(DONTCARE, 0.0)
+            p = (shared.heard_of(situation, slot) - indifferent) * top.applies
+            chances = [(1 - p) * same + p * fewer for fewer, same in pairwise([0.0, *chances])]
+    return [*chances, 1 - sum(chances)]
