@@ -219,6 +219,9 @@ def _answering(
 def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], list[Act]]:
     """The verdict on a question about the hours, unless it asks when they start or end, and its acts."""
     intents, today = context.intents, When(TODAY)
+    if intents.has(ActKind.WISH) and not intents.when.day and intents.when.time != NOW:
+        # "On New Year's Day" comes as a wish, and must not be answered for today.
+        return [], facts(venue, [context.ontology.slot_or_usual(Role.HOURS)])
     when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
     is_open, hours = hours_for(context, venue, when)
     if not intents.argument(ActKind.WHEN, EDGE):

@@ -180,3 +180,10 @@ def test_a_list_leaves_out_what_is_hours_away(say):
 
 def test_a_question_after_a_refusal_is_about_the_like_kind_that_it_named(say):
     assert "Bean" in say("inform(type=restaurant, pricerange=cheap, area=north)", "request(phone)")
+
+
+@pytest.mark.parametrize("question", ["is_open()", "request(hours)|when(edge=closing)"])
+def test_a_date_that_cannot_be_checked_is_not_answered_for_today(say, question):
+    text = say(f"inform(name=Roma)|{question}|wish(text=Easter Monday)")
+    assert "can't check “Easter Monday”" in text and "every day" in text
+    assert "Yes" not in text and "today" not in text

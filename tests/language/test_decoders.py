@@ -124,15 +124,13 @@ AWKWARD = [
     (WELCOME, "a drink after dinner", "inform(type=pub)"),
     (WELCOME, "a hotel that won't cost the earth", "inform(type=hotel, pricerange=cheap)"),
 ]
-NOT_YET_LEARNED = {
-    "a drink after dinner",  # it takes "after dinner" for the time
-    "I'd rather have thai than greek",  # it is unsure which is wanted
-}
 # Where the encoder has acts that the grammar lacks.
 ENCODERS_OWN = {
-    "a pub to feel at home in": "inform(type=pub)|wish(text=at home in)",
+    "I prefer greek to indian": "inform(food=greek)|deny(food=indian)",
+    "I'd rather have thai than greek": "inform(food=thai)|deny(food=greek)",
+    "change from greek to indian": "inform(food=indian)|deny(food=greek)",
     "a pub with no noisy kids": "inform(type=pub)|wish(text=no noisy kids)",
-    "tell me about the Ritz": "inform(name=Ritz)",
+    "tell me about the Ritz": "inform(name=the Ritz)",
     "a greek steakhouse": "inform(food=greek, type=steakhouse)",
     "does it have a pool?": 'ask(text="does it have a pool?")',
     "a hotel with a restaurant": "inform(type=hotel)|wish(text=restaurant)",
@@ -160,12 +158,11 @@ def listed(*items):
 
 @pytest.mark.parametrize(("system", "text", "meant"), PLAIN + AWKWARD)
 def test_typed_text(decoder, cnet, system, text, meant):
-    if decoder is cnet and text in NOT_YET_LEARNED:
-        pytest.xfail("the encoder has not learned this kind of sentence")
-    best = decoder.decode(Utterance(text=text), read_system(system))[0]
-    assert best.score > (0.85 if (system, text, meant) in PLAIN else 0.4)
-    meant = ENCODERS_OWN.get(text, meant) if decoder is cnet else meant
-    assert set(best.acts) == set(read_user(meant))
+    found = decoder.decode(Utterance(text=text), read_system(system))
+    least = 0.9 if (system, text, meant) in PLAIN else 0.5
+    acts = set(read_user(ENCODERS_OWN.get(text, meant) if decoder is cnet else meant))
+    assert set(found[0].acts) == acts
+    assert sum(each.score for each in found if acts.issubset(each.acts)) > least
 
 
 @pytest.mark.parametrize("text", ["Je cherche un restaurant pas cher", "Wo ist ein Hotel?", "我想找一家餐厅"])

@@ -24,6 +24,7 @@ NAMES = (
     "Mt Pell Lodge",
     "Garrow Castle Hotel",
     "The Marlin",
+    "Pellow Museum of Rural Life",
 )
 FLAG = ("true", "false")
 TOWN = Ontology(
@@ -58,6 +59,8 @@ READINGS = {
         ("Have they got wifi?", "request(hasinternet)"),
     ],
     "no dropped wish": [
+        ("Our terrier is with us, and we want a hotel", "inform(type=hotel, pets_welcome=true)"),
+        ("somewhere for supper tonight", "when(time=dinner)"),
         ("I'd like a hostel with a roof terrace", "inform(type=hostel)|wish(text=roof terrace)"),
         ("a cafe for under 8 euros", "inform(type=cafe)|wish(text=under 8 euros)"),
         ("we want a dog friendly hotel", "inform(type=hotel, pets_welcome=true)"),
@@ -66,6 +69,9 @@ READINGS = {
         ("I need the nearest pharmacy", "inform(type=pharmacy, near=here)"),
     ],
     "no substitute": [
+        ("where is pellow museum", "inform(name=Pellow Museum of Rural Life)|request(addr)"),
+        ("where is dock twenty one", "inform(name=Dock 21)|request(addr)"),
+        ("where is quay twenty seven", "inform(name=quay twenty seven)|request(addr)"),
         ("Tarn Castle", "inform(name=Tarn Castle)"),
         ("we want to visit orsby zoo", "inform(name=Orsby Zoo)"),
         ("a museum in the Orsby district", "inform(type=museum, locality=Orsby)"),
@@ -95,6 +101,7 @@ READINGS = {
         ("back to the hostel, reserve it", "out_of_scope()|refer(type=hostel)"),
     ],
     "a whole visit": [
+        ("We also need a hostel for our son", "also()|inform(type=hostel)"),
         ("what's the address of the second one", "request(addr)|refer(position=2)"),
         ("a hotel and also a greek restaurant", "inform(type=hotel)|also(food=greek, type=restaurant)"),
         ("what's the hotel's phone number", "request(phone)|refer(type=hotel)"),
@@ -137,7 +144,8 @@ def test_typed_words(decoder, text, meant):
 @pytest.mark.parametrize("text", ["I don't care.", "Ist mir egal.", "Non importa."])
 def test_no_preference_frees_only_the_slot_that_was_asked_about(decoder, text):
     found = decoder.decode(Utterance(text=text), read_system("request(area)"))
-    assert sum(p for acts, p in found if {act.slot for act in acts} & {"food", "pricerange"}) < 0.05
+    others = set(read_user("inform(food=dontcare, pricerange=dontcare)"))
+    assert sum(p for acts, p in found if others.intersection(acts)) < 0.05
     assert best(decoder, text, "request(area)") <= set(read_user("inform(this=dontcare, area=dontcare)"))
 
 

@@ -13,6 +13,7 @@ from language.understanding.lexicon.english import FUNCTION_WORDS, PERMITTING_WO
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import ALIAS, EXACT, PART, Mention, Sense
 from language.understanding.locale_words import ARTICLES, HAVING, LEAD_INS, LINKS, NEGATIONS, QUALIFIERS
+from language.understanding.tokens import NUMBER_WORDS
 from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts, fold, slot_in_question
 from ontology.arguments import DAY, MOST_CHARACTERS, POSITION, TEXT, TIME, Position
 from ontology.schema import WHEREABOUTS, Group, Role
@@ -300,7 +301,8 @@ class Grounding:
         return Act(ActKind.WISH, TEXT, self._wish(span, mode)) if mode in (*_SEEKING, Mode.DENY) else None
 
     def _unknown_place(self, span: Span, mode: Mode) -> Act | None:
-        if self._lexicon.is_the_town(self._analysis.words(span.start, span.end)):
+        words = self._analysis.words(span.start, span.end)
+        if NUMBER_WORDS.issuperset(words) or self._lexicon.is_the_town(words):
             return None
         text = self._analysis.text(span.start, span.end)
         if (slot := self._ontology.slot_for(Role.PLACE)) in self._ontology.informable:

@@ -14,7 +14,7 @@ from language.understanding.encoder.spans import Analysis, Span
 from language.understanding.lexicon.english import FUNCTION_WORDS, VENUE_WORDS, is_common
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import PART, Mention, Senses, Words
-from language.understanding.locale_words import ARTICLES, INDEFINITES, LODGINGS, VENUES
+from language.understanding.locale_words import ARTICLES, INDEFINITES, LODGINGS, NAME_LINKS, VENUES
 from language.understanding.tokens import NUMBER_WORDS, PAUSE, bare_words
 from ontology.acts import NAME, ActKind
 from ontology.schema import WHEREABOUTS
@@ -67,8 +67,8 @@ class NameFinder:
         """A place or a kind of place that neither the town nor the encoder knows, or "pizza hut"."""
         words = analysis.words(span.start, span.end)
         for mention in analysis.mentions_in(span.start, span.end) if len(words) > 1 else ():
-            if mention.senses[0].slot == NAME and analysis.place_of(mention) == span[:2]:
-                return not mention.doubtful and span.tag in (Tag.FOOD, Tag.TYPE, Tag.PLACE, Tag.AREA)
+            if any(s.slot == NAME for s in mention.senses) and analysis.place_of(mention) == span[:2]:
+                return not mention.doubtful
         if span.p < 0.5 or span.tag not in (Tag.PLACE, Tag.TYPE) or self._lexicon.is_the_town(words):
             return False
         if span.tag is Tag.PLACE:
@@ -189,9 +189,10 @@ class NameFinder:
         kinds = [word for word in name if word in self._kinds and word not in said]
         if len(extra) == 1 and any(fuzz.ratio(extra[0], kind) > SAME_KIND for kind in kinds):
             return True
-        # "Blarney Castle" is neither "Blarney Hotel" nor "Blarney Castle Hotel".
+        # "Blarney Castle" is neither "Blarney Hotel" nor "Blarney Castle Hotel". An "of …" may be left off.
         if said[-1] in self._kinds and said[-1] in name:
-            return not extra and said[-1] == name[-1]
+            following = name[name.index(said[-1]) + 1 :][:1]
+            return not extra and (said[-1] == name[-1] or NAME_LINKS.issuperset(following))
         return VENUES.issuperset(extra) and (not extra or LODGINGS.issuperset(kinds))
 
     def _unknown(self, analysis: Analysis, span: Span) -> Iterator[Named]:

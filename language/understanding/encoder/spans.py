@@ -129,12 +129,25 @@ class Analysis:
         for run in runs:
             start, end = run[0], run[-1] + 1
             if words := self.words(start, end):
-                tag = TAGS[1 + int(self.encoding.tags[start:end, 1:].sum(axis=0).argmax())]
+                tag = self._tag_of(start, end)
                 if tag in (Tag.NAME, Tag.PLACE, Tag.AREA) and end - start > 1 and words[-1] in DISTRICTS:
                     end -= 1
                 elif tag is Tag.PLACE and end - start > 1 and words[0] in DISTRICTS:
                     start += 1
-                yield Span(start, end, tag, max(self._marked[start:end]))
+                yield Span(start, end, tag, self._chance_of(start, end, tag))
+
+    def _tag_of(self, start: int, end: int) -> Tag:
+        """The likeliest. But "whipple museum" is a name, and so is any "time" that is measured from."""
+        tags = self.encoding.tags[start:end]
+        tag = TAGS[1 + int(tags[:, 1:].sum(axis=0).argmax())]
+        has_a_name = tag is Tag.TYPE and tags[:, _NAME_COLUMNS[0]].max() > 0.5
+        is_a_point = tag in (Tag.TIME, Tag.DAY) and self.modes(start, end).get(Mode.NEAR, 0.0) > 0.5
+        return Tag.NAME if has_a_name or is_a_point else tag
+
+    def _chance_of(self, start: int, end: int, tag: Tag) -> float:
+        p = max(self._marked[start:end])
+        is_cued = tag is Tag.HERE and any(m.senses[0].cue == tag for m in self.mentions_in(start, end))
+        return confirmed(p) if is_cued else p
 
     def _with_whole_names(self, spans: list[Span]) -> list[Span]:
         """A name runs as far as its capitals do, and a place with a capitalised kind after it is a name."""
