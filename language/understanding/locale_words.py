@@ -26,6 +26,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     links: list[str]  # other words that add nothing to a value: "in Vik"
     districts: list[str]  # no part of the name in "the Romsey area" or "County Clare"
     alternatives: list[str]  # "or"
+    conjunctions: list[str]  # other words that may come before the last of a list
     being: list[str]  # as in "is it a pub?"
     existence: list[str]  # as in "is there a pub?"
     negations: list[str]

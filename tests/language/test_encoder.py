@@ -82,6 +82,8 @@ READINGS = {
         ("phone number of mount pell lodge", "request(phone, name=Mt Pell Lodge)"),
     ],
     "sense, not keywords": [
+        ("no greek, thai or italian", "deny(food=greek)|deny(food=thai)|deny(food=italian)"),
+        ("anything except thai, italian and greek", "deny(food=greek)|deny(food=thai)|deny(food=italian)"),
         ("my daughter is allergic to seafood", "deny(food=seafood)"),
         ("we ate greek yesterday, so not that", "deny(food=greek)"),
         ("is that everything you've got?", "reqalts()"),

@@ -1,10 +1,11 @@
 """What the visitor does with each span: the encoder's opinion, weighed with the sentence's form."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 
 from language.understanding.encoder.scheme import Mode, Tag
 from language.understanding.encoder.spans import Analysis, Span
-from language.understanding.locale_words import INDEFINITES, LOCALES
+from language.understanding.locale_words import INDEFINITES, LOCALES, Words
 
 
 def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
@@ -13,27 +14,38 @@ def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
     if span.tag is Tag.TYPE and Mode.CONFIRM in modes and not _asks_what_it_is(analysis):
         # "Does it have a cafe?" must not get "No, it is a museum".
         modes = {mode: p for mode, p in modes.items() if mode is not Mode.CONFIRM}
-    if other := next(_alternatives(analysis, span), None):
-        first = min(span, other)
+    first, last_link = next(
+        ((spans[0], link) for spans, link in _lists(analysis) if span in spans), (span, "")
+    )
+    if last_link:
         if analysis.modes(first.start, first.end).get(Mode.DENY, 0.0) > 0.5:
-            return {Mode.DENY: 1.0}  # "not Thai or Greek"
-        if Mode.WANT in modes:
+            return {Mode.DENY: 1.0}  # "not Thai, Greek or Indian"
+        if Mode.WANT in modes and last_link in _words(analysis).alternatives:
             modes[Mode.EITHER] = modes.get(Mode.EITHER, 0.0) + modes.pop(Mode.WANT)
     total = sum(modes.values())
     return {mode: p / total for mode, p in modes.items()}
 
 
 def _asks_what_it_is(analysis: Analysis) -> bool:
-    words, locale = set(analysis.sentence.words), LOCALES.get(analysis.language, LOCALES["en"])
+    words, locale = set(analysis.sentence.words), _words(analysis)
     return not words.isdisjoint(locale.being) and words.isdisjoint(locale.existence)
 
 
-def _alternatives(analysis: Analysis, span: Span) -> Iterator[Span]:
-    """The spans with the same tag that only "or" parts from it."""
-    alternatives = LOCALES.get(analysis.language, LOCALES["en"]).alternatives
-    for other in analysis.spans:
-        if other.tag is span.tag and other != span and span.tag is not Tag.WISH:
-            between = analysis.words(min(span.end, other.end), max(span.start, other.start))
-            links = [word for word in between if word not in INDEFINITES]
-            if len(links) == 1 and links[0] in alternatives:
-                yield other
+def _lists(analysis: Analysis) -> Iterator[tuple[list[Span], str]]:
+    """Spans of one tag that are parted only by commas, and at the last by "or" or "and". With that word."""
+    locale, earlier = _words(analysis), list[Span]()
+    for span, following in pairwise(analysis.spans):
+        links = [word for word in analysis.words(span.end, following.start) if word not in INDEFINITES]
+        if span.tag is not following.tag or span.tag is Tag.WISH or len(links) > 1:
+            earlier = []
+            continue
+        earlier.append(span)
+        # Between just two, "and" may start another clause: "no Thai, and Greek would be nice".
+        if links and links[0] in (*locale.alternatives, *(locale.conjunctions if earlier[1:] else ())):
+            yield [*earlier, following], links[0]
+        elif links:
+            earlier = []
+
+
+def _words(analysis: Analysis) -> Words:
+    return LOCALES.get(analysis.language, LOCALES["en"])
