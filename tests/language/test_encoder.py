@@ -59,6 +59,8 @@ READINGS = {
         ("Have they got wifi?", "request(hasinternet)"),
     ],
     "no dropped wish": [
+        ("Is there a hostel where I can bring my dog?", "inform(type=hostel, pets_welcome=true)"),
+        ("Is there a hotel where I can store my skis?", "inform(type=hotel)|ask()"),
         ("Our terrier is with us, and we want a hotel", "inform(type=hotel, pets_welcome=true)"),
         ("somewhere for supper tonight", "when(time=dinner)"),
         ("I'd like a hostel with a roof terrace", "inform(type=hostel)|wish(text=roof terrace)"),

@@ -142,7 +142,9 @@ class Grounding:
         if not modes:
             yield UNANSWERED, span.p
         spelt = self._spelt(span)
-        p_span = confirmed(span.p) if spelt else span.p
+        mentions = self._analysis.mentions_in(span.start, span.end) if span.tag is Tag.WISH else ()
+        has_a_flag = any(self._values.fitting(Tag.WISH, mention.senses) for mention in mentions)
+        p_span = confirmed(span.p) if spelt or has_a_flag else span.p
         for match in self._matches(span, spelt):
             for mode, p in modes.items():
                 if act := self._act(span, match, mode):

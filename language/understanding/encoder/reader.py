@@ -65,6 +65,10 @@ class Reader:
             labels = {label: p for label, p in labels.items() if not _is_a_guess(label, p)}
         choices = [*spans, *own, *self._of_labels(labels, system)]
         p_ask, p_decline = self._unmet(labels, [*spans, *own])
+        # "Is there a hotel where I can leave my bags?" is a search. What it asks is a wish, if that is found.
+        is_a_search = bool(analysis.sought) and not (names or analysis.seeks_then_asks)
+        if is_a_search and any(_chance(wish) > 0.5 for wish in _only(spans, self._is_a_wish)):
+            p_ask = 0.0
         if not (p_ask > 0.5 or p_decline > 0.5 or any(_chance(choice) > 0.5 for choice in choices)):
             if labels.get(ActKind.NULL, 0) > 0.5:
                 return []
@@ -74,7 +78,8 @@ class Reader:
             elif len(self._plain_words(analysis, names)) >= LEAST_QUESTION and _total(choices) < UNREAD / 2:
                 p_ask, p_decline = (UNREAD, p_decline) if p_ask >= p_decline else (p_ask, UNREAD)
         words = text.strip()[:MOST_CHARACTERS]
-        goes_with_question = self._goes_with_search if analysis.seeks_then_asks else self._goes_with_question
+        seeks = is_a_search or analysis.seeks_then_asks
+        goes_with_question = self._goes_with_search if seeks else self._goes_with_question
         lists = [
             (None, 1 - p_ask - p_decline, _only(choices, lambda act: act != UNANSWERED)),
             (Act(ActKind.ASK, TEXT, words), p_ask, _only(choices, goes_with_question)),
@@ -133,6 +138,10 @@ class Reader:
         return act[:2] == (ActKind.REFER, self._ontology.kind) and not self._ontology.by_name[
             act.slot
         ].spelling(act.value)
+
+    def _is_a_wish(self, act: Act) -> bool:
+        is_a_flag = act.kind == ActKind.INFORM and self._ontology.role_of(act.slot) is Role.FLAG
+        return is_a_flag or act.kind == ActKind.WISH
 
     def _goes_with_question(self, act: Act) -> bool:
         """What a question is about, and what else was plainly asked. Its other words are not a search."""
