@@ -51,7 +51,7 @@ def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
         return errand
     if errand.venue and errand.venue != offers[0].venue and beyond_dstc:
         errand = replace(errand, previous=errand.venue)
-    if offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
+    if said.offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
         errand = errand.believing(requested={})
     if errand.when and NAME in dict(offers[0].search):
         errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open

@@ -113,7 +113,7 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
     warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in strays.reasons.items()]
     warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in strays.unknown]
     ignored = tuple(act for act, p in strays.ignored.items() if p > _LEAST_IGNORED)
-    return Understood(ranked, _likely(strays.unknown, ranked), warnings, ignored)
+    return Understood(ranked, _likely(strays.unknown, ranked, ontology), warnings, ignored)
 
 
 def _meant(hypothesis: Hypothesis, system: Acts, ontology: Ontology, strays: _Strays) -> Iterator[Act]:
@@ -167,13 +167,14 @@ def _remember(act: Act, ontology: Ontology) -> Act:
     return act
 
 
-def _likely(unknown: dict[Act, float], ranked: list[Hypothesis]) -> Acts:
+def _likely(unknown: dict[Act, float], ranked: list[Hypothesis], ontology: Ontology) -> Acts:
     """The unknown values that outscore every other value of their slot, and half of the best hypothesis."""
     rivals: dict[str, dict[str, float]] = {}
     for acts, score in ranked:
-        for _, slot, value in acts:
-            scores = rivals.setdefault(slot, {})
-            scores[value] = scores.get(value, 0.0) + score
+        for kind, slot, value in acts:
+            if (kind, slot) != (ActKind.NEAR, ontology.kind):  # "a pharmacy near the hotel" seeks no hotel
+                scores = rivals.setdefault(slot, {})
+                scores[value] = scores.get(value, 0.0) + score
     least = max(_LEAST_UNKNOWN, ranked[0].score / 2 if ranked else 0.0)
     best: dict[str, Act] = {}
     for act in sorted(unknown, key=unknown.__getitem__):

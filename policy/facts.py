@@ -13,8 +13,8 @@ from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
-from policy.openings import opening
-from policy.routes import FAR_AWAY, route, starting_point
+from policy.openings import is_out_of_season, opening
+from policy.routes import FAR_AWAY, out_of_town, route, starting_point
 from policy.situation import ORIGIN
 from policy.thresholds import MOST_DETAILS, WORTH_MENTIONING
 from policy.visit import When
@@ -22,6 +22,7 @@ from policy.visit import When
 ALWAYS_SAID = (Role.KIND, Role.AREA)
 IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
+TRANSPORT = "transport"  # the field that says which lines and stops serve a venue
 UNSETTLED = Act(ActKind.OPENING, "state", "unknown")
 # What partly answers a question about a field that is unknown.
 STAND_INS = {
@@ -119,9 +120,9 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     for slot in dict.fromkeys([*usual, *heard_of, *stated, *errand.asked, *extras, *context.recited]):
         if slot not in told and (venue.values(slot) or slot in stated):
             acts += worth_saying(context, venue, slot, context.query.wanted)
-    acts += _way(context, venue, by_distance)
-    if errand.when and not context.name and not context.intents.has(*ABOUT_THE_TIME):
-        acts += hours_for(context, venue, errand.when)[1]
+    acts += _way(context, venue, by_distance) or out_of_town(context, venue)
+    if not context.intents.has(*ABOUT_THE_TIME):
+        acts += hours_to_know(context, venue, None if context.name else errand.when)
     occasion = _by_rank(context, venue) if by_distance else Occasion.NONE
     return _answering(context, venue, search, acts, occasion)
 
@@ -252,6 +253,7 @@ def _in_full(context: Context, venue: Venue, search: Pairs, answers: list[Act], 
     if intents.has(ActKind.DIRECTIONS):
         is_vague = not (starting_point(context, venue) or venue.values(ontology.slot_for(Role.ADDRESS)))
         slots += ontology.slots_for(*(STAND_INS[Role.ADDRESS] if is_vague else (Role.ADDRESS,)))
+        slots += [TRANSPORT] if venue.values(TRANSPORT) else []
     first = [
         act for slot in slots if slot not in told for act in relevant(context, known(venue, [slot]), search)
     ]
@@ -294,6 +296,13 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
         return True
     is_a_field = context.turn.source != "words" and not (role is Role.LANDMARK and context.visit.beyond_dstc)
     return False if (is_a_field or role in EXCLUSIVE) and venue.values(slot) else None
+
+
+def hours_to_know(context: Context, venue: Venue, when: When | None) -> list[Act]:
+    """Unasked, its hours at the time wanted. With no such time, only that it is shut for the season."""
+    if not when and context.visit.beyond_dstc and is_out_of_season(venue, context.ontology, context.now):
+        when = When(TODAY)
+    return hours_for(context, venue, when)[1] if when else []
 
 
 def hours_for(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from db.opening import hours_of, is_open
 from db.venue import Venue
 from ontology.acts import Act, ActKind
-from ontology.arguments import DAY, EDGE, NOW, PARTS_OF_DAY, TIME
+from ontology.arguments import DAY, EDGE, NOW, PARTS_OF_DAY, TIME, WEEKDAYS
 from ontology.hours import Hours
 from ontology.schema import Ontology, Role
 from policy.times import MIDNIGHT, ONE_DAY, day_name, moments_of, town_time
@@ -29,6 +29,14 @@ def opening(
     days = dict.fromkeys(moment.date() if isinstance(moment, datetime) else moment for moment in moments)
     *earlier, last = [_on_a_day(hours, day, edge, today) for day in days]
     return state, [*(act for acts in earlier for act in acts if not act.slot.startswith("next_")), *last]
+
+
+def is_out_of_season(venue: Venue, ontology: Ontology, now: datetime | None) -> bool:
+    """Whether its hours have it closed today and for the whole week after."""
+    if now is None or (hours := hours_of(venue, ontology)) is None:
+        return False
+    today = town_time(now, ontology).date()
+    return all(hours.periods(today + ahead * ONE_DAY) == [] for ahead in range(len(WEEKDAYS) + 1))
 
 
 def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: date) -> list[Act]:

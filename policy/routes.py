@@ -1,13 +1,17 @@
 """What is said about where a venue is: how far, which way, and roughly how long on foot."""
 
+import math
+
 from db.distance import line_between
+from db.index import Matches
 from db.query import Origin
 from db.town import origin_at
 from db.venue import Venue
 from ontology.acts import HERE, NEARBY, Act, ActKind
 from policy.context import Context
-from policy.thresholds import FAR, LONGEST_WALK, WALKED_IN_A_MINUTE
+from policy.thresholds import FAR, LONGEST_WALK, OUT_OF_TOWN, WALKED_IN_A_MINUTE
 
+LOCALITY = "locality"
 FAR_AWAY = Act(ActKind.ROUTE, "far", "true")
 UNKNOWN_POSITION = NEARBY._replace(kind=ActKind.CANTHELP)  # a search has no point to be near
 UNKNOWN_ORIGIN = Act(ActKind.ROUTE, "unknown", "origin")
@@ -29,6 +33,34 @@ def route(origin: Origin | None, venue: Venue) -> list[Act]:
     if metres <= LONGEST_WALK:
         parts["minutes"] = str(max(round(metres / WALKED_IN_A_MINUTE), 1))
     return [Act(ActKind.ROUTE, *part) for part in parts.items()] + ([FAR_AWAY] if metres > FAR else [])
+
+
+def out_of_town(context: Context, venue: Venue) -> list[Act]:
+    """The way to a venue that lies far from the town sought, though its address is there.
+
+    Where nothing says where that town is, it is a warning that its venues are far apart.
+    """
+    if not ((town := _town_sought(context)) and venue.has(*town)):
+        return []
+    if middle := context.town.middle_of(*town):
+        return route(middle, venue) if (metres_between(middle, venue) or 0) > OUT_OF_TOWN else []
+    return spread(context, context.town.search((town,)))
+
+
+def spread(context: Context, matches: Matches) -> list[Act]:
+    """A warning if these venues of the town sought do not all lie in one place."""
+    if not ((town := _town_sought(context)) and (centre := matches.centre)):
+        return []
+    is_spread = matches.within(*centre, OUT_OF_TOWN).count < matches.within(*centre, math.inf).count
+    return [Act(ActKind.ROUTE, "spread", town[1])] if is_spread else []
+
+
+def _town_sought(context: Context) -> tuple[str, str] | None:
+    """The slot and value, in a region, where an address may name a town that is an hour away."""
+    if not (context.visit.beyond_dstc and context.town.is_region):
+        return None
+    towns = [pair for pair in context.query.wanted if pair[0] == LOCALITY]
+    return towns[0] if len(towns) == 1 else None
 
 
 def starting_point(context: Context, venue: Venue | None = None) -> Origin | None:

@@ -16,6 +16,7 @@ _STEPS = (
     venues.picked_from_guesses,
     places.point_chosen,
     places.nearest_branch,
+    questions.for_its_stop,
     questions.postponed,
     questions.of_another_venue,
     questions.of_another_time,

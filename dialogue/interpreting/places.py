@@ -134,7 +134,9 @@ def point(turn: Meaning) -> None:
     is_another_errand = is_unlike if venue else _names_another_kind(turn)
     if is_here and not turn.visit.location and not (is_a_search and is_another_errand):
         anchor = _here_in_the_errand(turn, anchor) if is_a_search and turn.visit.beyond_dstc else None
-    if anchor or not is_a_search or (is_here and not is_another_errand):
+    if is_here and is_a_search and not anchor and turn.intents.has(ActKind.BROWSE, ActKind.RECOMMEND):
+        turn.drop(*near)  # "what is there around here?" is about the whole town
+    elif anchor or not is_a_search or (is_here and not is_another_errand):
         turn.note(anchor=anchor, lost=anchor is None)
     elif area := _area(turn, near):
         turn.accept(*area)

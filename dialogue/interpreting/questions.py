@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from db.names import is_part_of
 from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
-from language.answers.subjects import asks_where, fields_asked, only_names, subject_of
+from dialogue.references import point_of
+from language.answers.subjects import asks_only_for, asks_where, fields_asked, only_names, subject_of
 from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
 from ontology.schema import Group, Role, Slot
+from policy.facts import TRANSPORT
 from policy.intents import ABOUT_THE_WAY, Intents
 from policy.library import library_of
 from policy.routes import UNKNOWN_ORIGIN
@@ -121,6 +123,23 @@ def for_a_field(turn: Meaning) -> None:
         turn.drop(*turn.intents.of(ActKind.ASK))
         turn.understood = replace(turn.understood, unknown=())
         turn.add(*[Act(ActKind.REQUEST, field) for field in fields])
+
+
+def for_its_stop(turn: Meaning) -> None:
+    """ "The nearest metro station to the museum", in a town that lists none, is in the museum's own entry."""
+    near, slot = turn.intents.of(ActKind.NEAR), turn.ontology.by_name.get(TRANSPORT)
+    sought = [act for act in turn.understood.unknown if act.slot in (NAME, turn.ontology.kind)]
+    if not (near and slot and sought and sought[0].kind == ActKind.INFORM):
+        return
+    _, venue = point_of(turn.town, turn.visit, turn.said, near)
+    thing = sought[0].value
+    is_a_stop = asks_only_for(thing, [slot], "", "") and fields_asked(turn.text or thing, [slot], "")
+    if is_a_stop and venue and venue.values(TRANSPORT):
+        turn.forgive(sought[0])
+        turn.drop(*near)
+        if venue.id != turn.visit.errand.venue or turn.visit.undecided:
+            turn.state(Act(ActKind.INFORM, NAME, venue.name))
+        turn.add(Act(ActKind.REQUEST, TRANSPORT))
 
 
 def for_a_facility(turn: Meaning) -> None:

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from db.index import Matches
 from db.venue import Venue
 from dialogue.errands import new_errand, seeking_the_like, turned_to
-from dialogue.interpreting.meaning import REQALTS, Meaning
+from dialogue.interpreting.meaning import NEAR_HERE, REQALTS, Meaning
 from dialogue.references import option_meant, referents
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
@@ -16,6 +16,7 @@ from policy.thresholds import LIKELY
 from policy.visit import Mention, Visit
 
 _THE_OTHER = Act(ActKind.REFER, POSITION, Position.OTHER)
+_OF_SEVERAL = (ActKind.LIST, ActKind.HOW_MANY, ActKind.BROWSE, ActKind.RECOMMEND)
 
 
 def picked_from_guesses(turn: Meaning) -> None:
@@ -24,6 +25,9 @@ def picked_from_guesses(turn: Meaning) -> None:
     venues = [venue for name in names for venue in turn.town.called(name).page(0, 1)]
     if not venues or turn.said.occasion is Occasion.WHICH or any(a.value in names for a in turn.names):
         return
+    looks_around = NEAR_HERE in turn.intents.acts and turn.states(turn.ontology.kind)
+    if turn.wants_another or looks_around or turn.intents.has(*_OF_SEVERAL):
+        return  # the visitor has moved on to a search
     described = [act for act in (*turn.stated, *turn.intents.of(ActKind.REFER)) if act.slot != POSITION]
     wanted = tuple(act[1:] for act in described)
     fitting = [venue for venue in venues if wanted and not turn.town.unmet(venue, wanted)]

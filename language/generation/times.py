@@ -17,6 +17,7 @@ from ontology.typed_hours import HOLIDAYS, MONTHS
 from ontology.typed_hours import WEEKDAYS as OSM_DAYS
 
 MOST_MINUTES = 120  # beyond which a walk is given in hours
+EXACT_MINUTES, ROUND_MINUTES = 20, 5  # past the first, a walk is given in steps of the second
 SHORTEST_RANGE = 3  # days: "Monday to Wednesday", but "Saturdays and Sundays"
 
 _CLOCK = re.compile(r"(\d\d?):([0-5]\d)")
@@ -75,7 +76,8 @@ class Times:
 
     def duration(self, minutes: float) -> str:
         if minutes < MOST_MINUTES:
-            return self._amount(max(1, round(minutes)), "duration-minute")
+            step = ROUND_MINUTES if minutes > EXACT_MINUTES else 1
+            return self._amount(max(1, step * round(minutes / step)), "duration-minute")
         return self._amount(round(minutes / 60), "duration-hour")
 
     def timetable(self, hours: Hours) -> Timetable | None:

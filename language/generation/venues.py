@@ -59,7 +59,7 @@ class VenueWording:
         """For the acts that follow an offer. Those that describe the venue make the first sentence."""
         is_introduced = occasion.partition(".")[0] in _INTRODUCTIONS
         acts = tuple(self._narrowed(act, subject.name) for act in self._worth_saying(subject, acts))
-        acts = acts if is_introduced else self._without_plain_kind(subject, acts)
+        acts = self._without_plain_kind(subject, acts)
         description = self.description(acts)
         if is_introduced and not description:  # "The nearest is A, a café."
             facts = tuple(filter(self.describes, acts))
@@ -138,6 +138,8 @@ class VenueWording:
         name = _plain_words(subject.name)
         kinds = [act for act in facts if act.slot == self._ontology.kind]
         plain = [act for act in kinds if name.endswith(_plain_words(self._labels.noun(act.value).one))]
+        if plain:  # its name has the noun, and so gives "it" a gender
+            subject.gender = self._labels.noun(plain[0].value).gender
         return tuple(act for act in acts if act not in plain)
 
     def _narrowed(self, act: Act, name: str) -> Act:
@@ -295,7 +297,10 @@ class VenueWording:
 
     def _other(self, kind: str, subject: Subject, arguments: dict[str, str]) -> Iterator[str]:
         if kind == ActKind.ROUTE:
-            yield from self._route(subject, arguments)
+            if arguments.keys() != {"spread"}:
+                yield from self._route(subject, arguments)
+            if place := arguments.get("spread"):
+                yield self._templates.say("route", "spread", place=self._labels.name(place))
         elif text := arguments.get("text"):
             if text not in (self._version(subject, self._ontology.slot_for(Role.DESCRIPTION)) or ""):
                 yield from self.apology(subject.notes, arguments.get("language", self._ontology.language))

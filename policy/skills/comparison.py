@@ -173,7 +173,7 @@ def _closer(context: Context) -> Decision:
     """The nearest venue that fits, or that none is closer than the one on offer."""
     origin, current = context.query.origin, context.venue
     if origin is None:
-        return Decision((UNKNOWN_ORIGIN,))
+        return _nearest_to_the_start(context)
     branches = context.town.called(context.errand.name_sought or "")
     if branches.count > 1 and not context.describes:  # after a venue of a chain, it means a closer branch
         [branch] = leading(context, branches, ()) or branches.page(0, 1)
@@ -187,3 +187,13 @@ def _closer(context: Context) -> Decision:
     if nearest[0] is current and context.said(ActKind.REQALTS):
         return Decision((*apology(context), Act(ActKind.COMPARE, "by", Comparison.NEAR)), "None is closer.")
     return describe(context, nearest[0], context.sought)
+
+
+def _nearest_to_the_start(context: Context) -> Decision:
+    """A search with no point of its own is measured from where "how far is it?" would be."""
+    if context.said(ActKind.REQALTS) or not (start := starting_point(context)):
+        return Decision((UNKNOWN_ORIGIN,))
+    for venue in context.matches.nearest(start.lat, start.lon, 2):
+        if venue.id != start.venue:
+            return in_brief(context, [venue], Occasion.NEAREST, {venue.id: tuple(route(start, venue))})
+    return offer(context)

@@ -5,8 +5,8 @@ from db.venue import Venue
 from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
 from ontology.schema import Role
 from policy.context import Context
-from policy.decision import Decision
-from policy.facts import about, answer
+from policy.decision import Decision, Offer
+from policy.facts import answer
 from policy.offers import offer
 from policy.routes import UNKNOWN_ORIGIN, route, starting_point
 from policy.skills.listing import count
@@ -45,16 +45,28 @@ def which_one(context: Context) -> Decision | None:
 
 
 def _for_each(context: Context) -> Decision:
-    """The answer to one question, for each venue of the last list."""
+    """The answer to one question, for each venue of the last list, or else how far apart two are."""
     venues = context.town.with_ids(key for key, _ in context.visit.listed)
-    if context.intents.has(ActKind.DISTANCE) and not starting_point(context):
-        if len(venues) != 2:
+    start, are_two = starting_point(context), len(venues) == 2
+    asks_how_far = context.intents.has(ActKind.DISTANCE)
+    if asks_how_far and (not start or (are_two and start.venue in dict(context.visit.listed))):
+        if not are_two:
             return Decision((UNKNOWN_ORIGIN,), "There is no point to measure from.")
-        apart = about(context, venues[1], context.sought, route(origin_at(venues[0]), venues[1]))
-        return apart.because("With no other point, it is how far apart they are.")
-    parts = [answer(context, venue, context.sought) for venue in venues]
+        # With no offer, neither is taken for the one chosen.
+        apart = Act(ActKind.ROUTE, "destination", venues[1].name), *route(origin_at(venues[0]), venues[1])
+        return Decision(apart, "With no other point, it is how far apart they are.")
+    offers = tuple(_as_offered(context, venue) for venue in venues)
+    parts = [answer(context, venue, each.search) for venue, each in zip(venues, offers, strict=True)]
     acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
-    return Decision(tuple(acts), "The caller asked about them all.", tuple(part.offers[0] for part in parts))
+    if asks_how_far and are_two and offers[0].errand != offers[1].errand and (first := origin_at(venues[0])):
+        acts += route(first, venues[1]) if origin_at(venues[1]) else []  # the visitor is going to both
+    return Decision(tuple(acts), "The caller asked about them all.", offers)
+
+
+def _as_offered(context: Context, venue: Venue) -> Offer:
+    """A listed venue under its own errand, which need not be the one under way."""
+    errand = context.visit.errand_numbered(dict(context.visit.listed)[venue.id]) or context.errand
+    return Offer(venue.id, errand.number, context.sought if errand is context.errand else errand.search)
 
 
 def _is_for_each(context: Context) -> bool:
@@ -63,9 +75,8 @@ def _is_for_each(context: Context) -> bool:
     roles = {slots[slot].role for slot in context.asked_slots if slot in slots}
     is_all = context.intents.has(ActKind.LIST) or DONTCARE in [act.value for act in context.understood.best]
     is_brief = context.intents.has(ActKind.IS_OPEN, ActKind.WHEN, ActKind.DISTANCE)
-    helps = roles <= _FOR_CHOOSING and (roles or is_brief)
-    is_one_errand = len({errand for _, errand in context.visit.listed}) == 1
-    return is_one_errand and bool(is_all or helps)
+    are_chosen = len({errand for _, errand in context.visit.listed}) > 1  # each for an errand of its own
+    return is_all or bool((are_chosen or roles <= _FOR_CHOOSING) and (roles or is_brief))
 
 
 def details(context: Context) -> Decision | None:

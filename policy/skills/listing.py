@@ -10,11 +10,11 @@ from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Group, Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, brief, hours_for, worth_saying
+from policy.facts import about, brief, hours_to_know, worth_saying
 from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, already_seen, apology, exclusions, offer, times, unlisted_offers
 from policy.ranking import leading, unlisted_matches
-from policy.routes import metres_between, route, starting_point
+from policy.routes import metres_between, out_of_town, route, spread, starting_point
 from policy.thresholds import MOST_LISTED, OUT_OF_REACH
 
 _FIRST_TO_LAST = (Group.SEE, Group.EAT, Group.DRINK, Group.STAY)  # among the office's picks
@@ -36,7 +36,8 @@ def options(context: Context) -> Decision | None:
         if context.name and (context.gives_name or not context.query.wanted):
             return None  # the offer counts those of that name
         if context.visit.listed and context.matches.count:  # more names would blur which is "the first"
-            return Decision(count(context), "The caller asked how many, and has heard some.")
+            counted = (*count(context), *spread(context, context.matches))
+            return Decision(counted, "The caller asked how many, and has heard some.")
     if question := kind_first(context):
         return question
     if not (venues := _some_of_each(context)):
@@ -47,7 +48,8 @@ def options(context: Context) -> Decision | None:
     if is_counted and intents.anchor:  # a list after "two are near" has no third
         venues = venues[: context.nearby(context.matches).count or MOST_LISTED]
     listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
-    return listed.because("The caller asked for options.")
+    warning = spread(context, context.matches) if is_counted else []
+    return replace(listed, acts=(*listed.acts, *warning)).because("The caller asked for options.")
 
 
 def _none_to_list(context: Context) -> Decision:
@@ -114,8 +116,10 @@ def in_brief(
             if venue.values(slot) or slot in context.asked_slots:
                 acts += worth_saying(context, venue, slot, context.query.wanted)
         more = (extra or {}).get(venue.id) or (tuple(route(origin, venue)[:2]) if origin else ())
-        if context.errand.when and not extra:  # it is why others are left out
-            more += tuple(hours_for(context, venue, context.errand.when)[1])
+        if not more and (way := out_of_town(context, venue))[1:]:  # a warning is for the list as a whole
+            more = tuple(way[:2])
+        if not extra:  # a time wanted is why others are left out
+            more += tuple(hours_to_know(context, venue, context.errand.when))
         parts.append(about(context, venue, context.sought, acts + [act for act in more if act not in acts]))
     offers = tuple(offered for part in parts for offered in part.offers)
     return Decision(tuple(act for part in parts for act in part.acts), "", offers, occasion)

@@ -92,7 +92,7 @@ def test_venues_of_two_errands_can_be_compared(say):
 
 
 def test_joint_winners_are_said_to_be_so(say):
-    assert "come first" in say("inform(food=italian)|list()", "compare(by=cheap)")["text"]
+    assert "share first place" in say("inform(food=italian)|list()", "compare(by=cheap)")["text"]
 
 
 def test_a_count_after_a_list_names_no_more(say):

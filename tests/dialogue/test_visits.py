@@ -93,8 +93,10 @@ def test_two_errands_in_one_turn_get_an_offer_each(visit):
     say = visit(f"{HOTEL}|also(type=restaurant, food=greek)")
     assert (names(say), say.reply["venue"]) == (["Grand", "Ouzo"], None)
     say("request(phone)")
+    assert say.pairs("inform") == [("phone", "tel Grand"), ("phone", "tel Ouzo")]
+    say("directions()")
     assert say.pairs("select") == [("name", "Grand"), ("name", "Ouzo")]
-    assert say("refer(position=2)")["act"] == "offer(name=Ouzo)|inform(phone=tel Ouzo)"
+    assert say("refer(position=2)")["venue"]["name"] == "Ouzo"
 
 
 @pytest.mark.parametrize(
