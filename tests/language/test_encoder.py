@@ -25,6 +25,8 @@ NAMES = (
     "Garrow Castle Hotel",
     "The Marlin",
     "Pellow Museum of Rural Life",
+    "Elm Youth Hostel",
+    "Oak Youth Hostel",
 )
 FLAG = ("true", "false")
 TOWN = Ontology(
@@ -71,6 +73,7 @@ READINGS = {
         ("I need the nearest pharmacy", "inform(type=pharmacy, near=here)"),
     ],
     "no substitute": [
+        ("youth hostels in Tarn", "inform(type=hostel, locality=Tarn)"),
         ("where is pellow museum", "inform(name=Pellow Museum of Rural Life)|request(addr)"),
         ("where is dock twenty one", "inform(name=Dock 21)|request(addr)"),
         ("where is quay twenty seven", "inform(name=quay twenty seven)|request(addr)"),

@@ -235,6 +235,7 @@ class Grounding:
             return Act(ActKind.WHEN, DAY if span.tag is Tag.DAY else TIME, value) if value else None
         slots = self._ontology.by_name
         is_a_limit = mode is Mode.NEAR and not self._asks_the_way
+        is_a_limit &= not any(s.how == EXACT and slots[s.slot].role is Role.AREA for s in match.senses)
         senses = [s for s in match.senses if slots[s.slot].role is Role.LANDMARK and is_a_limit]
         senses += [s for s in match.senses if slots[s.slot].role is not Role.LANDMARK]
         if not senses and match.senses and (span.tag is Tag.PLACE or mode is Mode.NEAR):

@@ -67,7 +67,8 @@ class NameFinder:
         """A place or a kind of place that neither the town nor the encoder knows, or "pizza hut"."""
         words = analysis.words(span.start, span.end)
         for mention in analysis.mentions_in(span.start, span.end) if len(words) > 1 else ():
-            if any(s.slot == NAME for s in mention.senses) and analysis.place_of(mention) == span[:2]:
+            is_only_a_part = mention.senses[0].how == PART and any(s.slot == NAME for s in mention.senses)
+            if is_only_a_part and analysis.place_of(mention) == span[:2]:
                 return not mention.doubtful
         if span.p < 0.5 or span.tag not in (Tag.PLACE, Tag.TYPE) or self._lexicon.is_the_town(words):
             return False
