@@ -21,6 +21,7 @@ _LEAD_WITH_EVENTS = (
     1.0  # such a client drops its sound when told to, so it can hold enough for a poor network
 )
 _LEAST_CHARGE = 32  # samples for a frame, so that empty ones are not free
+_HUNG_UP = (WebSocketDisconnect, WebSocketDisconnected)  # the second once another task has met the first
 
 
 class LiveCall(SpokenCall):
@@ -44,7 +45,7 @@ class LiveCall(SpokenCall):
     async def running(self) -> AsyncIterator[None]:
         async with asyncio.TaskGroup() as tasks:
             listening = tasks.create_task(self._line.run())
-            with suppress(WebSocketDisconnect):  # or the group would wrap it
+            with suppress(*_HUNG_UP):  # or the group would wrap it
                 yield
             listening.cancel()
 
@@ -82,7 +83,5 @@ class LiveCall(SpokenCall):
         await self._send(refused(error))
 
     async def _send(self, event: ServerEvent) -> None:
-        with suppress(
-            WebSocketDisconnect, WebSocketDisconnected
-        ):  # the socket's reader is about to end the call
+        with suppress(*_HUNG_UP):  # the socket's reader is about to end the call
             await self._send_event(event)

@@ -35,6 +35,8 @@ class _Formatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         fields = dict(getattr(record, "fields", {}))
         if record.exc_info and (error := record.exc_info[1]):
+            while isinstance(error, BaseExceptionGroup):  # a group of tasks has no place of its own
+                error = error.exceptions[0]
             # An exception's message may quote its input, so give only its type and its place.
             frames = traceback.extract_tb(error.__traceback__)
             fields["error"] = type(error).__name__
