@@ -191,7 +191,8 @@ def _closer(context: Context) -> Decision:
 
 def _nearest_to_the_start(context: Context) -> Decision:
     """A search with no point of its own is measured from where "how far is it?" would be."""
-    if context.said(ActKind.REQALTS) or not (start := starting_point(context)):
+    is_a_guess = context.said(ActKind.REQALTS) and not context.visit.location
+    if is_a_guess or not (start := starting_point(context)):
         return Decision((UNKNOWN_ORIGIN,))
     for venue in context.matches.nearest(start.lat, start.lon, 2):
         if venue.id != start.venue:

@@ -63,6 +63,11 @@ def test_the_nearest_after_a_count_is_measured_from_the_visitor(say, asked):
     assert "220 metres north of you" in text
 
 
+def test_anything_closer_is_measured_from_the_visitor_in_any_locality(say):
+    turns = ("inform(type=museum)|list()", "reqalts()|compare(by=near)|inform(locality=Hof)")
+    assert "of you" in say(*turns, location=IN_HOF)
+
+
 def test_a_new_search_does_not_pick_from_an_unanswered_guess(say):
     turns = ["inform(name=Steam Hall)", "inform(name=signal box)"]
     assert "Do you mean" in say(*turns)

@@ -108,6 +108,11 @@ READINGS = {
         ("back to the hostel, reserve it", "out_of_scope()|refer(type=hostel)"),
     ],
     "a whole visit": [
+        (
+            "I need a cheap hotel in the north and an expensive Italian restaurant in the centre",
+            "inform(type=hotel, pricerange=cheap, area=north)"
+            "|also(type=restaurant, food=italian, pricerange=expensive, area=centre)",
+        ),
         ("We also need a hostel for our son", "also()|inform(type=hostel)"),
         ("what's the address of the second one", "request(addr)|refer(position=2)"),
         ("a hotel and also a greek restaurant", "inform(type=hotel)|also(food=greek, type=restaurant)"),

@@ -33,6 +33,7 @@ _KINDS = {
     Mode.EITHER: ActKind.EITHER,
 }
 _SEEKING = (Mode.WANT, Mode.ALSO, Mode.EITHER)
+_POINTING = (Mode.REFER, Mode.NEAR)
 # Amenities that are asked for by what is absent: "no stairs", "sans gluten".
 _ABSENCES = frozenset({"wheelchair", "gluten free", "dairy free", "nut free", "non-smoking", "vegetarian"})
 _SMALL_WORDS = FUNCTION_WORDS | ARTICLES | LINKS | PERMITTING_WORDS
@@ -289,7 +290,8 @@ class Grounding:
         if mode is Mode.CONFIRM and span.tag in (Tag.WISH, Tag.FOOD, Tag.VALUE):
             return UNANSWERED
         # "Where's the Louvre?" points at no kind of place that anyone has heard of.
-        if span.tag is Tag.NAME or (span.tag is Tag.TYPE and not concept and mode in (Mode.REFER, Mode.NEAR)):
+        is_unheard_of = not concept and not all(map(is_common, self._analysis.words(span.start, span.end)))
+        if span.tag is Tag.NAME or (span.tag is Tag.TYPE and is_unheard_of and mode in _POINTING):
             return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:
             return self._unknown_place(span, mode)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from language.understanding.encoder.scheme import Mode, Tag
-from language.understanding.encoder.spans import Analysis, Span
-from language.understanding.locale_words import INDEFINITES, LOCALES, Words
+from language.understanding.encoder.spans import SURELY_WANTED, Analysis, Span
+from language.understanding.locale_words import HAVING, INDEFINITES, LOCALES, Words
 
 
 def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
@@ -22,6 +22,8 @@ def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
             return {Mode.DENY: 1.0}  # "not Thai, Greek or Indian"
         if Mode.WANT in modes and last_link in _words(analysis).alternatives:
             modes[Mode.EITHER] = modes.get(Mode.EITHER, 0.0) + modes.pop(Mode.WANT)
+    if Mode.WANT in modes and span.start >= _second_errand(analysis):
+        modes[Mode.ALSO] = modes.get(Mode.ALSO, 0.0) + modes.pop(Mode.WANT)
     total = sum(modes.values())
     return {mode: p / total for mode, p in modes.items()}
 
@@ -29,6 +31,31 @@ def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
 def _asks_what_it_is(analysis: Analysis) -> bool:
     words, locale = set(analysis.sentence.words), _words(analysis)
     return not words.isdisjoint(locale.being) and words.isdisjoint(locale.existence)
+
+
+def _second_errand(analysis: Analysis) -> int:
+    """Where it starts: at the "and" before its kind of place. With only one errand, the sentence's end."""
+    kinds = [span for span in analysis.spans if span.tag in (Tag.TYPE, Tag.FOOD) and span.p > 0.5]
+    conjunctions = set(_words(analysis).conjunctions)
+    for second in kinds[1:]:
+        between = range(kinds[0].end, second.start)
+        link = max((at for at in between if conjunctions.intersection(analysis.words(at, at + 1))), default=0)
+        if analysis.modes(second.start, second.end).get(Mode.ALSO, 0.0) > 0.5:
+            return link or second.start
+        if link and _are_two_places(analysis, kinds[0], link, second):
+            return link
+    return len(analysis.encoding.words)
+
+
+def _are_two_places(analysis: Analysis, first: Span, link: int, second: Span) -> bool:
+    """As in "a hotel … and a … restaurant", but not "a hotel with a pool and a restaurant"."""
+    modes = analysis.modes(second.start, second.end)
+    is_sought = (
+        second.tag is Tag.TYPE and modes.get(Mode.WANT, 0.0) + modes.get(Mode.ALSO, 0.0) > SURELY_WANTED
+    )
+    are_sought = first in analysis.sought and is_sought
+    is_another = not INDEFINITES.isdisjoint(analysis.words(link + 1, link + 2))
+    return are_sought and is_another and HAVING.isdisjoint(analysis.words(first.end, link))
 
 
 def _lists(analysis: Analysis) -> Iterator[tuple[list[Span], str]]:
