@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from db.distance import Positions
+from db.distance import METRES_PER_DEGREE, Positions
 from db.names import Lines, is_in_street
 from db.opening import Timetables
 from db.query import Moments, Pairs
@@ -20,7 +20,6 @@ from ontology.acts import NAME, fold
 from ontology.schema import Ontology, Role
 
 SAMPLE_SIZE = 200
-METRES_IN_A_DEGREE = 111_195
 MOST_OPENINGS = 128  # times for which the open venues are remembered
 
 
@@ -186,7 +185,7 @@ class Matches:
         """Those that are about this near to a point, or nearer."""
         rows = self._rows()
         north, east = ((self._index.coordinates[rows] - (lat, lon)) * (1, np.cos(np.radians(lat)))).T
-        near = rows[np.hypot(north, east) * METRES_IN_A_DEGREE <= metres]
+        near = rows[np.hypot(north, east) * METRES_PER_DEGREE <= metres]
         return Matches(self._index, _bit_set(len(self._index.rows), near))
 
     def _rows(self) -> NDArray[np.intp]:

@@ -24,8 +24,12 @@ def is_part_of(words: str, name: str) -> bool:
 
 
 def is_in_street(street: str, address: str) -> bool:
-    """Whether the address has the street's words, in a row."""
-    return f" {' '.join(plain_words(street))} " in f" {' '.join(plain_words(address))} "
+    """Whether the address has the street's words, in a row. "Oxford" alone is not "Oxford Road"."""
+    wanted = plain_words(street)
+    if len(wanted) == 1:
+        parts = ([word for word in plain_words(part) if word.isalpha()] for part in address.split(","))
+        return any(part[-1:] == [*wanted] for part in parts)
+    return f" {' '.join(wanted)} " in f" {' '.join(plain_words(address))} "
 
 
 class Lines:

@@ -95,8 +95,8 @@ class Town:
         if not point or self.ontology.role_of(slot) is not Role.PLACE:
             return point
         venues = self.search(((slot, value),))
-        is_compact = venues.within(point.lat, point.lon, WIDEST_LOCALITY).count >= min(venues.count, 3)
-        return point if is_compact else None
+        placed = len(venues.nearest(point.lat, point.lon, 3))
+        return point if venues.within(point.lat, point.lon, WIDEST_LOCALITY).count >= placed else None
 
     def meets(self, venue: Venue, slot: str, value: str) -> bool:
         """Whether the venue is known to have the value or, if that is a group, one of its members."""

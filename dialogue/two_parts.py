@@ -83,7 +83,8 @@ def joined(first: Step, second: Step) -> Step:
         second.state, turn=first.state.turn, said=replace(second.state.said, first=first.state.said)
     )
     both = [Hypothesis(first.understood.best + acts, p) for acts, p in second.understood.hypotheses]
-    return Step(state, replace(second.understood, hypotheses=both), second.situation)
+    warnings = [*first.understood.warnings, *second.understood.warnings]
+    return Step(state, replace(second.understood, hypotheses=both, warnings=warnings), second.situation)
 
 
 def _cuts(text: str) -> Iterator[tuple[str, str, bool]]:

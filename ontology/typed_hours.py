@@ -18,7 +18,7 @@ HOLIDAYS = "PH"
 
 _NOON = 720  # minutes
 _DAY_STARTS = range(7 * 60, 13 * 60)
-_AFTERNOON_ENDS, _EVENING_ENDS = 4 * 60, 9 * 60  # the earliest that each does, from noon
+_AFTERNOON_ENDS, _EVENING_ENDS = 4 * 60, 8 * 60  # the earliest that each does, from noon
 _CLUB_NIGHTS = {"Th", "Fr", "Sa"}
 
 # Each word becomes a token whose kind is one character, so that the grammar can be regular expressions:

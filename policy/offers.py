@@ -225,7 +225,8 @@ def _by_name(context: Context, name: str) -> Decision:
         venue = max(matches.sample, key=lambda each: len(each.fields))
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
-        is_nearest = is_ambiguous and matches is branches and context.centre and venue.lat is not None
+        centre = context.centre if is_ambiguous and matches is branches else None
+        is_nearest = centre and matches.nearest(*centre, 1) == [venue]
         if is_nearest and not is_one_sight and decision.acts[0].kind == ActKind.OFFER:
             return replace(decision, occasion=Occasion.NEAREST).after(count)
         return decision

@@ -51,7 +51,8 @@ def the_town(turn: Meaning) -> None:
     """A locality that cannot be searched, as all venues share it, is no unknown place."""
     slots = [slot.name for slot in turn.ontology.slots if slot.role is Role.PLACE and not slot.searchable]
     for act in turn.understood.unknown:
-        if any(venue.has(slot, act.value) for slot in slots for venue in turn.town.search(()).sample):
+        venues = turn.town.search(()).sample if turn.ontology.role_of(act.slot) is not Role.CUISINE else ()
+        if any(venue.has(slot, act.value) for slot in slots for venue in venues):
             turn.forgive(act)
 
 

@@ -13,7 +13,7 @@ from policy.decision import Decision
 from policy.facts import about, describe, facts, known
 from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
-from policy.routes import UNKNOWN_ORIGIN, metres_between, route, starting_point
+from policy.routes import UNKNOWN_DESTINATION, UNKNOWN_ORIGIN, metres_between, route, starting_point
 from policy.skills.listing import in_brief, kind_first, picked
 from policy.thresholds import MOST_LISTED
 
@@ -176,7 +176,8 @@ def _closer(context: Context) -> Decision:
         return _nearest_to_the_start(context)
     branches = context.town.called(context.errand.name_sought or "")
     if branches.count > 1 and not context.describes:  # after a venue of a chain, it means a closer branch
-        [branch] = leading(context, branches, ()) or branches.page(0, 1)
+        if not (branch := next(iter(branches.nearest(origin.lat, origin.lon, 1)), None)):
+            return Decision((UNKNOWN_DESTINATION,), "No branch has a position.", leaves_search=True)
         if branch is not current:
             return describe(context, branch, context.errand.search)
         none = Act(ActKind.CANTHELP, NAME, branch.name), Act(ActKind.COMPARE, "by", Comparison.NEAR)

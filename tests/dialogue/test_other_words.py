@@ -81,6 +81,10 @@ def test_the_kinds_that_would_serve_instead_are_named(visit):
     assert visit("inform(type=campsite)").pairs("options") == [("type", "hotel"), ("type", "guesthouse")]
 
 
+def test_a_town_is_not_the_street_that_is_named_after_it(visit):
+    assert names(visit("inform(type=restaurant)|near(name=Mill)")) == []
+
+
 def test_a_street_is_looked_for_in_addresses(visit):
     say = visit("inform(type=restaurant)|near(name=Mill Road)|count()")
     assert (names(say), say.pairs("inform")[0]) == (["Lotus"], ("count", "1"))

@@ -187,3 +187,14 @@ def test_a_date_that_cannot_be_checked_is_not_answered_for_today(say, question):
     text = say(f"inform(name=Roma)|{question}|wish(text=Easter Monday)")
     assert "can't check “Easter Monday”" in text and "every day" in text
     assert "Yes" not in text and "today" not in text
+
+
+def test_no_branch_is_called_the_closest_unless_one_has_a_position(tmp_path):
+    (tmp_path / "town.csv").write_text(
+        "name,type,addr\nBean,cafe,1 Quay\nBean,cafe,9 Hill\n", encoding="utf-8"
+    )
+    CliRunner().invoke(app, ["import", str(tmp_path / "town.csv"), "--db", str(tmp_path / "town.db")])
+    talk = Conversation(open_guide(str(tmp_path / "town.db")), (50, 0))
+    for act in ("inform(name=Bean)", "inform(near=here)|compare(by=near)|reqalts()"):
+        reply = talk.say(hypotheses=[{"act": act, "score": 1}])
+    assert "route(unknown=destination)" in reply["act"]

@@ -84,6 +84,7 @@ UNCLEAR = [
     '"temporarily closed"',
     "Fri-Sat 10-4",
     "daily 8-1",
+    "Mon-Thu 11-8, Fri-Sat 11-2",
     "daily 10am-5pm, last entry 1 hour before",
     "daily 10am to last entry 4pm",
     "Mon-Sat 9am-5pm (Apr-Oct)",

@@ -18,6 +18,7 @@ from db.vocabulary.types import (
 from ontology.schema import Group
 
 _DEMONYM = re.compile(r"\w{3,}(ese|ian|ean|can|ish|i)")
+_MAKERS = ("distillery", "brewery", "winery")  # unlike a castle or a garden, seldom just a name
 
 
 def foods_among(categories: Collection[str]) -> dict[str, str]:
@@ -53,7 +54,7 @@ def named_type_first(kinds: Values, name: str) -> Values:
         kind for meant in (named, broader_type(named)) for kind in kinds if meant in possible_types(kind)
     )
     first = next(fitting, None) if named else None
-    if named and not first and Group.SEE in groups_of(named) and _is_more_than_an_eatery(kinds):
+    if named and not first and named in _MAKERS and _is_more_than_an_eatery(kinds):
         first = named
     return (first, *(kind for kind in kinds if kind != first)) if first else kinds
 

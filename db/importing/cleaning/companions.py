@@ -28,7 +28,7 @@ def with_companions(sheet: Sheet, layout: Layout) -> Sheet:
         layout.spare = [column for column in layout.spare if column not in companions]
         if companions or own.heading.weekday:
             joins[name] = [at, *(column.at for column in companions)], join
-        if name == "pricerange" and "price" not in layout.fields and _mixes_sums_with_bands(own):
+        elif name == "pricerange" and "price" not in layout.fields and _mixes_sums_with_bands(own):
             joins[name] = [at], lambda cells: None if _is_a_sum(cells[0]) else cells[0]
             joins["price"] = [at], lambda cells: cells[0] if _is_a_sum(cells[0]) else None
         if losers := [

@@ -83,5 +83,5 @@ def test_a_place_that_is_mapped_twice_is_one_venue(load):
 
 
 def test_a_sight_with_a_restaurant_is_first_what_its_name_says(load):
-    records = load('name,type\nOak Distillery,"restaurant,tour"\nCurry Garden,"restaurant,bar"\n').records
+    records = load('name,type\nOak Distillery,"restaurant,tour"\nCurry Garden,"restaurant,tour"\n').records
     assert [record["type"][0] for record in records] == ["distillery", "restaurant"]
