@@ -11,6 +11,7 @@ from db.query import Moments
 from db.venue import Venue
 from ontology.hours import Hours, parse_hours
 from ontology.schema import Ontology, Role
+from ontology.typed_hours import weekly_closures
 
 MOST_DAYS = 16  # whose turning points are remembered
 
@@ -20,8 +21,15 @@ def hours_text(venue: Venue, ontology: Ontology) -> str:
 
 
 def hours_of(venue: Venue, ontology: Ontology) -> Hours | None:
-    """None if it has none, or they cannot be read."""
-    return parse_hours(text, ontology.country) if (text := hours_text(venue, ontology)) else None
+    """Of hours that cannot be read, just the weekly closures. None if nothing is known."""
+    if not (text := hours_text(venue, ontology)):
+        return None
+    return parse_hours(text, ontology.country, venue.values(ontology.kind)) or _closures(text)
+
+
+@lru_cache(maxsize=4096)
+def _closures(text: str) -> Hours | None:
+    return parse_hours(weekly_closures(text))
 
 
 def is_open(hours: Hours | None, moments: Moments) -> bool | None:
@@ -36,11 +44,11 @@ class Timetables:
     """A town's opening hours. Each distinct text is read once for all its venues."""
 
     def __init__(self, rows: list[Venue], ontology: Ontology) -> None:
-        code_of: dict[str, int] = {}
+        code_of: dict[Hours | None, int] = {}
         self._codes = np.array(
-            [code_of.setdefault(hours_text(v, ontology), len(code_of)) for v in rows], np.intp
+            [code_of.setdefault(hours_of(v, ontology), len(code_of)) for v in rows], np.intp
         )
-        self._hours = [parse_hours(text, ontology.country) if text else None for text in code_of]
+        self._hours = list(code_of)
         self._turning_points = lru_cache(MOST_DAYS)(partial(_turning_points, self._hours))
 
     def at(self, moments: Moments) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:

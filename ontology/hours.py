@@ -24,6 +24,7 @@ Period = tuple[datetime, datetime]
 Minutes = tuple[int, int]  # from the midnight that starts a day; the end may lie in the next
 
 _NIGHT_ENDS = time(6)
+_NIGHTLIFE = re.compile(r"\b(?:(?:bar|pub|casino)s?\b|night|disco(?!v))|clubs?\b", re.I)
 _TIME = r"(?:\d?\d:\d\d|sunrise|sunset|dawn|dusk)"
 _SPAN = re.compile(rf"({_TIME})(?: ?- ?({_TIME}))?(\+?)")
 _RULE = re.compile(
@@ -122,17 +123,26 @@ class Hours:
         ]
 
 
-def parse_hours(text: str, country: str | None = None) -> Hours | None:
+def parse_hours(text: str, country: str | None = None, kinds: Iterable[str] = ()) -> Hours | None:
     """The hours that `text` states, or None if it cannot be read with certainty.
 
     `country` is an ISO 3166 code. Without one that has a calendar, no day is taken for a public holiday.
+    `kinds` are the venue's kinds of place.
     """
-    return _parse(text.strip(), (country or "").upper()) if len(text) <= LONGEST_TEXT else None
+    return (
+        _parse(text.strip(), (country or "").upper(), is_nightlife(kinds))
+        if len(text) <= LONGEST_TEXT
+        else None
+    )
+
+
+def is_nightlife(kinds: Iterable[str]) -> bool:
+    return any(map(_NIGHTLIFE.search, kinds))
 
 
 @lru_cache(maxsize=32768)  # enough that an edit of a large town does not have them all read again
-def _parse(text: str, country: str) -> Hours | None:
-    rules = (_rules(text) if text and validate(text) else None) or _rules(to_osm(text) or "")
+def _parse(text: str, country: str, by_night: bool) -> Hours | None:
+    rules = (_rules(text) if text and validate(text) else None) or _rules(to_osm(text, by_night) or "")
     if not rules or not any(rule.selector or rule.spans or rule.state == "closed" for rule in rules):
         return None
     return Hours(rules, country)

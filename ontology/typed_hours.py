@@ -19,6 +19,7 @@ HOLIDAYS = "PH"
 _NOON = 720  # minutes
 _DAY_STARTS = range(7 * 60, 13 * 60)
 _AFTERNOON_ENDS, _EVENING_ENDS = 4 * 60, 8 * 60  # the earliest that each does, from noon
+_NIGHT_ENDS = 6 * 60  # the latest that a club closes
 _CLUB_NIGHTS = {"Th", "Fr", "Sa"}
 
 # Each word becomes a token whose kind is one character, so that the grammar can be regular expressions:
@@ -52,6 +53,8 @@ _ORDINAL = re.compile(r"(?:\.|st|nd|rd|th|er) ?(?:of )?")
 _GROUP = re.compile(
     rf"(?P<D>{_DAYS}(?:,?x{_DAYS})?)|(?P<T>T|t-t(?:[,&]*t-t)*)|(?P<M>m(?:-m)?(?:[,&]+m(?:-m)?)*)|(?P<C>[Cx])|."
 )
+# "Closed Mondays" at the end of a sentence or of some times, and before nothing but a stop or a date.
+_CLOSURE = re.compile(r"(?:^|(?<=[;t]))(?:Cd(?:&?d)*(?=;|$|&?t(?:&?t)*m)|d(?:&?d)*C(?=;|$))")
 _DASH = re.compile(r"(?<=[dm])-(?=[tTC])")  # as in "Monday - 9am-5pm"
 # The orders in which a sentence may give its days (D), times (T) and closures (C), each with its clause.
 _ORDERS = [
@@ -78,13 +81,16 @@ class _Clause(NamedTuple):
     spans: tuple[tuple[int, int], ...]  # minutes; empty if closed
 
 
-def to_osm(text: str) -> str | None:
-    """The expression that `text` means, if it is the same in every language in which it can be read."""
+def to_osm(text: str, by_night: bool = False) -> str | None:
+    """The expression that `text` means, if it is the same in every language in which it can be read.
+
+    `by_night` is for a place such as a club, whose "10-4" need not be the daytime.
+    """
     plain = _plain(text)
     readings = set()
     for pattern, meanings in _vocabularies():
         try:
-            readings.add(_expression(list(_tokens(plain, pattern, meanings))))
+            readings.add(_expression(list(_tokens(plain, pattern, meanings)), by_night))
         except _UnclearError:
             continue
     return readings.pop() if len(readings) == 1 else None
@@ -100,12 +106,42 @@ def has_word_for_closed(text: str) -> bool:
 def days_near_closed(text: str) -> set[int]:
     """The weekdays, from 0, beside a word for "closed" in a text that cannot be read as a whole."""
     days = set()
-    for pattern, meanings in _vocabularies():
-        words = re.findall(rf"(?<![a-z])(?:{pattern.pattern})|\d+|[.;]", _plain(text))
-        tokens = [token for word in words if (token := meanings.get(word, _Token(";"))).kind not in ("", "&")]
+    for all_tokens in _skimmed(text):
+        tokens = [token for token in all_tokens if token.kind not in "&?"]
         for run in re.finditer("Cd+|d+C(?!d)", "".join(token.kind for token in tokens)):
             days |= {WEEKDAYS.index(day) for _, day in tokens[slice(*run.span())] if day in WEEKDAYS}
     return days
+
+
+def weekly_closures(text: str) -> str:
+    """Such as "Mo off", from a text that cannot be read as a whole. Empty if it has none beyond doubt.
+
+    The closure must be unqualified, and the text must give times for other days and none for that day.
+    """
+    closed: set[str] = set()
+    for tokens in _skimmed(text):
+        kinds = "".join(token.kind for token in tokens)
+        closures = [found.span() for found in _CLOSURE.finditer(kinds)]
+        rest = [token for at, token in enumerate(tokens) if not any(a <= at < b for a, b in closures)]
+        others = "".join(token.kind for token in rest)
+        if "t-t" in others and not re.search("(?:^|;)[^d;]*t-t", others):  # times with no days may be for any
+            try:
+                named = [_days(rest[slice(*run.span())]) for run in re.finditer("d(?:-d)?", others)]
+            except _UnclearError:
+                continue
+            closed |= {day for a, b in closures for _, day in tokens[a:b]}.difference(*named)
+    days = ",".join(day for day in WEEKDAYS if day in closed)
+    return days and f"{days} off"
+
+
+def _skimmed(text: str) -> Iterator[list[_Token]]:
+    """The tokens in each language, where an unknown word is "?" and any number is a time."""
+    for pattern, meanings in _vocabularies():
+        words = re.findall(
+            rf"(?<![a-z])(?:{pattern.pattern})|\d+(?:[:.]\d\d)?(?: ?[ap]m\b)?|[a-z]+|[-.;]", _plain(text)
+        )
+        others = (_Token("t" if word[0].isdigit() else _MARKS.get(word, "?")) for word in words)
+        yield [token for token in map(meanings.get, words, others) if token.kind]
 
 
 def _plain(text: str) -> str:
@@ -150,14 +186,14 @@ def _tokens(text: str, words: re.Pattern[str], meanings: dict[str, _Token]) -> I
         yield token
 
 
-def _expression(tokens: list[_Token]) -> str:
+def _expression(tokens: list[_Token], by_night: bool) -> str:
     seasons = _seasons(_without_last_entry([token for token in tokens if token.kind]))
     groups = [group for sentences in seasons.values() for sentence in sentences for group in sentence]
     clocks = [token.value for kind, group in groups if kind == "T" for token in group if token.kind == "t"]
     is_24_hour = _Token("", "clock") in tokens or any(
         not _clock(clock)[1] and ("h" in clock or not _needs_half(clock)) for clock in clocks
     )
-    if not is_24_hour and _is_by_day(groups):
+    if not is_24_hour and _is_by_day(groups, by_night):
         for kind, group in groups:
             group[:] = _with_halves(group) if kind == "T" else group
     rules, closed_dates = [], []
@@ -177,7 +213,7 @@ def _without_last_entry(tokens: list[_Token]) -> list[_Token]:
     return [token for at, token in enumerate(tokens) if at not in dropped]
 
 
-def _is_by_day(groups: _Sentence) -> bool:
+def _is_by_day(groups: _Sentence, by_night: bool) -> bool:
     """Whether "10-5" means the daytime: the place shows no sign of staying open into the night."""
     tokens = [token for _, group in groups for token in group]
     days = {day for token in tokens if token.kind == "d" for day in token.value.split(",")} - {HOLIDAYS}
@@ -185,6 +221,8 @@ def _is_by_day(groups: _Sentence) -> bool:
     ends = [(clocks[0][0], clocks[-1][0] % _NOON, clocks[-1][1]) for clocks in times if clocks]
     closings = [closes for _, closes, _ in ends]
     if (days and days <= _CLUB_NIGHTS) or any(half == "a" for _, _, half in ends):
+        return False
+    if by_night and any(closes <= _NIGHT_ENDS for closes in closings):
         return False
     if closings and min(closings) < _AFTERNOON_ENDS and max(closings) >= _EVENING_ENDS:
         return False  # "Mon-Thu 11-11, Fri 11-1"

@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ontology.hours import parse_hours
+from ontology.typed_hours import weekly_closures
 
 MONDAY = date(2027, 3, 1)
 
@@ -159,6 +160,21 @@ def test_public_holidays_follow_the_country(text):
 def test_closed_dates(text):
     assert week(text, date(2027, 12, 23)) == ["10-18", "closed", "closed"] + ["10-18"] * 4
     assert week(text, date(2028, 1, 1))[:2] == ["closed", "10-18"]
+
+
+@pytest.mark.parametrize(
+    ("text", "closures"),
+    [
+        ("Martes a sábado de 10 a 14 horas Cerrado: todos los lunes, 1 de mayo y una fiesta local", "Mo off"),
+        ("Di-Sa 10-17 Uhr. Sonntag und Montag geschlossen. Bitte klingeln", "Mo,Su off"),
+        ("Tue-Sun 10am-5pm. Closed Mondays in winter", ""),
+        ("Tue-Sun 10am-5pm. In winter closed Mondays", ""),
+        ("Winter Tue-Sun 10am-4pm. Closed Mondays. Summer 10am-6pm", ""),
+        ("Winter Tue-Sun 10am-4pm. Closed Mondays. Summer daily 10am-6pm", ""),
+    ],
+)
+def test_only_a_plain_closure_is_taken_from_unread_text(text, closures):
+    assert weekly_closures(text) == closures
 
 
 PIECES = 'Mo|Fr|daily|Jan|PH|off|except|-|,|;|.| | |9|12|24|:30|09:00|48:00|am|pm|h|+|"|24/7|dusk'
