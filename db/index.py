@@ -181,6 +181,11 @@ class Matches:
         rows = self._index.positions.nearest(lat, lon, limit, self._flags()) if self.count and limit else []
         return [self._index.rows[row] for row in rows]
 
+    @property
+    def are_placed(self) -> bool:
+        """Whether they all have coordinates."""
+        return not np.isnan(self._index.coordinates[self._flags(), 0]).any()
+
     def within(self, lat: float, lon: float, metres: float) -> "Matches":
         """Those that are about this near to a point, or nearer."""
         rows = self._rows()

@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from db.answers.answer import Answers
+from db.distance import METRES_PER_DEGREE
 from db.index import Index, Matches, Postings
 from db.names import Names, is_in_street
 from db.query import Origin, Pairs, Query
 from db.venue import Venue
-from ontology.acts import NAME
+from ontology.acts import MIDDLE, NAME
 from ontology.schema import Ontology, Role
 
-WIDEST_TOWN = 0.25  # degrees of latitude from the middle, or 28 km
+WIDEST_TOWN = 28_000  # metres from the middle
 WIDEST_LOCALITY = 3000  # metres from its middle, within which at least a few of its venues lie
 
 
@@ -64,14 +65,19 @@ class Town:
         return Names(self.ontology.by_name[NAME].values)
 
     @cached_property
-    def is_region(self) -> bool:
-        """Whether many of its venues are too far from the middle for one town."""
+    def extent(self) -> tuple[Origin, float] | None:
+        """Its middle, and the metres from there within which four fifths of its venues lie."""
         points = self.coordinates[~np.isnan(self.coordinates[:, 0])]
         if not len(points):
-            return False
-        middle = np.median(points, axis=0)
-        degrees = np.hypot(*((points - middle) * (1, np.cos(np.radians(middle[0])))).T)
-        return bool(np.quantile(degrees, 0.8) > WIDEST_TOWN)
+            return None
+        lat, lon = np.median(points, axis=0).tolist()
+        degrees = np.hypot(*((points - (lat, lon)) * (1, np.cos(np.radians(lat)))).T)
+        return Origin(lat, lon, MIDDLE), float(np.quantile(degrees, 0.8)) * METRES_PER_DEGREE
+
+    @property
+    def is_region(self) -> bool:
+        """Whether many of its venues are too far from the middle for one town."""
+        return self.extent is not None and self.extent[1] > WIDEST_TOWN
 
     def with_ids(self, ids: Iterable[str | None]) -> list[Venue]:
         """The venues that have these ids, in order, less any that has been deleted."""

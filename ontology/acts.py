@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 DONTCARE = "dontcare"
 THIS = "this"  # stands for the slot that the system has just asked about
+MIDDLE = "middle"  # of the town, as the origin of a route
 HERE = "here"  # the landmark that means the session's location
 NAME = "name"  # the one slot that every ontology has
 
@@ -100,6 +101,7 @@ class Occasion(StrEnum):
     NO_VENUE = "no_venue"  # request(name): "Which place do you mean?"
     WHICH = "which"  # select: "Do you mean A or B?"
     NEAREST = "nearest"  # offer: "The nearest is A"
+    NEAREST_KNOWN = "nearest_known"  # offer: "As far as I know, the nearest is A"
     NEXT = "next"  # offer: "The next nearest is A"
     CHEAPEST = "cheapest"  # offer: "A is the cheapest"
     DEAREST = "dearest"  # offer: "A is the most expensive"

@@ -83,8 +83,13 @@ _WITHOUT_SLOTS = frozenset({ActKind.COMPARE, ActKind.RECOMMEND, ActKind.WHEN})
 
 
 def unchecked(wish: str) -> Act:
-    """The admission that a wish, or any about the slot so named, cannot be checked."""
+    """The admission that a wish, in the visitor's words, cannot be checked."""
     return Act(ActKind.UNCHECKED, "wish", wish)
+
+
+def no_data(slot: str) -> Act:
+    """The admission that no wish about a slot can be checked."""
+    return Act(ActKind.UNCHECKED, "field", slot)
 
 
 def check_argument(act: Act) -> Act | str | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from db.index import Matches
 from db.query import Origin, Pairs
 from db.venue import Venue
 from db.vocabulary.types import is_several_kinds
@@ -14,7 +15,7 @@ from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
 from policy.openings import is_out_of_season, opening
-from policy.routes import FAR_AWAY, out_of_town, route, starting_point
+from policy.routes import FAR_AWAY, out_of_town, route, starting_point, with_outlying
 from policy.situation import ORIGIN
 from policy.thresholds import MOST_DETAILS, WORTH_MENTIONING
 from policy.visit import When
@@ -86,6 +87,7 @@ def about(
     """A reply that names the venue and says these acts, and that it is closed if the office says so."""
     closed = [slot for slot in context.ontology.slots_for(Role.CLOSED) if venue.has(slot, "true")]
     acts = _with_its_price(context, venue, acts) if context.visit.beyond_dstc else acts
+    acts = with_outlying(context, venue, acts) if context.visit.in_words else acts
     if context.last.venue == venue.id and context.visit.in_words:  # it has been called far, if it is
         acts = [act for act in acts if act != FAR_AWAY or act not in context.last.acts]
     said = (Act(ActKind.OFFER, NAME, venue.name), *acts, *known(venue, closed))
@@ -123,21 +125,27 @@ def describe(context: Context, venue: Venue, search: Pairs, extras: Iterable[str
     acts += _way(context, venue, by_distance) or out_of_town(context, venue)
     if not context.intents.has(*ABOUT_THE_TIME):
         acts += hours_to_know(context, venue, None if context.name else errand.when)
-    occasion = _by_rank(context, venue) if by_distance else Occasion.NONE
+    origin = context.query.origin if by_distance and venue is not context.venue else None
+    occasion = by_rank(context, venue, origin) if origin else Occasion.NONE
     return _answering(context, venue, search, acts, occasion)
 
 
-def _by_rank(context: Context, venue: Venue) -> Occasion:
-    """The occasion: "the nearest" if none that fits is nearer, and "the next" if those were all offered."""
-    origin, seen = context.query.origin, context.visit.offered(context.errand)
-    if origin is None or venue is context.venue:
-        return Occasion.NONE
-    ids = [each.id for each in context.matches.nearest(origin.lat, origin.lon, len(seen) + 2)]
-    if venue.id not in ids:
-        return Occasion.NONE
-    if not (nearer := set(ids[: ids.index(venue.id)]) - {origin.venue}):
-        return Occasion.NEAREST
-    return Occasion.NEXT if nearer.issubset(seen) else Occasion.NONE
+def by_rank(context: Context, venue: Venue, origin: Origin) -> Occasion:
+    """The occasion: "the nearest" if none that fits is nearer, and "the next" if those were all offered.
+
+    Where a blank may hide a nearer one, the first is qualified and the second is not said.
+    """
+    seen, rivals = context.visit.offered(context.errand), context.rivals
+
+    def nearer(among: Matches) -> set[str] | None:
+        ids = [each.id for each in among.nearest(origin.lat, origin.lon, len(seen) + 2)]
+        return set(ids[: ids.index(venue.id)]) - {origin.venue} if venue.id in ids else None
+
+    ahead = nearer(context.matches)
+    is_sure = rivals.are_placed and nearer(rivals) == ahead
+    if ahead == set():
+        return Occasion.NEAREST if is_sure else Occasion.NEAREST_KNOWN
+    return Occasion.NEXT if is_sure and ahead and ahead.issubset(seen) else Occasion.NONE
 
 
 def answer(context: Context, venue: Venue, search: Pairs, extras: Iterable[str] = ()) -> Decision:

@@ -16,6 +16,7 @@ from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
 from ontology.schema import FREE, Role, Slot
+from ontology.sums import is_within
 from policy.unlisted import Unlisted
 
 MOST_SHELVES = 1024
@@ -67,7 +68,7 @@ class Library:
         names = {name for wish in read for word in wish.keywords for name in self._names().having(word)}
         for venue in venues:
             is_said = self.has_entries and any(wish.may_be_in(self._spellings(venue.id)) for wish in read)
-            if is_said or venue.name.casefold() in names or any(self._free(venue, w) for w in wishes):
+            if is_said or venue.name.casefold() in names or any(self._price(venue, w) for w in wishes):
                 yield venue
 
     def is_named_for(self, venue: Venue, wish: str) -> bool:
@@ -79,11 +80,13 @@ class Library:
     def quote(self, venue: Venue, wish: str) -> str | None:
         """The sentence of a venue's description or answers which says that it meets a wish."""
         is_said = read_wish(wish).may_be_in(self._spellings(venue.id))
-        return self._quote(venue.id, wish) if is_said else self._free(venue, wish)
+        return self._quote(venue.id, wish) if is_said else self._price(venue, wish)
 
-    def _free(self, venue: Venue, wish: str) -> str | None:
-        """Its price, if that and the wish are just "free", in a town that has no price ranges."""
-        return FREE if venue.has(self._tariff, FREE) and PRICES.meaning(wish) == FREE else None
+    def _price(self, venue: Venue, wish: str) -> str | None:
+        """Its price, if that and the wish are just "free", or if the wish is a ceiling that it meets."""
+        price = " ".join(venue.values(self._tariff))
+        is_free = venue.has(self._tariff, FREE) and PRICES.meaning(wish) == FREE
+        return FREE if is_free else price if price and is_within(price, wish) else None
 
 
 _LIBRARIES: WeakKeyDictionary[Town, Library] = WeakKeyDictionary()

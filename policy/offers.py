@@ -226,7 +226,7 @@ def _by_name(context: Context, name: str) -> Decision:
     decision = describe(context, venue, search, _introduction(context, venue, branches))
     if _was_said(context, venue):
         centre = context.centre if is_ambiguous and matches is branches else None
-        is_nearest = centre and matches.nearest(*centre, 1) == [venue]
+        is_nearest = centre and matches.are_placed and matches.nearest(*centre, 1) == [venue]
         if is_nearest and not is_one_sight and decision.acts[0].kind == ActKind.OFFER:
             return replace(decision, occasion=Occasion.NEAREST).after(count)
         return decision

@@ -60,13 +60,19 @@ def _with_what_was_missing(context: Context, matches: Matches, seen: Collection[
 
 
 def _as_called(context: Context, matches: Matches, seen: Collection[str]) -> list[Venue]:
-    """Of a kind such as "zoos and aquariums", those that have in their name the word that was said."""
+    """Of a kind such as "zoos and aquariums", those that have in their name the word that was said.
+
+    Where the nearest are due first, names count only in a kind that is wider than its examples:
+    "outdoor facility (park/garden)" also holds squares and bridges.
+    """
     kind = dict(context.query.wanted).get(context.ontology.kind, "") if context.turn.words else ""
-    if context.by_distance or not is_several_kinds(kind):
+    if not is_several_kinds(kind):
         return []
-    said = _stems(context.turn.words[0].text) & _stems(kind)
-    venues = to_read(context, matches) if said else []
-    return [venue for venue in venues if venue.id not in seen and said & _stems(venue.name)]
+    examples, said = _stems(kind.partition("(")[2]), _stems(context.turn.words[0].text) & _stems(kind)
+    words = examples if context.by_distance or context.visit.is_located else said or examples
+    venues = to_read(context, matches) if words else []
+    passed = {*seen, context.query.origin and context.query.origin.venue}
+    return [venue for venue in venues if venue.id not in passed and words & _stems(venue.name)]
 
 
 def _stems(text: str) -> set[str]:

@@ -8,9 +8,11 @@ from db.query import Origin
 from db.town import origin_at
 from db.venue import Venue
 from ontology.acts import HERE, NEARBY, Act, ActKind
+from ontology.schema import Role
 from policy.context import Context
-from policy.thresholds import FAR, LONGEST_WALK, OUT_OF_TOWN, WALKED_IN_A_MINUTE
+from policy.thresholds import FAR, LONGEST_WALK, OUT_OF_TOWN, OUTLYING, WALKED_IN_A_MINUTE
 
+_COMPASS = ("north", "south", "east", "west")
 LOCALITY = "locality"
 FAR_AWAY = Act(ActKind.ROUTE, "far", "true")
 UNKNOWN_POSITION = NEARBY._replace(kind=ActKind.CANTHELP)  # a search has no point to be near
@@ -45,6 +47,19 @@ def out_of_town(context: Context, venue: Venue) -> list[Act]:
     if middle := context.town.middle_of(*town):
         return route(middle, venue) if (metres_between(middle, venue) or 0) > OUT_OF_TOWN else []
     return spread(context, context.town.search((town,)))
+
+
+def with_outlying(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
+    """The acts with the way from the centre in place of "in the west of town", for a venue far outside."""
+    area = context.ontology.slot_for(Role.AREA)
+    parts = [act for act in acts if act[:2] == (ActKind.INFORM, area) and act.value.lower() in _COMPASS]
+    if not (parts and context.town.extent) or context.town.is_region:
+        return acts
+    middle, radius = context.town.extent
+    if (metres_between(middle, venue) or 0) <= max(OUT_OF_TOWN, OUTLYING * radius):
+        return acts
+    is_placed = any(act.kind == ActKind.ROUTE for act in acts) and area not in context.asked_slots
+    return [act for act in acts if act not in parts] + ([] if is_placed else route(middle, venue)[:3])
 
 
 def spread(context: Context, matches: Matches) -> list[Act]:

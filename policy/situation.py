@@ -70,6 +70,11 @@ class Situation:
         is_there = here and middle and line_between(here, middle[:2])[0] <= SAME_DISTRICT
         return middle[:2] if middle and not is_there else here
 
+    @property
+    def rivals(self) -> Matches:
+        """Those that fit, or might but for a blank. A superlative must hold of them all."""
+        return self.town.find(self.query, unknown_fits=True)
+
     def nearby(self, matches: Matches) -> Matches:
         """Those that would be called near the point sought, or all if there is none."""
         if not (self.by_distance and (origin := self.query.origin)):

@@ -78,6 +78,7 @@ STILL_LATER = timedelta(minutes=90)  # than "late": those that are open even the
 FAR = 2000
 OUT_OF_REACH = 50_000  # past which a venue is not listed beside nearer ones
 OUT_OF_TOWN = 8000  # from the middle of a locality, past which a venue of it is said to be so far
+OUTLYING = 3  # times as far out as most of a town's venues, past which one is in no part of it
 LONGEST_WALK = 4000
 WALKED_IN_A_MINUTE = 60  # along a straight line, allowing for the streets
 SAME_PLACE = 1000  # from the middle of a locality, within which a venue that names none might be in it

@@ -9,6 +9,7 @@ from db.index import Matches
 from db.venue import Venue
 from ontology.acts import Act, ActKind
 from ontology.arguments import TEXT, unchecked
+from ontology.schema import FREE, Role
 from policy.context import Context
 from policy.decision import Decision
 from policy.thresholds import MOST_COMPARED, MOST_READ, WISH_IN_A_NAME
@@ -49,7 +50,7 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
     if not (errand.wishes and decision.offers):
         return decision
     fresh = [act.value for act in context.intents.of(ActKind.WISH)]
-    offers = iter(decision.offers)
+    offers, price = iter(decision.offers), context.ontology.slot_for(Role.PRICE)
     acts: list[Act] = []
     quotes: list[Act] = []
     met: set[str] = set()
@@ -62,7 +63,8 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
             for wish in fresh if offer.venue == errand.venue else errand.wishes:
                 sentence = context.library.quote(venues[offer.venue], wish)
                 (met if sentence else unmet).add(wish)
-                if sentence and (quote := Act(ActKind.QUOTE, TEXT, sentence)) not in quotes:
+                is_said = sentence == FREE and Act(ActKind.INFORM, price, FREE) in decision.acts
+                if sentence and not is_said and (quote := Act(ActKind.QUOTE, TEXT, sentence)) not in quotes:
                     quotes.append(quote)
     owed = [wish for wish in errand.wishes if wish in unmet and wish not in fresh and _was_met(context, wish)]
     settled = {unchecked(wish) for wish in met - unmet}

@@ -27,6 +27,7 @@ _STEPS = (
     places.street,
     places.same_as,
     places.destination,
+    places.nearest_listed,
     places.near_this_one,
     places.point,
     venues.referred_to,
@@ -41,7 +42,7 @@ _STEPS = (
     wishes.better,
     wishes.browsing,
     wishes.dish,
-    wishes.unchecked,
+    wishes.admitted,
 )
 
 

@@ -6,7 +6,7 @@ from db.town import Town
 from dialogue.errands import kind_of, new_errand, turned_to
 from language.answers.subjects import asks_where
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
-from ontology.arguments import POSITION, Position, unchecked
+from ontology.arguments import POSITION, Position
 from ontology.hypotheses import Hypothesis, Understood
 from ontology.schema import Role
 from policy.context import UserTurn
@@ -115,9 +115,9 @@ class Meaning:
         """The turn is for a new errand, whatever kind of place it names."""
         self.visit = replace(turned_to(self.visit, new_errand(self.visit)), undecided=False)
 
-    def admit(self, wish: str) -> None:
-        """Have the reply say that a wish, or one about the slot so named, cannot be checked."""
-        self.note(asides=(*self.intents.asides, unchecked(wish)))
+    def admit(self, admission: Act) -> None:
+        """Have the reply begin with this."""
+        self.note(asides=(*self.intents.asides, admission))
 
     def for_the_tracker(self) -> Understood:
         """The list given its likely intents, which the tracker hears only as bare acts."""

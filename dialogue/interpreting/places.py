@@ -9,9 +9,9 @@ from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
 from dialogue.references import point_of, referents, value_of
 from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
-from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position
+from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position, no_data
 from ontology.schema import WHEREABOUTS, Group, Role
-from policy.intents import ABOUT_THE_WAY, FREE_TEXT
+from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_ORIGIN, UNKNOWN_POSITION
 from policy.situation import Situation
 from policy.visit import Errand
@@ -78,7 +78,7 @@ def same_as(turn: Meaning) -> None:
         if value := value_of(turn.town, turn.visit, turn.said, model, slot):
             turn.accept(slot, value)
         elif turn.ontology.role_of(slot) not in WHEREABOUTS:
-            turn.admit(slot)
+            turn.admit(no_data(slot))
         elif not turn.intents.has(ActKind.NEAR):
             near = [act._replace(kind=ActKind.NEAR) for act in model]
             turn.intend(*(near or [NEAR_THERE]))
@@ -99,6 +99,15 @@ def destination(turn: Meaning) -> None:
         ):
             turn.drop(place)
             turn.note(destination=(slot, value))
+
+
+def nearest_listed(turn: Meaning) -> None:
+    """After a list, a question with "the nearest" in it is about the nearest of those listed."""
+    said = (*turn.understood.best, *turn.understood.ignored)
+    asks = turn.intents.has(*ABOUT_THE_TIME) or any(act.kind == ActKind.REQUEST for act in said)
+    is_a_search = turn.stated or turn.wants_another or turn.intents.has(ActKind.COMPARE, *ABOUT_THE_WAY)
+    if turn.visit.undecided and NEAR_HERE in turn.intents.acts and asks and not is_a_search:
+        turn.intend(Act(ActKind.COMPARE, "by", Comparison.NEAR))
 
 
 def near_this_one(turn: Meaning) -> None:

@@ -7,7 +7,7 @@ from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
 from dialogue.references import point_of
 from language.answers.subjects import asks_only_for, asks_where, fields_asked, only_names, subject_of
 from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison
+from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
 from ontology.schema import Group, Role, Slot
 from policy.facts import TRANSPORT
 from policy.intents import ABOUT_THE_WAY, Intents
@@ -163,7 +163,7 @@ def _want(turn: Meaning, slot: str, value: str) -> None:
     if searchable and searchable.spelling(value):
         turn.accept(slot, value)
     elif value == "true":
-        turn.admit(slot)
+        turn.admit(no_data(slot))
     else:
         turn.intend(Act(ActKind.WISH, TEXT, value))
 

@@ -6,7 +6,7 @@ from db.query import Query
 from dialogue.errands import kind_of
 from dialogue.interpreting.meaning import Meaning
 from ontology.acts import BARE, NAME, Act, ActKind
-from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TIME
+from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TIME, no_data
 from ontology.schema import Group, Role
 from policy.intents import ABOUT_THE_TIME, FREE_TEXT, Intents
 from policy.openings import opening
@@ -34,7 +34,7 @@ def question_or_wish(turn: Meaning) -> None:
     if turn.intents.has(*ABOUT_THE_TIME):
         _with_the_time_in_hand(turn)
     if _is_wanted(turn) and not turn.ontology.slot_for(Role.HOURS):
-        turn.admit(hours.slot)
+        turn.admit(no_data(hours.slot))
 
 
 def _is_for_the_list(turn: Meaning) -> bool:

@@ -17,6 +17,8 @@ from ontology.arguments import (
     INDOOR_PLACES,
     ONE_MORE,
     Comparison,
+    no_data,
+    unchecked,
 )
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.library import library_of
@@ -86,7 +88,7 @@ def for_children(turn: Meaning) -> None:
     elif CHILDREN_WELCOME in turn.ontology.informable:
         turn.accept(CHILDREN_WELCOME, "true")
     else:
-        turn.admit(CHILDREN_WELCOME)
+        turn.admit(no_data(CHILDREN_WELCOME))
         if sights := _open_to(turn, [Group.SEE]):
             turn.accept(turn.ontology.kind, *sights)
 
@@ -142,7 +144,7 @@ def browsing(turn: Meaning) -> None:
             turn.accept(ontology.kind, kind)
     for act in turn.understood.ignored:
         if act.kind == ActKind.BROWSE:
-            turn.admit(act.slot)
+            turn.admit(no_data(act.slot))
 
 
 def dish(turn: Meaning) -> None:
@@ -161,9 +163,9 @@ def dish(turn: Meaning) -> None:
         turn.understood = replace(turn.understood, unknown=(*turn.understood.unknown, lacking))
 
 
-def unchecked(turn: Meaning) -> None:
+def admitted(turn: Meaning) -> None:
     for act in turn.intents.of(ActKind.WISH)[:MOST_WISHES]:
-        turn.admit(act.value)
+        turn.admit(unchecked(act.value))
 
 
 def wishing(errand: Errand, turn: Meaning) -> Errand:

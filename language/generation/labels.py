@@ -17,7 +17,7 @@ from language.generation.locale import (
     spelling,
 )
 from language.generation.templates import Memo, Template, Templates
-from ontology.acts import HERE
+from ontology.acts import HERE, MIDDLE
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
 
 ANY_PLACE = "place"  # the key of the noun for a venue of no known kind
@@ -106,9 +106,9 @@ class Labels:
 
     def landmark(self, value: str) -> str:
         """Such as "the castle", "King's College" or "you"."""
-        if value == HERE:
-            return self._templates.say("route", "you")
-        if not (entry := self._common_noun(value)):
+        if value in (HERE, MIDDLE):
+            return self._templates.say("route", "you" if value == HERE else MIDDLE)
+        if not (entry := self.common_noun(value)):
             return self._locale.joined(self._locale.with_article(self.name(value), "landmark"))
         noun = self._locale.noun(entry)
         marks = self._locale.marks("landmark", noun.gender)
@@ -157,7 +157,7 @@ class Labels:
             style, dish = self._food(value)
             label = style or dish
             return label if label and label.is_known else Label(value, False)
-        if role is Role.LANDMARK and (entry := self._common_noun(value)):
+        if role is Role.LANDMARK and (entry := self.common_noun(value)):
             return Label(self._locale.noun(entry).one, True)
         if entry := self._entry(f"value.{table}", value, translate=role is not Role.AREA):
             return Label(entry, True)
@@ -200,7 +200,7 @@ class Labels:
     def _is_countable(self, kind: str) -> bool:
         return bool(re.fullmatch(self._locale.grammar.countable, kind, re.I))
 
-    def _common_noun(self, landmark: str) -> str | None:
+    def common_noun(self, landmark: str) -> str | None:
         """The entry for a landmark that is a kind of place. One with capitals is a name."""
         return self._entry("noun", landmark) if landmark.islower() else None
 

@@ -119,7 +119,10 @@ class Phrases:
         """The value and the shape by which the template for these values is found."""
         if all(self._labels.value(slot, value).is_known for value in values):
             return values[0].lower() if len(values) == 1 else "", "labelled"
-        return ", ".join(values), ""
+        named = ", ".join(values)
+        # "In the Harbour area", where the name of an area is only a common noun.
+        is_common = self._labels.role(slot) is Role.AREA and self._labels.common_noun(named.lower())
+        return named.lower() if is_common else named, ""
 
     def phrase(
         self,

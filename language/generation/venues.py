@@ -8,7 +8,7 @@ from itertools import groupby
 
 from language.generation import speech
 from language.generation.labels import ANY_PLACE, Labels
-from language.generation.locale import Marks
+from language.generation.locale import PLURAL, Marks
 from language.generation.passages import Notes, Translated, arguments_of, by_hours
 from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Field, Template, Templates
@@ -29,7 +29,7 @@ _AMOUNT = re.compile(r"[0-9]{1,9}(\.[0-9]+)?")
 _SPELT_OUT = (speech.POSTCODE, speech.WEBSITE, speech.EMAIL)
 _INTRODUCTIONS = frozenset(
     {Occasion.NEAREST, Occasion.NEARER, Occasion.NEXT, Occasion.CHEAPEST, Occasion.DEAREST}
-    | {Occasion.CHEAPER, Occasion.DEARER, Occasion.BETTER_RATED}
+    | {Occasion.NEAREST_KNOWN, Occasion.CHEAPER, Occasion.DEARER, Occasion.BETTER_RATED}
     | {Occasion.BEST_RATED, Occasion.PICK, Occasion.MIGHT, Occasion.ABOUT, Occasion.ASSUMED, *UNLISTED}
 )
 
@@ -146,7 +146,7 @@ class VenueWording:
         """Of a kind such as "outdoors (zoo, golf course)", the part in the venue's name, or else its head."""
         if (
             act[:2] != (ActKind.INFORM, self._ontology.kind)
-            or not (parts := self._labels.alternatives(act.value))[1:]
+            or not (parts := self._labels.alternatives(act.value, PLURAL))[1:]
         ):
             return act
         named = [part for part in parts if f" {part}" in _plain_words(name)]
@@ -243,9 +243,11 @@ class VenueWording:
 
     def _is_admission(self, subject: Subject, slot: str, price: str) -> bool:
         """Whether the venue is a sight, and the language has a sentence for the price of one."""
-        kinds = subject.record.values(self._ontology.kind) if subject.record else ()
         has_sentence = self._templates.find("fact", slot, price, "sight").key.endswith("/sight")
-        return has_sentence and self._phrases.are_sights(kinds)
+        return has_sentence and self._phrases.are_sights(self._kinds(subject))
+
+    def _kinds(self, subject: Subject) -> Sequence[str]:
+        return subject.record.values(self._ontology.kind) if subject.record else ()
 
     def _fact_template(self, subject: Subject, slot: str, value: str, shape: str) -> Template:
         """A `fact`, or once the venue has been named a `more`, if there is one as specific."""
@@ -270,7 +272,7 @@ class VenueWording:
         )
 
     def _hours(self, subject: Subject, slot: str, text: str) -> Iterator[str]:
-        hours = parse_hours(text)
+        hours = parse_hours(text, kinds=self._kinds(subject))
         if not (timetable := hours and self._times.timetable(hours)):
             if not (version := self._version(subject, slot)):
                 yield from self.apology(subject.notes, self._ontology.language)

@@ -17,7 +17,8 @@ from language.generation.templates import SOFT_COMMA, Field, Templates, check_wo
 from language.generation.times import Times
 from language.generation.venues import VenueWording
 from ontology.acts import DONTCARE, HERE, NAME, QUESTIONS, UNLISTED, Act, ActKind, Acts, Occasion
-from ontology.schema import USUAL_ROLES, WHEREABOUTS, Ontology, Role
+from ontology.hours import is_nightlife
+from ontology.schema import WHEREABOUTS, Ontology, Role
 
 MOST_NAMES = 3
 FEWEST_KINDS = 2  # that have nouns, for those with none to be only counted
@@ -82,8 +83,9 @@ class Wording:
         return Worded(text, speech.for_speech(text, reply.notes.spelt_out, self._locale.grammar))
 
     def needs_record(self, venue: Translated) -> bool:
-        """Whether acts alone do not settle the words: it has translations, or its price is an admission."""
-        return venue.has_translations or self._phrases.are_sights(venue.values(self._ontology.kind))
+        """Whether acts alone do not settle the words: for translations, a sight's price or a club's hours."""
+        kinds = venue.values(self._ontology.kind)
+        return venue.has_translations or self._phrases.are_sights(kinds) or is_nightlife(kinds)
 
     def label(self, slot: str) -> str:
         """What a slot is called: "price range"."""
@@ -114,7 +116,7 @@ class Wording:
             case ActKind.HOW_MANY:
                 yield self._count(acts[0].value, reply.counted(at))
             case ActKind.UNCHECKED:
-                yield from self._unchecked([act.value for act in acts])
+                yield from self._unchecked(by_slot(acts))
             case ActKind.OPTIONS:
                 yield from self._options(acts)
             case ActKind.HANDOVER | ActKind.NO_ANSWER | ActKind.DECLINE:
@@ -169,14 +171,11 @@ class Wording:
     def _slot_fields(self, slot: str, values: Sequence[str] = ()) -> dict[str, Field]:
         return self._phrases.fields(slot, values, "or", self._locale.marks())
 
-    def _unchecked(self, wishes: list[str]) -> Iterator[str]:
-        """Each wish is in the visitor's own words, or else names a slot on which the town has no data."""
-        slots = [
-            w for w in wishes if w in USUAL_ROLES or w in self._ontology.by_name or self._labels.guests(w)
-        ]
-        if words := [self._labels.quoted(wish) for wish in wishes if wish not in slots]:
+    def _unchecked(self, named: dict[str, list[str]]) -> Iterator[str]:
+        """For wishes in the visitor's own words, and for slots on which the town has no data."""
+        if words := [self._labels.quoted(wish) for wish in named.get("wish", ())]:
             yield self._say(ActKind.UNCHECKED, wishes=self._locale.listed(words))
-        yield from (self._say("no_data", slot, **self._slot_fields(slot)) for slot in slots)
+        yield from (self._say("no_data", slot, **self._slot_fields(slot)) for slot in named.get("field", ()))
 
     def _request(self, slot: str, occasion: str) -> str:
         if slot == NAME and occasion == Occasion.NO_VENUE:

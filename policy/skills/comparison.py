@@ -5,12 +5,12 @@ from msgspec.structs import replace
 from db.query import without
 from db.venue import Venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
-from ontology.arguments import Comparison, unchecked
+from ontology.arguments import Comparison, no_data
 from ontology.schema import FREE, WHEREABOUTS, Ontology, Role
 from ontology.sums import read_sum
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, describe, facts, known
+from policy.facts import about, answer, by_rank, describe, facts, known
 from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_DESTINATION, UNKNOWN_ORIGIN, metres_between, route, starting_point
@@ -98,7 +98,7 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         beaten_by = [better_than(venue, by, context.ontology) for venue in venues]
         ranks = [None if values is None else len(values) for values in beaten_by]
         if all(rank is None for rank in ranks):
-            return Decision((unchecked(slot),))
+            return Decision((no_data(slot),))
         evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
     measured = [rank for rank in ranks if rank is not None]
     if len(measured) < len(venues):
@@ -106,11 +106,19 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(measured)]
     if len(winners) == 1:
         of_all, of_some = _WINNING[by]
-        are_all = context.intents.named or {venue.id for venue in context.matches.sample} <= evidence.keys()
-        return in_brief(context, winners, of_all if are_all else of_some, evidence)
+        are_all = context.intents.named or all(venue.id in evidence for venue in context.rivals)
+        return _winner(context, winners[0], of_all if are_all else of_some, evidence[winners[0].id])
     return in_brief(
         context, winners[:MOST_LISTED], Occasion.TIE if winners == venues else Occasion.JOINT, evidence
     )
+
+
+def _winner(context: Context, venue: Venue, occasion: Occasion, evidence: Acts) -> Decision:
+    """The venue that wins and why, and then the answer to any question that came with the comparison."""
+    answers = answer(context, venue, context.sought).acts if context.has_request or context.unrecorded else ()
+    said = [act for act in answers if act.kind not in (ActKind.OFFER, ActKind.AFFIRM, ActKind.NEGATE)]
+    shown = [act for act in evidence if act.kind != ActKind.ROUTE or act.kind not in [a.kind for a in said]]
+    return in_brief(context, [venue], occasion, {venue.id: (*[a for a in shown if a not in said], *said)})
 
 
 def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
@@ -153,7 +161,7 @@ def _best(context: Context, by: Comparison) -> Decision:
             return describe(context, found[0], context.sought, [slot])
     if current and wants_better:
         admitted = about(context, current, context.errand.search, facts(current, [slot]))
-        return replace(admitted if scale else Decision((unchecked(slot),)), leaves_search=True)
+        return replace(admitted if scale else Decision((no_data(slot),)), leaves_search=True)
     return _unmeasured(context, by) if is_free else offer(context)
 
 
@@ -166,7 +174,7 @@ def _unmeasured(context: Context, by: Comparison) -> Decision:
     if by is Comparison.RATING:
         return picked(context) or replace(decision, acts=(*decision.acts, *facts(venue, [RATING])))
     admitted = replace(decision, acts=(*decision.acts, *facts(venue, [slot])))
-    return admitted if scale else decision.after((unchecked(slot),))
+    return admitted if scale else decision.after((no_data(slot),))
 
 
 def _closer(context: Context) -> Decision:
@@ -197,5 +205,5 @@ def _nearest_to_the_start(context: Context) -> Decision:
         return Decision((UNKNOWN_ORIGIN,))
     for venue in context.matches.nearest(start.lat, start.lon, 2):
         if venue.id != start.venue:
-            return in_brief(context, [venue], Occasion.NEAREST, {venue.id: tuple(route(start, venue))})
+            return _winner(context, venue, by_rank(context, venue, start), tuple(route(start, venue)))
     return offer(context)

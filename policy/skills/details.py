@@ -31,6 +31,8 @@ def which_one(context: Context) -> Decision | None:
     if (candidates := context.intents.unclear) is None:
         if not (context.visit.undecided and _asks(context)) or context.name or context.intents.named:
             return None
+        if context.intents.has(ActKind.COMPARE):
+            return None  # the question is about the winner
         if _is_for_each(context):
             return _for_each(context)
         candidates = context.visit.listed

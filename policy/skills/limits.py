@@ -16,7 +16,7 @@ from policy.offers import offer
 
 WEBSITE = "website"
 
-_PLAIN_OFFERS = (Occasion.NONE, Occasion.NEAREST)
+_PLAIN_OFFERS = (Occasion.NONE, Occasion.NEAREST, Occasion.NEAREST_KNOWN)
 _RELATED = (Role.TARIFF, Role.FLAG, Role.OTHER)
 _ADMISSIONS = {ActKind.ASK: Act(ActKind.NO_ANSWER), ActKind.OUT_OF_SCOPE: Act(ActKind.DECLINE)}
 
