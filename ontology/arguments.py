@@ -7,6 +7,7 @@ from ontology.acts import Act, ActKind, fold
 
 TEXT = "text"  # the visitor's own words
 POSITION = "position"
+WISH, FIELD = "wish", "field"  # what cannot be checked: words, which are quoted, or a slot
 DAY, TIME, EDGE = "day", "time", "edge"
 MOST_CHARACTERS = 300  # of the words that are kept
 FOR_CHILDREN = Act(ActKind.RECOMMEND, "for", "children")
@@ -59,6 +60,7 @@ class Position(StrEnum):
     LAST = "last"
     PREVIOUS = "previous"
     OTHER = "other"
+    ALL = "all"
 
 
 class Comparison(StrEnum):
@@ -84,12 +86,12 @@ _WITHOUT_SLOTS = frozenset({ActKind.COMPARE, ActKind.RECOMMEND, ActKind.WHEN})
 
 def unchecked(wish: str) -> Act:
     """The admission that a wish, in the visitor's words, cannot be checked."""
-    return Act(ActKind.UNCHECKED, "wish", wish)
+    return Act(ActKind.UNCHECKED, WISH, wish)
 
 
 def no_data(slot: str) -> Act:
-    """The admission that no wish about a slot can be checked."""
-    return Act(ActKind.UNCHECKED, "field", slot)
+    """The admission that no wish about a slot can be checked. A front-end gets the slot as the wish."""
+    return Act(ActKind.UNCHECKED, FIELD, slot)
 
 
 def check_argument(act: Act) -> Act | str | None:

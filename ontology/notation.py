@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing_extensions import TypedDict
 
 from ontology.acts import BARE, NAME, THIS, Act, ActKind, Acts, fold
-from ontology.arguments import FOR_CHILDREN
+from ontology.arguments import FOR_CHILDREN, WISH
 from ontology.errors import InvalidInputError
 
 Pairs = Sequence[Sequence[str]]
@@ -63,6 +63,8 @@ def to_dstc(acts: Iterable[Act]) -> list[DstcAct]:
             pairs = [["slot", slot]]
         elif kind == ActKind.MISSING_VALUE:
             pairs = [["slot", slot], [NAME, value]]
+        elif kind == ActKind.UNCHECKED and slot:
+            pairs = [[WISH, value]]
         elif kind == ActKind.CANTHELP_EXCLUDING:
             kind, pairs = ActKind.CANTHELP, [[slot + _NOT, value]]
         else:

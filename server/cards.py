@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from typing_extensions import TypedDict
 
+from db.opening import hours_text
 from db.venue import Venue
 from language.generation.labels import Label, Labels
 from language.generation.locale import PLAIN
@@ -124,16 +125,16 @@ class Captions:
 
     def _text(self, venue: Venue, slot: str, joint: str = ", ") -> str:
         values = venue.values(slot)
-        if self._labels.role(slot) is Role.HOURS and (hours := self._hours("; ".join(values))):
+        if self._labels.role(slot) is Role.HOURS and (hours := self._hours(venue)):
             return hours
         captions = [self.value(slot, value) for value in values]
         if slot in self._ontology.informable:
             captions = list(map(_capitalised, captions))
         return venue.in_language(slot, self._language) or joint.join(captions)
 
-    def _hours(self, text: str) -> str:
+    def _hours(self, venue: Venue) -> str:
         """In words, or "" where words would leave something out."""
-        hours = parse_hours(text)
+        hours = parse_hours(hours_text(venue, self._ontology), kinds=venue.values(self._ontology.kind))
         if not (timetable := hours and self._times.timetable(hours)) or timetable.notes:
             return ""
         closed = timetable.closed and self._strings["card.closed"].format(when=timetable.closed)

@@ -17,6 +17,7 @@ from language.generation.templates import SOFT_COMMA, Field, Templates, check_wo
 from language.generation.times import Times
 from language.generation.venues import VenueWording
 from ontology.acts import DONTCARE, HERE, NAME, QUESTIONS, UNLISTED, Act, ActKind, Acts, Occasion
+from ontology.arguments import FIELD, WISH
 from ontology.hours import is_nightlife
 from ontology.schema import WHEREABOUTS, Ontology, Role
 
@@ -173,9 +174,9 @@ class Wording:
 
     def _unchecked(self, named: dict[str, list[str]]) -> Iterator[str]:
         """For wishes in the visitor's own words, and for slots on which the town has no data."""
-        if words := [self._labels.quoted(wish) for wish in named.get("wish", ())]:
+        if words := [self._labels.quoted(wish) for wish in named.get(WISH, ())]:
             yield self._say(ActKind.UNCHECKED, wishes=self._locale.listed(words))
-        yield from (self._say("no_data", slot, **self._slot_fields(slot)) for slot in named.get("field", ()))
+        yield from (self._say("no_data", slot, **self._slot_fields(slot)) for slot in named.get(FIELD, ()))
 
     def _request(self, slot: str, occasion: str) -> str:
         if slot == NAME and occasion == Occasion.NO_VENUE:

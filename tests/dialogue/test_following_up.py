@@ -76,7 +76,7 @@ def test_one_that_does_meets_what_was_just_asked(visit, first, question, found):
     ("question", "wish"),
     [
         ("ask(text=Is there a heated pool?)", ("wish", "heated pool")),
-        ("request(haspool)", ("field", "haspool")),
+        ("request(haspool)", ("wish", "haspool")),
     ],
 )
 def test_one_that_does_is_admitted_to_if_it_cannot_be_checked(visit, question, wish):
@@ -195,7 +195,7 @@ def test_the_best_of_unrated_venues_is_offered_with_no_claim(visit):
 
 def test_what_no_venue_can_be_compared_by_is_admitted_to(visit):
     say = visit("inform(type=restaurant)|list()", "compare(by=rating)")
-    assert say.reply["act"] == "canthelp.unchecked(field=stars)"
+    assert say.reply["act"] == "canthelp.unchecked(wish=stars)"
 
 
 def test_a_wish_is_looked_for_in_the_offices_own_columns(visit):
@@ -316,7 +316,7 @@ def test_a_list_with_a_wish_is_said_again_word_for_word(visit):
 
 def test_what_cannot_be_checked_is_admitted_to_once(visit):
     say = visit("inform(type=bar)|list()", "compare(by=rating)|same(stars)")
-    assert say.pairs("canthelp.unchecked") == [("field", "stars")]
+    assert say.pairs("canthelp.unchecked") == [("wish", "stars")]
 
 
 def test_the_same_area_is_nearby_whatever_the_town_calls_its_areas(call_in, town):

@@ -73,3 +73,10 @@ def test_a_cuisine_gets_its_noun_where_an_adjective_cannot_stand_alone():
     german, french = (Captions(TOWN.ontology, language) for language in ("de", "fr"))
     assert [german.value("food", food) for food in ("greek", "pizza")] == ["griechische Küche", "Pizza"]
     assert french.value("drinks", "beer") == "bière"
+
+
+def test_a_clubs_hours_are_not_read_as_a_museums():
+    museum, club = (
+        card(type=kind, hours="Wed-Sat 10-4")["facts"][0]["text"] for kind in ("museum", "nightclub")
+    )
+    assert ("10 am" in " ".join(museum.split()), club) == (True, "Wed-Sat 10-4")
