@@ -16,8 +16,9 @@ from db.opening import Timetables
 from db.query import Moments, Pairs
 from db.text import words
 from db.venue import Venue
+from db.vocabulary.fields import is_free
 from ontology.acts import NAME, fold
-from ontology.schema import Ontology, Role
+from ontology.schema import FREE, Ontology, Role
 
 SAMPLE_SIZE = 200
 MOST_OPENINGS = 128  # times for which the open venues are remembered
@@ -59,6 +60,8 @@ class Index:
         self._filled = {slot: _bit_set(len(rows), index.rows) for slot, index in postings.items()}
         lines = cache(partial(_lines, rows))
         self._having = lru_cache(maxsize=2048)(partial(_having, rows, postings, ontology, lines))
+        if (price := ontology.slot_for(Role.PRICE)) in postings:
+            self._filled[price] |= self._having(price, FREE)
 
     def search(self, wanted: Pairs = ()) -> "Matches":
         """Venues with a wanted value in each wanted slot, searchable or an address. Closed ones count too."""
@@ -220,7 +223,12 @@ def _having(
         return _bit_set(len(venues), np.array(found, np.intp))
     code_of, rows, codes = postings[slot]
     wanted = [code_of.get(fold(member), -1) for member in ontology.by_name[slot].covered(value)]
-    return _bit_set(len(venues), np.concatenate([rows[codes == code] for code in wanted]))
+    having = _bit_set(len(venues), np.concatenate([rows[codes == code] for code in wanted]))
+    tariffs = postings.get(ontology.slot_for(Role.TARIFF))
+    if tariffs and value == FREE and ontology.role_of(slot) is Role.PRICE:  # a price stands in for a blank
+        free = np.isin(tariffs.codes, [code for text, code in tariffs.code_of.items() if is_free(text)])
+        having |= _bit_set(len(venues), tariffs.rows[free]) & ~_bit_set(len(venues), rows)
+    return having
 
 
 def _bit_set(size: int, rows: NDArray[np.intp]) -> int:

@@ -1,8 +1,10 @@
 """A worker's copy of one revision of the town."""
 
+from cmath import rect
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 from itertools import compress
+from math import cos, radians
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,10 +15,13 @@ from db.index import Index, Matches, Postings
 from db.names import Names, is_in_street
 from db.query import Origin, Pairs, Query
 from db.venue import Venue
+from db.vocabulary.fields import is_free
 from ontology.acts import MIDDLE, NAME
-from ontology.schema import Ontology, Role
+from ontology.arguments import BEARINGS, CENTRE
+from ontology.schema import FREE, Ontology, Role
 
 WIDEST_TOWN = 28_000  # metres from the middle
+CENTRAL = 0.25  # of a town's radius, within which an area is on no side of it
 WIDEST_LOCALITY = 3000  # metres from its middle, within which at least a few of its venues lie
 
 
@@ -43,7 +48,7 @@ class Town:
             self.rows,
             {
                 slot: postings.get(slot) or Postings().adding(slot, self.rows, 0)
-                for slot in (*ontology.informable, *ontology.slots_for(Role.PICK, Role.CLOSED))
+                for slot in (*ontology.informable, *ontology.slots_for(Role.TARIFF, Role.PICK, Role.CLOSED))
             },
             ontology,
         )
@@ -104,10 +109,29 @@ class Town:
         placed = len(venues.nearest(point.lat, point.lon, 3))
         return point if venues.within(point.lat, point.lon, WIDEST_LOCALITY).count >= placed else None
 
+    def is_unmarked(self, part: str) -> bool:
+        """Whether this is a part of town, such as "west", that the town's own areas say nothing of."""
+        areas = self.ontology.informable.get(self.ontology.slot_for(Role.AREA))
+        return bool(areas and part in (CENTRE, *BEARINGS) and not any(map(areas.spelling, (part, *BEARINGS))))
+
+    def areas_towards(self, bearing: float) -> list[str]:
+        """The areas whose middles lie in this quarter of the compass from the town's, the farthest first."""
+        slot, metres = self.ontology.slot_for(Role.AREA), {}
+        for area in self.ontology.by_name[slot].values:
+            if self.extent and (point := self.locate(slot, area)):
+                middle, radius = self.extent
+                north, east = point.lat - middle.lat, (point.lon - middle.lon) * cos(radians(middle.lat))
+                way = complex(north, east) * METRES_PER_DEGREE / rect(1, radians(bearing))
+                if way.real > max(abs(way.imag), CENTRAL * radius):
+                    metres[area] = way.real
+        return sorted(metres, key=metres.__getitem__, reverse=True)
+
     def meets(self, venue: Venue, slot: str, value: str) -> bool:
         """Whether the venue is known to have the value or, if that is a group, one of its members."""
         if self.ontology.role_of(slot) is Role.ADDRESS:
             return any(is_in_street(value, address) for address in venue.values(slot))
+        if value == FREE and self.ontology.role_of(slot) is Role.PRICE and not venue.values(slot):
+            return any(map(is_free, venue.values(self.ontology.slot_for(Role.TARIFF))))
         members = self.ontology.by_name[slot].groups.get(value, ()) if slot in self.ontology.by_name else ()
         return venue.has(slot, value) or any(venue.has(slot, member) for member in members)
 

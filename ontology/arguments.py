@@ -33,9 +33,13 @@ CHILDRENS_PLACES = (
 INDOOR_PLACES = ("museum", "gallery", "art gallery", "aquarium", "cinema", "arts centre")
 MEDICAL_PLACES = ("doctor", "hospital")  # for want of which the emergency number is given
 
+CENTRE = "centre"
+BEARINGS = {"north": 0, "east": 90, "south": 180, "west": 270}  # of the parts of a town, in degrees
+
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 TODAY, TOMORROW, WEEKEND = "today", "tomorrow", "weekend"
-DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND)
+DAYS_AHEAD = (TODAY, TOMORROW, "day after tomorrow")
+DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND, DAYS_AHEAD[-1])
 NOW = "now"
 MEALS = ("breakfast", "lunch", "dinner")
 # A venue whose hours are unknown may be offered for these, at which most are open.

@@ -24,7 +24,7 @@ from ontology.acts import (
 )
 from ontology.arguments import check_argument
 from ontology.notation import to_notation
-from ontology.schema import Ontology
+from ontology.schema import FREE, Ontology, Role
 
 Source = Literal["hypotheses", "words"]  # of a list: the front-end's own, or our decoder's
 
@@ -155,7 +155,8 @@ def _check_slot(act: Act, ontology: Ontology) -> Act | str:
         return "it has no value"
     if not slot.searchable:
         return act if kind == ActKind.CONFIRM else f"{name} can be asked for, but not searched"
-    if (spelling := slot.spelling(value)) is None:
+    may_be_free = slot.role is Role.PRICE and ontology.slot_for(Role.TARIFF)  # a venue's price may say so
+    if (spelling := slot.spelling(value) or (FREE if may_be_free and fold(value) == FREE else None)) is None:
         return ""
     if spelling == DONTCARE and kind != ActKind.INFORM:
         return "only inform can carry dontcare"

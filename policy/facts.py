@@ -8,7 +8,7 @@ from db.venue import Venue
 from db.vocabulary.types import is_several_kinds
 from language.answers.subjects import subject_of
 from ontology.acts import HERE, NAME, Act, ActKind, Occasion
-from ontology.arguments import DAY, EDGE, NOW, TEXT, TIME, TODAY
+from ontology.arguments import DAY, DAYS_AHEAD, EDGE, NOW, TEXT, TIME, TODAY
 from ontology.schema import FREE, Group, Role
 from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
@@ -228,8 +228,8 @@ def _answering(
 def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], list[Act]]:
     """The verdict on a question about the hours, unless it asks when they start or end, and its acts."""
     intents, today = context.intents, When(TODAY)
-    if intents.has(ActKind.WISH) and not intents.when.day and intents.when.time != NOW:
-        # "On New Year's Day" comes as a wish, and must not be answered for today.
+    if intents.has(ActKind.WISH) and intents.when.day not in DAYS_AHEAD and intents.when.time != NOW:
+        # "On New Year's Day" and "on Monday the 18th" come as wishes, and no other day stands in.
         return [], facts(venue, [context.ontology.slot_or_usual(Role.HOURS)])
     when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
     is_open, hours = hours_for(context, venue, when)
@@ -298,7 +298,9 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
     role = context.ontology.role_of(slot)
     # "At least three stars?" and "north of the station?" have the acts of "three stars?" and "in the north?".
     is_relative = role is Role.RATING or (role is Role.AREA and context.intents.has(ActKind.REFER))
-    if is_relative and context.turn.source == "words":
+    if (is_relative and context.turn.source == "words") or (
+        role is Role.AREA and context.town.is_unmarked(value)
+    ):
         return None
     if context.town.meets(venue, slot, value):
         return True

@@ -69,7 +69,7 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
         )
     for slot, value in errand.unlisted.items():
         wanted = (*without(wanted, slot), (slot, value))
-    wanted += _free_too(ontology, wanted) if visit.in_words else ()
+    wanted += _free_too(town, wanted) if visit.in_words else ()
     slot = ontology.slot_for(Role.LANDMARK)
     if (landmark := dict(wanted).get(slot)) and slot not in errand.either:
         origin = town.locate(slot, landmark)
@@ -92,11 +92,11 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
     return _allowing_for_blanks(town, query, errand) if is_usual else query
 
 
-def _free_too(ontology: Ontology, wanted: Pairs) -> Pairs:
+def _free_too(town: Town, wanted: Pairs) -> Pairs:
     """Whoever wants a cheap sight would take a free one."""
-    price = ontology.slot_for(Role.PRICE)
+    ontology, price = town.ontology, town.ontology.slot_for(Role.PRICE)
     is_a_sight = dict(wanted).get(ontology.kind) in ontology.kinds_in(Group.SEE)
-    has_free = is_a_sight and (price, CHEAP) in wanted and FREE in ontology.by_name[price].values
+    has_free = is_a_sight and (price, CHEAP) in wanted and town.search(((price, FREE),)).count
     return ((price, FREE),) if has_free and (price, FREE) not in wanted else ()
 
 

@@ -10,8 +10,9 @@ from db.answers.encoding import encoded
 from db.names import Names
 from db.town import Town
 from db.venue import Venue
-from db.vocabulary.fields import PRICES
+from db.vocabulary.fields import is_free
 from language.answers.matcher import Shelf, load_matcher
+from language.answers.subjects import is_for_no_charge
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
@@ -44,6 +45,7 @@ class Library:
         self._answers = answers = town.answers
         self._language = town.ontology.language  # that of the answers which state none
         self._tariff = town.ontology.slot_for(Role.TARIFF)
+        self._price_range = town.ontology.slot_for(Role.PRICE)
         self._kind = town.ontology.kind
         self._names = cache(partial(Names, town.ontology.by_name[NAME].values))
         texts = _Texts(answers, town.venues, [slot for slot in town.ontology.slots if _describes(slot)])
@@ -80,13 +82,14 @@ class Library:
     def quote(self, venue: Venue, wish: str) -> str | None:
         """The sentence of a venue's description or answers which says that it meets a wish."""
         is_said = read_wish(wish).may_be_in(self._spellings(venue.id))
-        return self._quote(venue.id, wish) if is_said else self._price(venue, wish)
+        return self._price(venue, wish) or (self._quote(venue.id, wish) if is_said else None)
 
     def _price(self, venue: Venue, wish: str) -> str | None:
-        """Its price, if that and the wish are just "free", or if the wish is a ceiling that it meets."""
-        price = " ".join(venue.values(self._tariff))
-        is_free = venue.has(self._tariff, FREE) and PRICES.meaning(wish) == FREE
-        return FREE if is_free else price if price and is_within(price, wish) else None
+        """Its price, if that is free as wished, or if the wish is a ceiling that it meets."""
+        price = " ".join(venue.values(self._tariff) or venue.values(self._price_range))
+        if is_free(price) and (is_free(wish) or is_for_no_charge(wish)):
+            return FREE
+        return price if price and is_within(price, wish) else None
 
 
 _LIBRARIES: WeakKeyDictionary[Town, Library] = WeakKeyDictionary()

@@ -13,7 +13,7 @@ from db.venue import Venue
 from db.vocabulary.types import broader_type, groups_of
 from language.understanding.tokens import bare_words
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
-from ontology.arguments import DAY, TEXT, TIME
+from ontology.arguments import DAY, TEXT, TIME, TODAY, TOMORROW
 from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
@@ -30,9 +30,11 @@ from policy.thresholds import (
     LONGEST_UNASKED,
     MOST_OPTIONS,
 )
+from policy.times import town_time
 from policy.visit import When
 
 COUNT = "count"  # the slot of an `inform` that says how many venues there are
+_OF_A_DAY = ("morning", "afternoon", "evening")  # which, with no day, would seem to be of every day
 _SOONEST_GIVEN_UP = (Role.AREA, Role.LANDMARK, Role.PRICE, Role.RATING)  # rather than a diet or a need
 
 
@@ -165,7 +167,11 @@ def apology(context: Context) -> Acts:
 
 def times(context: Context) -> Acts:
     """When the errand's place should be open."""
-    when = zip((DAY, TIME), context.errand.when or When(), strict=True)
+    day, time = context.errand.when or When()
+    if not day and time in _OF_A_DAY and context.now and (moments := context.query.open_at):
+        is_today = moments[0].toordinal() == town_time(context.now, context.ontology).toordinal()
+        day = TODAY if is_today else TOMORROW
+    when = (DAY, day), (TIME, time)
     return tuple(Act(ActKind.WHEN, name, value) for name, value in when if value)
 
 

@@ -13,7 +13,7 @@ from db.vocabulary.types import is_several_kinds
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE, HERE, ActKind
-from ontology.schema import FREE, WHEREABOUTS, Role
+from ontology.schema import FREE, WHEREABOUTS, Group, Role
 from ontology.sums import read_sum
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
@@ -143,11 +143,23 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
         unmet = town.unmet(venue, wanted)
         says_something = len(unmet) < len(wanted) or not wanted
         is_possible = kind not in dict(unmet) and not _charges_after_all(context, venue, unmet)
+        is_possible = is_possible and all(_may_have(context, venue, slot) for slot, _ in unmet)
         if venue.id not in seen and says_something and is_possible:
             unknown[venue.id] = unmet
-    fewest_first = sorted(unknown, key=lambda key: len(dict(unknown[key])))
+    food = context.ontology.slot_for(Role.CUISINE)  # of many cuisines, a blank is seldom the one wanted
+    fewest_first = sorted(unknown, key=lambda key: (len(dict(unknown[key])), food in dict(unknown[key])))
     placed = (key for key in fewest_first if all(_may_be_at(context, key, *pair) for pair in unknown[key]))
     return next((town.venues[key] for key in placed if not _seems_closed(context, town.venues[key])), None)
+
+
+def _may_have(context: Context, venue: Venue, slot: str) -> bool:
+    """Whether a blank may hide a value. That of a hotel hides no cuisine, unless a hotel is wanted."""
+    ontology, kinds = context.ontology, set(venue.values(context.ontology.kind))
+    if not kinds or ontology.kind in dict(context.query.wanted):
+        return True
+    if ontology.role_of(slot) is Role.CUISINE and ontology.kinds_in(Group.EAT)[1:]:
+        return not kinds.isdisjoint(ontology.kinds_in(Group.EAT))
+    return not kinds <= ontology.excluded_types.get(slot, frozenset())
 
 
 def _charges_after_all(context: Context, venue: Venue, unmet: list[tuple[str, str]]) -> bool:

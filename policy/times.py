@@ -4,7 +4,7 @@ from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from db.query import Moments
-from ontology.arguments import NOW, PARTS_OF_DAY, TODAY, TOMORROW, WEEKDAYS, WEEKEND
+from ontology.arguments import DAYS_AHEAD, NOW, PARTS_OF_DAY, TODAY, TOMORROW, WEEKDAYS, WEEKEND
 from ontology.schema import Ontology
 from policy.thresholds import MEAL_GRACE
 from policy.visit import When
@@ -23,8 +23,8 @@ def town_time(now: datetime, ontology: Ontology) -> datetime:
 
 def days_of(day: str, today: date) -> list[date]:
     """The next such day, counting today. On a Sunday, the weekend is what is left of it."""
-    if day in (TODAY, TOMORROW, ""):
-        return [today + ONE_DAY if day == TOMORROW else today]
+    if not day or day in DAYS_AHEAD:
+        return [today + DAYS_AHEAD.index(day or TODAY) * ONE_DAY]
     weekend = [SUNDAY] if today.weekday() == SUNDAY else [SATURDAY, SUNDAY]
     weekdays = weekend if day == WEEKEND else [WEEKDAYS.index(day)]
     return [today + timedelta((weekday - today.weekday()) % 7) for weekday in weekdays]

@@ -1,7 +1,7 @@
 """Wishes that no slot holds, looked for in what the office has written about each venue."""
 
 from collections.abc import Collection, Iterable
-from itertools import islice
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
@@ -50,12 +50,12 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
     if not (errand.wishes and decision.offers):
         return decision
     fresh = [act.value for act in context.intents.of(ActKind.WISH)]
-    offers, price = iter(decision.offers), context.ontology.slot_for(Role.PRICE)
+    offers, prices = iter(decision.offers), context.ontology.slots_for(Role.PRICE, Role.TARIFF)
     acts: list[Act] = []
     quotes: list[Act] = []
     met: set[str] = set()
     unmet: set[str] = set()
-    for act in decision.acts:
+    for at, act in enumerate(decision.acts):
         if act.kind not in _OF_A_VENUE:
             acts, quotes = acts + quotes, []
         acts.append(act)
@@ -63,13 +63,21 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
             for wish in fresh if offer.venue == errand.venue else errand.wishes:
                 sentence = context.library.quote(venues[offer.venue], wish)
                 (met if sentence else unmet).add(wish)
-                is_said = sentence == FREE and Act(ActKind.INFORM, price, FREE) in decision.acts
-                if sentence and not is_said and (quote := Act(ActKind.QUOTE, TEXT, sentence)) not in quotes:
+                quote = Act(ActKind.QUOTE, TEXT, sentence or "")
+                if sentence == FREE and prices:  # a fact, rather than the office's words
+                    price = next((slot for slot in prices if venues[offer.venue].has(slot, FREE)), prices[-1])
+                    quote = Act(ActKind.INFORM, price, FREE)
+                if sentence and quote not in (*quotes, *_said_of(decision, at)):
                     quotes.append(quote)
     owed = [wish for wish in errand.wishes if wish in unmet and wish not in fresh and _was_met(context, wish)]
     settled = {unchecked(wish) for wish in met - unmet}
     said = [act for act in (*acts, *quotes) if act not in settled]
     return replace(decision, acts=(*map(unchecked, owed), *said))
+
+
+def _said_of(decision: Decision, at: int) -> Iterable[Act]:
+    """The facts that follow the offer at this position."""
+    return takewhile(lambda act: act.kind in _OF_A_VENUE, decision.acts[at + 1 :])
 
 
 def _was_met(context: Context, wish: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from db.text import key
 from db.vocabulary.lists import Thesaurus, items, load
-from ontology.schema import Slot
+from ontology.schema import FREE, Slot
 
 ASKED_IN_ORDER = ("type", "food", "stars", "drinks", "area", "pricerange", "music", "near")
 PLACES = ("neighbourhood", "region", "locality")  # each can stand in for `area`, the likeliest first
@@ -21,11 +21,17 @@ _KNOWN = load("values")
 PRICES, AREAS, FOODS = (Thesaurus(_KNOWN["values"][slot]) for slot in ("pricerange", "area", "food"))
 LABELS = {slot: items(labels) for slot, labels in _KNOWN["labels"].items()}
 FLAGS = (*items(_KNOWN["flags"]["slots"]), *MARKS)
+_LONGEST_FREE = 20  # characters
 _YES_OR_NO = {word: value for value in ("true", "false") for word in items(_KNOWN["flags"][value])}
 
 
 def yes_or_no(text: str) -> str | None:
     return _YES_OR_NO.get(key(text))
+
+
+def is_free(price: str) -> bool:
+    """Whether a price says no more than that, as "Free entry" and "gratis" do."""
+    return len(price) <= _LONGEST_FREE and PRICES.meaning(price) == FREE
 
 
 def in_order(slots: Iterable[Slot]) -> tuple[Slot, ...]:

@@ -33,7 +33,8 @@ def question_or_wish(turn: Meaning) -> None:
             turn.intend(BARE[ActKind.IS_OPEN])
     if turn.intents.has(*ABOUT_THE_TIME):
         _with_the_time_in_hand(turn)
-    if _is_wanted(turn) and not turn.ontology.slot_for(Role.HOURS):
+    is_only_a_meal = turn.intents.when.time in MEALS and not turn.intents.when.day
+    if _is_wanted(turn) and not (turn.ontology.slot_for(Role.HOURS) or is_only_a_meal):
         turn.admit(no_data(hours.slot))
 
 
@@ -49,7 +50,7 @@ def _with_the_time_in_hand(turn: Meaning) -> None:
     """What a question leaves out is as in the last one, or in the search: "and for lunch?" is on that day."""
     said, asked = turn.intents.when, Intents(turn.said.asked).when
     day, time = asked if any(asked) else turn.visit.errand.when or When()
-    if said.day or NOW in (said.time, time):
+    if said.day or NOW in (said.time, time) or turn.intents.has(ActKind.WISH):  # which may be a date
         return
     edge = turn.intents.argument(ActKind.WHEN, EDGE)
     keeps_time = not said.time and (not edge or (edge == "closing" and time not in PARTS_OF_DAY))

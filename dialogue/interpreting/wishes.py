@@ -11,6 +11,8 @@ from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
 from ontology.acts import NAME, Act, ActKind
 from ontology.arguments import (
+    BEARINGS,
+    CENTRE,
     CHILDREN_WELCOME,
     CHILDRENS_PLACES,
     FOR_CHILDREN,
@@ -21,6 +23,7 @@ from ontology.arguments import (
     unchecked,
 )
 from ontology.schema import WHEREABOUTS, Group, Role
+from policy.intents import ABOUT_THE_WAY
 from policy.library import library_of
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
@@ -61,6 +64,7 @@ def second_errand(turn: Meaning) -> None:
 def unlisted(turn: Meaning) -> None:
     """A kind of place or of food that the town lacks is still sought, if a name or an entry has it."""
     ontology, library, errand = turn.ontology, library_of(turn.town), turn.visit.errand
+    _part_of_town(turn)
     for act in turn.understood.unknown:
         if act.kind != ActKind.INFORM or not (fitting := library.said_to_be(act.slot, act.value)):
             continue
@@ -77,6 +81,26 @@ def unlisted(turn: Meaning) -> None:
             turn.start_errand()
         if groups:
             turn.accept(ontology.kind, groups[0].value)
+
+
+def _part_of_town(turn: Meaning) -> None:
+    """Where areas have names, coordinates say what is "downtown" or "in the west". Nothing else can."""
+    town, slot = turn.town, turn.ontology.slot_for(Role.AREA)
+    for act in turn.understood.unknown:
+        if act[:2] != (ActKind.INFORM, slot) or not town.is_unmarked(act.value):
+            continue
+        turn.forgive(act)
+        is_free_to_move = not (town.is_region or turn.intents.anchor or turn.intents.has(*ABOUT_THE_WAY))
+        if turn.names:
+            turn.admit(unchecked(act.value))
+        elif act.value == CENTRE and town.extent and is_free_to_move:
+            turn.note(anchor=town.extent[0])
+            turn.intend(Act(ActKind.NEAR, slot, CENTRE))
+            turn.add(Act(ActKind.NEAR))
+        elif act.value in BEARINGS and (areas := town.areas_towards(BEARINGS[act.value])):
+            turn.accept(slot, *areas)
+        else:
+            turn.admit(unchecked(act.value))
 
 
 def for_children(turn: Meaning) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from importlib.resources import files
 from itertools import chain
 
@@ -14,7 +15,7 @@ from language.answers.terms import Terms, load_vocabulary
 from language.answers.wishes import ESSENTIAL
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
-from ontology.schema import USUAL_ROLES, Role, Slot
+from ontology.schema import FREE, USUAL_ROLES, Role, Slot
 
 PRESENT = 0.6  # the likeness at which a word counts as being in a text
 TELLING = 0.3  # the weight from which a word says what is asked
@@ -24,6 +25,7 @@ class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     business: str
     elsewhere: str
     shelter: str
+    charge: str
     moment: str
     fields: dict[str, tuple[str, str]]
 
@@ -72,6 +74,17 @@ def is_for_shelter(wish: str) -> bool:
     """Such as "indoors" or "a rainy day"."""
     terms = load_vocabulary().terms
     return bool(found_in(terms(wish), terms(_SUBJECTS.shelter)).any()) and not NEGATION.search(wish.lower())
+
+
+@lru_cache(maxsize=256)
+def is_for_no_charge(wish: str) -> bool:
+    """Such as "don't charge" or "without paying", but not "not cheap"."""
+    terms = load_vocabulary().terms
+    rest, denials = NEGATION.subn(" ", wish.lower())
+    said = terms(rest)
+    is_charge = found_in(said, terms(_SUBJECTS.charge))
+    is_all = is_charge.any() and is_charge[said.weights >= TELLING].all()
+    return denials == 1 and FREE not in rest.split() and bool(is_all)
 
 
 def is_about_a_thing(question: str) -> bool:

@@ -11,7 +11,7 @@ from babel.dates import format_skeleton, format_time
 from babel.units import format_unit
 
 from language.generation.templates import Memo, Templates
-from ontology.arguments import NOW, WEEKDAYS
+from ontology.arguments import NOW, TODAY, TOMORROW, WEEKDAYS
 from ontology.hours import ALL_DAY, Hours, Rule, Span
 from ontology.typed_hours import HOLIDAYS, MONTHS
 from ontology.typed_hours import WEEKDAYS as OSM_DAYS
@@ -57,7 +57,9 @@ class Times:
         if not at:
             return on
         # "Sunday evening" is one phrase, but "the weekend evening" is not.
-        together = self._templates.find("time", at, shape="day" if day and day != "weekend" else "")
+        together = self._templates.find(
+            "time", at, shape="day" if day in (*WEEKDAYS, TODAY, TOMORROW) else ""
+        )
         phrase = together.fill({"day": on, "time": self.clock(at)})
         return self._say("time", "both", day=on, time=phrase) if on and "/" not in together.key else phrase
 

@@ -29,7 +29,7 @@ from policy.thresholds import (
 def unknown_value(context: Context) -> Decision | None:
     """An apology for a value that the town lacks, or a question if it is a part of some venues' names."""
     if not (unknown := context.understood.unknown):
-        return None
+        return _still_unknown(context)
     acts = tuple(Act(ActKind.CANTHELP, slot, value) for _, slot, value in unknown)
     kind = context.ontology.kind
     if context.visit.beyond_dstc and {act.slot for act in unknown}.isdisjoint([NAME, kind]):
@@ -48,6 +48,25 @@ def unknown_value(context: Context) -> Decision | None:
     asked = tuple(act for act in context.understood.best if act.kind == ActKind.REQUEST)
     guess = Decision(question, why, occasion=occasion, asked=asked, postponed=postponed)
     return guess.after(acts if is_chance else ())
+
+
+def _still_unknown(context: Context) -> Decision | None:
+    """The apology again, for a question about the place that was not found. The rest would find another."""
+    last = context.last
+    if (
+        last.skill != unknown_value.__name__
+        or not last.is_apology
+        or last.question
+        or not context.query.wanted
+    ):
+        return None
+    if not context.has_request or context.describes or context.points_at_venue or context.keeps_venue:
+        return None
+    if context.intents.has(ActKind.REFER) or context.said(ActKind.REQALTS) or context.visit.undecided:
+        return None
+    return Decision(
+        tuple(last.of(ActKind.CANTHELP)), "There is no such place to ask about.", occasion=last.occasion
+    )
 
 
 def _kinds_meant(context: Context) -> list[str]:
