@@ -76,6 +76,9 @@ class Vocabulary:
         self.synonyms = lru_cache(REMEMBERED)(self._synonyms)
         self._entries = lru_cache(4 * REMEMBERED)(self._look_up)
 
+    def __contains__(self, word: str) -> bool:
+        return bool(self._row(word))
+
     def _synonyms(self, word: str, cosine: float) -> frozenset[str]:
         """A term's spelling, and those of the words whose vectors are at least this close to its own."""
         vector = unit(self._vectors[self._row(word)].astype(np.float32))

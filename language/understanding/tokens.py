@@ -16,13 +16,16 @@ _TENS = ("twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ni
 # Phrases are compared with their words run together, so "twentyone" is both "21" and "twenty one".
 _NUMBERS = ("zero", *_UNITS, *_TEENS, "nineteen", *(ten + unit for ten in _TENS for unit in ("", *_UNITS)))
 NUMBER_WORDS = frozenset(_NUMBERS)
-_SPELLINGS = {str(number): word for number, word in enumerate(_NUMBERS)} | {
+_SPELLINGS = {
+    **{str(number): word for number, word in enumerate(_NUMBERS)},
+    **{f"{number}00": f"{word}hundred" for number, word in enumerate(_UNITS, 1)},
     "": PAUSE,
     "center": "centre",
     "theater": "theatre",
     "okay": "ok",
     "st": "saint",
     "mt": "mount",
+    "dr": "doctor",
     "oz": "ounce",
     "u": "you",
     "uni": "university",

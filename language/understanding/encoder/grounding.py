@@ -203,6 +203,8 @@ class Grounding:
         is_english = self._analysis.encoding.languages["en"] > 0.5 or not self._analysis.is_mistyped(mention)
         is_english &= self._analysis.language == "en"
         own = self._towns_own(mention)
+        if tag is Tag.AREA and mention.senses[0].how == PART:
+            return ()  # "the north" is not North Beach
         if senses := self._values.fitting(tag, mention.senses if is_english or tag is Tag.PLACE else own):
             return senses
         others = ROLES if tag in (Tag.NAME, Tag.PLACE) else (Tag.PLACE, Tag.VALUE)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from language.answers.terms import load_vocabulary
 from language.understanding.encoder.model import Concepts
 from language.understanding.encoder.scheme import Tag
 from language.understanding.encoder.spans import Analysis, Span
@@ -20,6 +21,7 @@ from ontology.acts import NAME, ActKind
 from ontology.schema import WHEREABOUTS
 
 NAMELIKE = 0.3  # where the encoder gives a name this chance, words that spell one are one
+FAINT = 0.03  # and where it gives this, so is a real word before a kind of place
 WHOLE, PARTIAL, MISTYPED = 0.99, 0.85, 0.8  # the chance that a name is meant, by how much of it was said
 UNTAGGED = 0.8  # the least chance that a rare word of a stored name is meant as it
 SAME_KIND = 70  # out of 100: "museo" is "museum"
@@ -88,7 +90,9 @@ class NameFinder:
         is_loose = (is_singular and analysis.marked(start, kind.start) < 0.5) or analysis.says(
             ActKind.REQUEST
         )
-        if len(word) == 1 and self._is_rare(word[0]) and is_loose and INDEFINITES.isdisjoint(before):
+        is_odd = len(word) == 1 and self._is_rare(word[0])
+        is_odd = is_odd and (word[0] not in load_vocabulary() or analysis.namelike(start, kind.start) > FAINT)
+        if is_odd and is_loose and INDEFINITES.isdisjoint(before):
             return Span(start, kind.end, Tag.NAME, PARTIAL)
         return None
 

@@ -117,7 +117,8 @@ class Reader:
         words = [w.text for at, w in enumerate(analysis.encoding.words) if is_clear_of(names, at, at + 1)]
         if any(word.isalpha() and word[0] > _LAST_LATIN for word in words):
             return True
-        return sum(map(str.isalpha, words)) >= (LEAST_QUESTION if p < SURELY_FOREIGN else 2)
+        understood = sum(span.end - span.start for span in analysis.sought)  # "un restaurante italiano"
+        return sum(map(str.isalpha, words)) - understood >= (LEAST_QUESTION if p < SURELY_FOREIGN else 2)
 
     def _unmet(self, labels: dict[str, float], spans: list[Choice]) -> tuple[float, float]:
         """The chances that the sentence is a question with no slot, and that it is other business."""

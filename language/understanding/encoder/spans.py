@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from language.answers.terms import load_vocabulary
 from language.understanding.encoder.model import Array, Encoding
 from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
-from language.understanding.lexicon.sentence import Mention, Words
+from language.understanding.lexicon.sentence import Mention, Sentence, Words
 from language.understanding.locale_words import DISTRICTS, LOCALES, NAME_LINKS
 from language.understanding.tokens import PAUSE, split_words
 
@@ -36,7 +37,7 @@ class Analysis:
         self.encoding = encoding
         spelt = [_lexicon_words(word.text) for word in encoding.words]
         self._owners = [at for at, words in enumerate(spelt) for _ in words]
-        self.sentence = lexicon.find(tuple(word for words in spelt for word in words))
+        self.sentence = self._found(tuple(word for words in spelt for word in words), lexicon)
         self.language = max(encoding.languages, key=encoding.languages.__getitem__)
         self._marked: list[float] = (1 - encoding.tags[:, 0]).tolist()
         self.spans = self._with_whole_names(list(self._spans()))
@@ -108,6 +109,16 @@ class Analysis:
 
     def meaning(self, span: Span) -> Array:
         return self.encoding.meaning(span.start, span.end)
+
+    def _found(self, words: Words, lexicon: Lexicon) -> Sentence:
+        """Outside a name, a real word is no typo: "diving" is not "dining", nor "suite" "site"."""
+        sentence = lexicon.find(words)
+        spelt_right = [
+            at
+            for at in sentence.typos
+            if words[at] in load_vocabulary() and self.namelike(self._owners[at], self._owners[at] + 1) < 0.5
+        ]
+        return lexicon.find(words, spelt_right) if spelt_right else sentence
 
     def _spans(self) -> Iterator[Span]:
         """Runs of words that are likely to be marked, and less likely ones that stand apart from those."""

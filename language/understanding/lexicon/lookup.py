@@ -1,7 +1,7 @@
 """Finds the cues, slots, values and names in a sentence, through typos."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import lru_cache, partial
 
 from msgspec import Struct
@@ -69,8 +69,14 @@ class Lexicon:
             return Sentence((), [], [])
         return sentence
 
-    def find(self, heard: Words) -> Sentence:
-        words = (*map(self._respell, heard[:RESPELT]), *heard[RESPELT:])
+    def find(self, heard: Words, spelt_right: Container[int] = ()) -> Sentence:
+        """The sentence with its typos put right, other than at the places `spelt_right`, and its mentions."""
+        words = tuple(
+            [
+                word if at >= RESPELT or at in spelt_right else self._respell(word)
+                for at, word in enumerate(heard)
+            ]
+        )
         typos = [] if words == heard else [at for at, word in enumerate(words) if word != heard[at]]
         sentence, at = Sentence(words, [], typos), 0
         while at < len(words):

@@ -6,14 +6,17 @@ from rapidfuzz.distance import OSA
 
 from language.understanding.lexicon.english import FOREIGN_WORDS, is_common
 from language.understanding.lexicon.phrases import PhraseTable
+from language.understanding.tokens import NUMBER_WORDS
 
 LONG_NAME = 10  # letters
 CROWDED = 10_000  # among so many words, most strings are two edits from one
 
+_NO_TYPOS = FOREIGN_WORDS | NUMBER_WORDS
+
 
 def respell(tables: tuple[PhraseTable, ...], word: str) -> str:
     """Earlier tables come first. The first letter is taken to be right."""
-    if len(word) < 4 or not word.isalpha() or is_common(word) or word in FOREIGN_WORDS:
+    if len(word) < 4 or not word.isalpha() or is_common(word) or word in _NO_TYPOS:
         return word
     forms = (word, word.removesuffix("s"))
     if any(form in table.words or form in table.senses for table in tables for form in forms):
