@@ -39,12 +39,12 @@ CREDIT = (
 
 # Parts in a thousand of the training examples.
 SHARES = {
-    "written en": 215,
+    "written en": 225,
     **{f"written {language}": 77 for language in LANGUAGES[1:]},
     **{f"woz {language}": 20 for language in woz.LANGUAGES},
     "multiwoz": 85,
-    "sgd": 30,
-    "mit": 46,
+    "sgd": 27,
+    "mit": 55,
     "dstc9": 40,
     "clinc": 38,
     "calls": 20,
@@ -52,8 +52,8 @@ SHARES = {
     "misheard": 10,
     "parallel": 17,
     "unlabelled": 8,
-    "values": 60,
-    "words": 36,
+    "values": 50,
+    "words": 30,
     "other languages": 18,
     "noise": 3,
 }

@@ -16,6 +16,7 @@ from ontology.schema import Group
 
 _PUNCTUATION = re.compile(r"(?<!\d)[.,?!¿¡;:]+|[.,?!]+(?!\d)")
 _AFTER_A_STOP = re.compile(r"(?<=[.?!] )\w")
+_FILLERS = ("uh", "uh", "um", "umm", "er", "erm", "like", "you know")
 _NAME_SHAPES = (
     *("{word}", "{word}", "{word} {other}", "the {word}", "the {word}", "{word}'s", "{word} {number}"),
     *("{word} {kind}", "{word} {kind}", "{word} {other} {kind}", "the {word} {kind}", "{kind} {word}"),
@@ -66,6 +67,10 @@ class Variation:
         if random.random() < 0.15:
             at = random.randrange(len(segments))
             segments[at] = segments[at]._replace(text=self._mistyped(segments[at].text))
+        if example.language == "en" and not example.paraphrase and random.random() < 0.06:
+            segments = [part if part.tag is not Tag.NONE else self._hesitant(part) for part in segments]
+        if example.language == "en" and random.random() < 0.15:
+            segments = [part._replace(text=part.text.replace("'", "")) for part in segments]
         style = random.random()
         if style < 0.35:
             segments = [part._replace(text=_PUNCTUATION.sub(" ", part.text).lower()) for part in segments]
@@ -80,6 +85,14 @@ class Variation:
         if random.random() < 0.1:
             segments = [part._replace(text=_unaccented(part.text)) for part in segments]
         return replace(example, segments=tuple(segments))
+
+    def _hesitant(self, segment: Segment) -> Segment:
+        """With the fillers that a recogniser writes down."""
+        random = self._random
+        text = re.sub(
+            " ", lambda _: f" {random.choice(_FILLERS)} " if random.random() < 0.2 else " ", segment.text
+        )
+        return segment._replace(text=text)
 
     def _capitalised(self, segment: Segment) -> Segment:
         """Some corpora are all in lower case, and a capital is not always a name's."""

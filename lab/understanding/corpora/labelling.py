@@ -39,6 +39,12 @@ _MODES = {
         (Mode.DONTCARE, r"@( \w+){0,3} (is|are|does) ?n.t (\w+ )?(important|necessary|need|matter|requir)"),
     ),
 }  # fmt: skip
+# No corpus of dialogues labels these, so they must not be learned as words that mean nothing.
+_POINTERS = re.compile(
+    r"\b(near ?by|(near|around|close to) (me|here)|close by|nearest|closest|both( of them)?"
+    r"|(any|either|all|each|which) of (them|those|these)|the (first|second|last|other) one)\b",
+    re.I,
+)
 _ENGLISH: dict[Meaning, str] = {
     (Tag.PRICE, "cheap"): "cheaply (priced|), cheaper (side|end|), inexpensively, less expensive",
     (Tag.PRICE, "moderate"): "moderately, moderate priced, reasonable, midrange, medium, fair prices, "
@@ -89,7 +95,7 @@ _WORDING = {
     "reqmore": (None, r"more|info|detail|about"),
     "help": (None, r"(help|assist)( me)?\W*$|help (me )?(with )?(some|plan)"),
     "cancel": (None, r"never ?mind|forget|cancel"),
-    "list": (None, r"list|options|\bfew\b|choices|what are"),
+    "list": (None, r"list|options|\b(few|some|several)\b|choices|what are|(what|which) (\w+ ){0,2}\w+s\b"),
     "count": (None, r"how many(?! star)"),
     "recommend": (None, r"recommend|suggest|favou?rite|pick|choose|best|surprise"),
     "recommend=children": (None, r"kid|child|family"),
@@ -100,7 +106,8 @@ _WORDING = {
     "compare=cheap": (r"cheapest", r"cheaper|least|lowest|less"),
     "compare=expensive": (r"most expensive", r"more expensive|fanci"),
     "compare=near": (None, r"clos(er|est|et)|near(er|est)"),
-    "compare=rating": (r"(highest|best|top)[ -](rat|review)", r"best|nicest|highest|better"),
+    "compare=rating": (r"(highest|best|top)[ -](rat|review)",
+                       r"best|nicest|high|better|review|rated|popular"),
     "browse=": (None, r"(what|which) (\w+ )?(kinds?|types?|sorts?|cuisines)|what is there"),
     "same=area": (r"same (\w+ )?(area|part|side|section|location|vicinity)|in that area|price range and area",
                   r"same|that area|the area"),
@@ -170,7 +177,7 @@ class Gazetteer:
                 marks.append(Mark(start, end, tag, value, mode))
             else:
                 marks.append(Mark(start, end, None))
-        return marks
+        return [*marks, *(Mark(*found.span(), None) for found in _POINTERS.finditer(text))]
 
     def _stems(self, text: str) -> tuple[str, ...]:
         return tuple(self._inflection.sub("", plain(word.text)) for word in find_words(text))

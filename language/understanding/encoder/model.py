@@ -11,7 +11,14 @@ from msgspec import Struct, json
 from numpy.typing import NDArray
 
 from language.understanding.encoder import scheme
-from language.understanding.encoder.pieces import Speller, Spelling, Word, find_words, padded
+from language.understanding.encoder.pieces import (
+    Speller,
+    Spelling,
+    Word,
+    find_words,
+    padded,
+    with_whole_words,
+)
 from language.understanding.encoder.scheme import Tag
 from ontology.errors import BadFileError
 from ontology.model_files import load_model
@@ -105,6 +112,7 @@ class Encoder:
         return _unit(vectors)
 
     def _encode(self, text: str) -> Encoding:
+        text = with_whole_words(text)
         words = find_words(text)
         spelling = self._speller.spell(words)
         (sentence,), (tokens,) = self._network.run(None, padded([spelling]))

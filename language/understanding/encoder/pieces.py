@@ -19,6 +19,7 @@ MOST_WORDS = 96
 MOST_PIECES = 160
 
 _ELISION = r"(?:[cdjlmnst]|\w{0,6}qu|un|\w{1,3}ll|quest|dov|com|cos)['’](?=[aeiouhàâéèêîô])"
+_BEFORE_CLITIC = re.compile(r"(?<=\w) (?=(n't|'(s|d|m|ll|ve|re))\b)")
 _WORD = re.compile(rf"{_ELISION}|\d{{1,4}}[:.]\d\d\b|[^\W_]{{1,40}}(?:['’][^\W_]{{1,40}})?|[^\w\s]", re.I)
 
 
@@ -34,6 +35,11 @@ class Spelling(NamedTuple):
     pieces: list[int]  # between START and END
     capitals: list[int]  # 1 for each piece of a word that begins with a capital
     bounds: list[int]  # word i has the pieces from bounds[i] up to bounds[i + 1]
+
+
+def with_whole_words(text: str) -> str:
+    """Some front-ends cut English into tokens: "it does n't", "I 'd like"."""
+    return _BEFORE_CLITIC.sub("", text)
 
 
 def find_words(text: str) -> list[Word]:
