@@ -121,6 +121,7 @@ class Occasion(StrEnum):
     RELATED = "related"  # no_answer, offer, inform: "I can't be sure, but this may help."
     ASK_THEM = "ask_them"  # offer, inform(phone): "You could ask A on ..."
     ABOUT = "about"  # offer, before a stored answer: "About A:"
+    GENERAL = "general"  # answer: it is the town's, and not that of the venue under discussion
     EMERGENCY = "emergency"  # handover: the emergency number
 
 

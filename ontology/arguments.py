@@ -15,7 +15,8 @@ SAME_QUESTION = Act(ActKind.SAME, "question")  # "find me one that does"
 ONE_MORE = Act(ActKind.ALSO)  # beside informs: they are for one more place, "I also need a hotel"
 
 # What people call any place of its group: a guest house is "the hotel".
-GENERIC_KINDS = ("hotel", "restaurant", "bar", "pub")
+BAR_AND_PUB = ("bar", "pub")
+GENERIC_KINDS = ("hotel", "restaurant", *BAR_AND_PUB)
 
 # What the guide takes to suit children: a flag that says so, and kinds of place.
 CHILDREN_WELCOME = "childrenallowed"

@@ -99,6 +99,11 @@ class Heading(NamedTuple):
         thing = " ".join(word for word in self.words if word not in _PUBLIC_WORDS)
         return bool(TYPES.spelling(thing) or cuisine_in(thing) or _WORDS["offering"].intersection(self.words))
 
+    @property
+    def is_a_state(self) -> bool:
+        """Whether a yes or a no would say how far the office has got with the venue, as "Checked" does."""
+        return not _WORDS["states"].isdisjoint(self.words) or self.words[-1].endswith("ed")
+
     def is_only_about(self, field: str) -> bool:
         """Whether its other words are idle, as in "Short description" but not "Fault description"."""
         harmless = _WORDS["harmless"] | _WORDS["offering"] if field in FLAGS else frozenset()

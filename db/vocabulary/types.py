@@ -108,7 +108,8 @@ def singular_type(category: str) -> str | None:
 def _singular(phrase: str) -> str:
     """Empty unless it ends in an English word for a place."""
     start, space, last = phrase.rpartition(" ")
-    return next((start + space + one for one in singulars(last) if key(one) in _PLACE_NOUNS), "")
+    nouns = (one for one in singulars(last) if key(one) in _PLACE_NOUNS and not (start and one in _SUBJECTS))
+    return next((start + space + one for one in nouns), "")
 
 
 def _head(phrase: str) -> str | None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from db.query import without
+from db.query import Query, without
 from db.vocabulary.types import cuisine_in, groups_of
 from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import Meaning
 from language.answers.subjects import is_for_shelter
-from ontology.acts import NAME, Act, ActKind
+from ontology.acts import DONTCARE, NAME, Act, ActKind
 from ontology.arguments import (
+    BAR_AND_PUB,
     BEARINGS,
     CENTRE,
     CHILDREN_WELCOME,
@@ -25,9 +26,10 @@ from ontology.arguments import (
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_WAY
 from policy.library import library_of
+from policy.routes import metres_between
 from policy.situation import Situation
 from policy.skills.comparison import better_than, scale_of
-from policy.thresholds import MOST_WISHES
+from policy.thresholds import MOST_WISHES, MUCH_NEARER, SAME_PLACE
 from policy.visit import Errand
 
 
@@ -65,6 +67,7 @@ def unlisted(turn: Meaning) -> None:
     """A kind of place or of food that the town lacks is still sought, if a name or an entry has it."""
     ontology, library, errand = turn.ontology, library_of(turn.town), turn.visit.errand
     _part_of_town(turn)
+    _bar_or_pub(turn)
     for act in turn.understood.unknown:
         if act.kind != ActKind.INFORM or not (fitting := library.said_to_be(act.slot, act.value)):
             continue
@@ -101,6 +104,24 @@ def _part_of_town(turn: Meaning) -> None:
             turn.accept(slot, *areas)
         else:
             turn.admit(unchecked(act.value))
+
+
+def _bar_or_pub(turn: Meaning) -> None:
+    """Each will do for the other if it is much nearer, which the reply says."""
+    slot, point = turn.ontology.kind, turn.intents.anchor
+    asked = [act.value for act in turn.stated if act.slot == slot and act.value in BAR_AND_PUB]
+    if not (point and asked) or turn.intents.has(*ABOUT_THE_WAY) or turn.names:
+        return
+    kinds = sorted(BAR_AND_PUB, key=lambda kind: kind not in asked)
+    rest = tuple(act[1:] for act in turn.stated if act.slot != slot and act.value != DONTCARE)
+    found = [turn.town.find(Query((*rest, (slot, kind)))).nearest(point.lat, point.lon, 1) for kind in kinds]
+    if all(found) and found[1][0].id != point.venue:
+        own, other = (metres_between(point, venues[0]) or 0 for venues in found)
+        if own > max(SAME_PLACE, MUCH_NEARER * other):
+            turn.accept(slot, *kinds)
+            turn.note(
+                asides=(*turn.intents.asides, *[Act(ActKind.IMPLICIT_CONFIRM, slot, kind) for kind in kinds])
+            )
 
 
 def for_children(turn: Meaning) -> None:

@@ -8,6 +8,7 @@ from itertools import chain
 
 import msgspec
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from language.answers.locales import NEGATION, Aspect
@@ -18,12 +19,15 @@ from language.understanding.tokens import bare_words
 from ontology.schema import FREE, USUAL_ROLES, Role, Slot
 
 PRESENT = 0.6  # the likeness at which a word counts as being in a text
+PLAINLY_PRESENT = 0.8  # which "busy" does not reach beside "bus"
 TELLING = 0.3  # the weight from which a word says what is asked
 
 
 class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     business: str
     elsewhere: str
+    premises: str
+    numbers: str
     shelter: str
     charge: str
     moment: str
@@ -44,7 +48,8 @@ def fields_asked(question: str, slots: Iterable[Slot], name: str, known: str = "
     is_new = ~found_in(asked, terms(known))
     fields = {}
     for slot in slots:
-        naming, beside = _words_for(slot)
+        whole = [phrase for phrase in slot.words if spelt.issuperset(phrase.split()) or " " not in phrase]
+        naming, beside = _words_for(replace(slot, words=tuple(whole)))  # "take" is not "take away"
         # Words such as "big" and "year" weigh too little to be terms.
         if (found_in(asked, terms(naming)) & is_new).any() or spelt & (set(naming.split()) - FUNCTION_WORDS):
             told = terms(f"{naming} {beside}")
@@ -65,9 +70,17 @@ def is_for_a_venue(text: str, is_a_question: bool) -> bool:
     """Whether a venue could help. It can with most questions, but with little business other than its own."""
     terms = load_vocabulary().terms
     said = terms(text)
-    if found_in(said, terms(_SUBJECTS.elsewhere)).any():
+    if found_in(said, terms(_SUBJECTS.elsewhere), PLAINLY_PRESENT).any():
         return False
-    return is_a_question or bool(found_in(said, terms(_SUBJECTS.business)).any())
+    is_detail = found_in(said, terms(f"{_SUBJECTS.numbers} {_SUBJECTS.moment}"))
+    is_a_booking = (is_detail.any() or re.search(r"\d", text)) and is_detail[said.weights >= TELLING].all()
+    return bool(is_a_question or is_a_booking or found_in(said, terms(_SUBJECTS.business)).any())
+
+
+def is_about_premises(question: str) -> bool:
+    """Such as toilets or parking, of which a venue may have its own."""
+    terms = load_vocabulary().terms
+    return bool(found_in(terms(question), terms(_SUBJECTS.premises), PLAINLY_PRESENT).any())
 
 
 def is_for_shelter(wish: str) -> bool:
@@ -125,9 +138,9 @@ def subject_of(question: str, name: str) -> str:
     return " ".join(words[telling[0] : telling[-1] + 1]) if telling else question
 
 
-def found_in(terms: Terms, other: Terms) -> NDArray[np.bool_]:
+def found_in(terms: Terms, other: Terms, least: float = PRESENT) -> NDArray[np.bool_]:
     """Which of the terms the other text has, by meaning or by spelling."""
-    found: NDArray[np.bool_] = terms.likeness(other.words, other.vectors).max(axis=1, initial=0) >= PRESENT
+    found: NDArray[np.bool_] = terms.likeness(other.words, other.vectors).max(axis=1, initial=0) >= least
     return found
 
 

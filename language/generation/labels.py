@@ -28,6 +28,7 @@ _VOWEL = re.compile(r"[AEIOUYÀ-Ý]")
 _INITIALS = re.compile(r"(?!mrs|ltd|blvd)[b-df-hj-np-tvxz]{3,4}")  # no word is spelt so
 _SLASHED = re.compile(r"(?:[^()]*\()?([^()]*[/,][^()]*)\)?")  # "gallery/museum", "outdoors (zoo, park)"
 _BRITISH_POSTCODE = re.compile(r"^([A-Z]{1,2}\d[A-Z\d]?)(\d[A-Z]{2})$")  # written without its space
+_WELCOMING = ("allowed", "welcome", "ok")
 _NUMBER = re.compile(r"\d+\.\d+")
 
 
@@ -144,12 +145,28 @@ class Labels:
         written = (given or (slot.removeprefix("has") if is_flag else slot)).replace("_", " ").strip()
         if entry := self._templates.own.get(f"label.{slot}") or (is_usable and given) or built_in:
             forms = entry.split("|")
-        elif is_usable and not is_flag:
-            forms = [written]
+        elif is_usable and (entry := self._amenity(written) if is_flag else written):
+            forms = [entry]
         else:
             frames = self._templates.find("unlabelled", "feature" if is_flag else "slot").text.split("|")
             forms = [Template(text=frame).fill({"value": written}) for frame in frames]
         return dict(zip((PLAIN, *self._locale.grammar.label_forms), map(str.strip, forms), strict=False))
+
+    def _amenity(self, written: str) -> str:
+        """An English heading as what a venue has, going by its last word. Empty if that is no known noun."""
+        *start, last = written.split() or [""]
+        if start and last in _WELCOMING and start[-1].endswith("s"):
+            return f"access for {' '.join(start)}"
+        if start and (start[0].endswith("s") or start[0] in ("is", "no", "not", "near")):
+            return ""  # a clause, such as "accepts cards"
+        known = [label.split() for label in self._locale.labels["flag"].values() if label.endswith(last)]
+        if any(words[-1] == last and words[0] != "a" for words in known) or re.search("[^su']s$", last):
+            return written
+        return (
+            f"a{TIE}{written}"
+            if any(words[-1] == last for words in known) or self._is_countable(written)
+            else ""
+        )
 
     def _value(self, slot: str, value: str) -> Label:
         role, table = self.role(slot), self._templates.usual_name(slot)

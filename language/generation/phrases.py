@@ -10,6 +10,7 @@ from language.generation.templates import FLAG_VALUES, SOFT_COMMA, Field, Memo, 
 from language.generation.times import Times
 from ontology.acts import Act, ActKind, Acts
 from ontology.arguments import DAY, TIME
+from ontology.hours import is_nightlife
 from ontology.schema import WHEREABOUTS, Group, Role
 
 Values = dict[str, list[str]]
@@ -75,7 +76,7 @@ class Phrases:
 
     def are_sights(self, kinds: Sequence[str]) -> bool:
         """Whether a venue of these kinds has a price of admission, and not of a meal or a room."""
-        return bool(kinds) and self._sights.issuperset(kinds)
+        return bool(kinds) and self._sights.issuperset(kinds) and not is_nightlife(kinds)
 
     def has_parts_of_town(self, slot: str) -> bool:
         """Whether a slot's areas are such as "north", in one town, and not counties or named districts."""

@@ -345,6 +345,7 @@ class VenueWording:
             len(spans) == 1
             and get(EDGE) in ("opening", "closing")
             and spans[0][:2] not in (ALL_DAY[:2], ("00:00", "00:00"))
+            and not (opening[EDGE] == "closing" and "00:00" < spans[0].end < spans[0].start)  # "1 am today"
         ):
             edge = spans[0].start if opening[EDGE] == "opening" else spans[0].end
             yield self._about(subject, "opening", opening[EDGE], when=when, time=times.clock(edge))

@@ -27,6 +27,8 @@ MOST_SUGGESTED_SLOTS = 4
 MOBILE_EMERGENCY = "112"  # which mobile phones put through to the local services
 MORE = "more"  # the argument of `options` that is not a slot
 
+_OF_THE_TOWN = (Occasion.GENERAL, Occasion.ASK_THEM)  # on which a stored answer might pass for a venue's
+_SAYING_WHAT_NEXT = (ActKind.OFFER, ActKind.ANSWER, ActKind.HANDOVER, ActKind.IMPLICIT_CONFIRM, *QUESTIONS)
 _NEEDLESS = re.compile(rf"{SOFT_COMMA}(?=\s?[.,;:!?{SOFT_COMMA}]|$)|(?<=[.!?…])\.$|(?<=[.!?…][\"'”»)])\.$")
 
 
@@ -70,6 +72,8 @@ class Wording:
         sentences: list[str] = []
         for at, passage in enumerate(reply.passages):
             if passage.kind == ActKind.ANSWER and answer:
+                if occasion in _OF_THE_TOWN:
+                    sentences.append(self._say(ActKind.ANSWER, Occasion.GENERAL))
                 apology = self._venues.apology(reply.notes, answer.language or self._ontology.language)
                 sentences += [self._tidy(self._sorry_once(sentence, reply, at)) for sentence in apology]
                 sentences.append(answer.text)
@@ -118,7 +122,7 @@ class Wording:
                 yield self._count(acts[0].value, reply.counted(at))
             case ActKind.UNCHECKED:
                 yield from self._unchecked(by_slot(acts))
-            case ActKind.OPTIONS:
+            case ActKind.OPTIONS if not self._are_other_kinds(reply, at):
                 yield from self._options(acts)
             case ActKind.HANDOVER | ActKind.NO_ANSWER | ActKind.DECLINE:
                 yield from self._referral(reply, at)
@@ -147,6 +151,9 @@ class Wording:
                     for slot, values in wishes.items()
                 ]
                 return self._say(kind, wishes=self._locale.listed(left_out))
+            case ActKind.OPTIONS:
+                kinds = tuple(act for act in acts if act.slot != MORE)
+                return self._say(ActKind.CANTHELP, "other_kinds", thing=self._phrases.thing(kinds))
             case ActKind.LANGUAGES:
                 names = [self._locale.cldr.languages.get(code, code) for code in self._ontology.languages]
                 return self._say(kind, languages=self._locale.listed(names))
@@ -219,9 +226,15 @@ class Wording:
         """That nothing fits, and unless the reply goes on, what to change or whom to ask."""
         is_referred = reply.occasion in (Occasion.ASK_THEM, Occasion.EMERGENCY)
         goes_on = reply.has((ActKind.OFFER, ActKind.CANTHELP, ActKind.EXPLICIT_CONFIRM, ActKind.SELECT), at)
+        goes_on = goes_on or self._are_other_kinds(reply, at + 1)
         yield from self._no_match(reply.passages[at].acts, reply.occasion, not (goes_on or is_referred))
         if is_referred:
             yield from self._whom_to_ask(reply)
+
+    def _are_other_kinds(self, reply: Reply, at: int) -> bool:
+        """Whether the passage has the kinds of place that would do, after an apology."""
+        follows = (reply.kind_at(at - 1), reply.kind_at(at)) == (ActKind.CANTHELP, ActKind.OPTIONS)
+        return follows and reply.passages[at].acts[0].slot == self._ontology.kind
 
     def _no_match(self, acts: list[Act], occasion: str, suggest: bool) -> Iterator[str]:
         """With `suggest`, it ends by proposing a change to its first slot."""
@@ -280,7 +293,8 @@ class Wording:
             yield self._say(kind, "" if contact else "nobody", contact=contact)
         else:
             yield self._say(kind, reply.occasion)
-            if reply.has((ActKind.OFFER, ActKind.HANDOVER, ActKind.IMPLICIT_CONFIRM, *QUESTIONS), at):
+            is_referred_later = reply.occasion == Occasion.ASK_THEM and reply.has((ActKind.CANTHELP,), at)
+            if is_referred_later or reply.has(_SAYING_WHAT_NEXT, at):
                 return
             if kind == ActKind.DECLINE:
                 yield self._say(ActKind.CANTHELP, "instead")

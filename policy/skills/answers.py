@@ -5,7 +5,14 @@ from functools import partial
 from msgspec.structs import replace
 
 from db.query import Query
-from language.answers.subjects import is_about_a_moment, is_about_a_thing, subject_of
+from language.answers.subjects import (
+    asks_where,
+    is_about_a_moment,
+    is_about_a_thing,
+    is_about_premises,
+    is_for_a_venue,
+    subject_of,
+)
 from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
 from ontology.schema import Group, Role
@@ -39,12 +46,34 @@ def stored_answer(context: Context) -> Decision | None:
     else:
         question = Act(ActKind.CONFIRM_QUESTION, TEXT, found.question)
         decision = Decision((question,), why, suggested=found.answer.id, interrupted=waiting)
+    if stored.is_sure and not venue:
+        decision = _as_the_towns(context, decision)
     if venue is None or venue is context.venue:
         return replace(decision, leaves_search=not (venue and context.intents.referred))
     # The visitor has turned to another venue, so the search's question waits.
     acts = (Act(ActKind.OFFER, NAME, venue.name), decision.acts[0])
     offers = (Offer(venue.id, context.errand.number, ((NAME, venue.name),)),)
     return replace(decision, acts=acts, offers=offers, occasion=Occasion.ABOUT, interrupted=())
+
+
+def _as_the_towns(context: Context, decision: Decision) -> Decision:
+    """The town's answer must not pass for the venue's. If that was asked for, it is said to be unknown."""
+    venue = context.venue
+    question = context.turn.words[0].text if context.turn.words else context.intents.argument(ActKind.ASK)
+    if not venue or venue_asked_about(context) is not venue or asks_where(question):
+        return decision
+    if (
+        not is_for_a_venue(question, True)
+        or venue.name in context.town.answers.by_id[decision.answer or ""].text
+    ):
+        return decision
+    decision = replace(decision, occasion=Occasion.GENERAL)
+    if not is_about_premises(question):
+        return decision
+    if phone := known(venue, context.ontology.slots_for(Role.PHONE)):
+        asking = about(context, venue, context.errand.search, phone)
+        decision = replace(decision.after(asking.acts), offers=asking.offers, occasion=Occasion.ASK_THEM)
+    return decision.after((Act(ActKind.NO_ANSWER),))
 
 
 def _is_about_the_call(context: Context) -> bool:

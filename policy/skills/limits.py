@@ -93,6 +93,14 @@ def whom_to_ask(context: Context) -> Decision | None:
     return otherwise
 
 
+def unanswered(context: Context) -> Decision:
+    """For a turn that is most likely a question in the visitor's own words, though that is not sure."""
+    venue, asking = context.venue, Decision(context.last.waiting)
+    if venue and (phone := known(venue, context.ontology.slots_for(Role.PHONE))):
+        asking = about(context, venue, context.errand.search, phone, Occasion.ASK_THEM)
+    return asking.after((Act(ActKind.NO_ANSWER),)).because("Nothing stored answers the likeliest reading.")
+
+
 def _related(context: Context, venue: Venue) -> list[Act]:
     """The fields that a question speaks of, though it asks for more: "Is it free for students?"."""
     if not (question := context.intents.argument(ActKind.ASK)) or context.intents.has(ActKind.OUT_OF_SCOPE):

@@ -8,6 +8,7 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.goals import likely_acts
 from policy.offers import offer
+from policy.skills.limits import unanswered
 from policy.thresholds import PLAIN, SURE
 
 
@@ -22,6 +23,8 @@ def search(context: Context) -> Decision:
     is_same_venue = decision.venue and decision.venue == context.errand.venue and not context.asked_slots
     if decision.acts != context.last.acts and not (is_idle and is_same_venue):
         return decision
+    if is_idle and any(act.kind == ActKind.ASK for act in context.understood.best):
+        return unanswered(context)
     return Decision((Act(ActKind.REPEAT), *decision.question), "What was heard changes nothing.", chosen=True)
 
 

@@ -242,7 +242,7 @@ def test_with_no_location_nearby_is_by_the_point_sought_or_the_venue_on_offer(vi
 
 def test_another_kind_of_bed_is_suggested_and_then_offered(visit):
     say = visit("inform(type=hotel, area=north)|wish(text=quiet)")
-    assert say.reply["text"].endswith("Try a different kind of place. There are guest houses.")
+    assert say.reply["text"].endswith("You could try a guest house instead.")
     say("reqalts()")
     assert (say.pairs("relaxed"), names(say)) == ([("type", "hotel")], ["Fern Lodge"])
 

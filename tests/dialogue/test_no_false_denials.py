@@ -5,9 +5,13 @@ from typer.testing import CliRunner
 
 from buds import Conversation, open_guide
 from buds.cli import app
+from db.vocabulary.types import singular_type
 from dialogue.guide import Guide
+from language.answers.subjects import fields_asked
+from language.generation import Wording
 from ontology.hypotheses import Hypothesis
-from ontology.notation import read_user
+from ontology.notation import read_system, read_user
+from ontology.schema import Ontology, Slot
 
 MONDAY = "2027-03-01T14:00"
 TOWN = """name,type,cuisine,price range,price,area,hours,wheelchair,phone,lat,lon
@@ -105,3 +109,92 @@ def test_no_other_day_stands_in_for_a_date(say, day):
 @pytest.mark.parametrize(("time", "said"), [("evening", "this evening"), ("morning", "tomorrow morning")])
 def test_a_part_of_the_day_is_said_with_its_day(say, time, said):
     assert f"open {said}" in say(f"inform(food=seafood)|when(time={time})")
+
+
+def test_a_much_nearer_pub_does_for_a_bar(say):
+    search = "inform(type=bar)|near(name=Otter Zoo)"
+    assert say(search).startswith("All right, a bar or a pub. The nearest is Fleece")
+    assert say(search, "request(phone)").endswith("Fleece is 110.")
+    assert say("inform(type=bar)|near(name=Wool Hall)").startswith("The nearest is Velvet")
+
+
+@pytest.mark.parametrize(
+    ("turn", "gets_the_phone"),
+    [
+        ("ask(text=is it busy)", True),
+        ("out_of_scope(text=put us down for six at 8)", True),
+        ("ask(text=are there buses)", False),
+        ("out_of_scope(text=set an alarm for seven)", False),
+    ],
+)
+def test_a_venue_is_asked_what_it_can_answer(say, turn, gets_the_phone):
+    assert ("Lotus on 103" in say("inform(name=Lotus)", turn)) == gets_the_phone
+
+
+@pytest.mark.parametrize(
+    ("turn", "language", "said"),
+    [
+        ("inform(name=Pulse)", "en", "an expensive nightclub"),
+        (
+            "inform(name=Lotus)|request(hours)|when(edge=closing,day=friday)",
+            "en",
+            "from 5 pm to 1 am on Friday.",
+        ),
+        ("inform(name=Parkway)", "de", "ein Bahnhof"),
+        ("inform(type=cafe,pricerange=expensive)", "en", "café. You could try a restaurant instead."),
+    ],
+)
+def test_wording_claims_no_more_than_is_stored(say, turn, language, said):
+    assert said in say(turn, language=language)
+
+
+@pytest.fixture(scope="module")
+def demo():
+    return open_guide()
+
+
+@pytest.mark.parametrize("question", ["are there toilets", "how much is parking"])
+def test_the_towns_answer_does_not_pass_for_a_venues(demo, question):
+    talk = Conversation(demo)
+    towns = talk.say(question)["text"]
+    phone = talk.say("Meadow Lane Zoo")["venue"]["phone"]
+    reply = talk.say(question)
+    assert reply["act"].startswith("canthelp.no_answer()")
+    assert reply["text"].endswith(f"{phone}. For the town in general: {towns}")
+
+
+def test_a_doubtful_question_was_still_heard(demo):
+    class Unsure(Scripted):
+        def decode(self, utterance, system):
+            [(acts, _)] = super().decode(utterance, system)
+            return [Hypothesis(acts, 0.45), Hypothesis(read_user("is_open()"), 0.3)]
+
+    talk = Conversation(Guide(demo.town, demo.system, Unsure()))
+    talk.say(hypotheses=[{"act": "inform(name=Lansdowne Hotel)", "score": 1}])
+    reply = talk.say("ask(text=is it full)")
+    assert reply["act"].startswith("canthelp.no_answer()|offer(name=Lansdowne Hotel)|inform(phone=")
+
+
+@pytest.mark.parametrize(
+    ("flag", "said"),
+    [
+        ("patio_seating", "patio seating"),
+        ("indoor_pool", "an indoor pool"),
+        ("ev_chargers", "ev chargers"),
+        ("horses_welcome", "access for horses"),
+        ("accepts_cards", "the feature “accepts cards”"),
+    ],
+)
+def test_a_flag_is_worded_by_its_last_word(flag, said):
+    wording = Wording(Ontology((Slot("name", True), Slot(flag, True, ("true", "false")))))
+    assert wording.say(read_system(f"offer(name=A)|inform({flag}=true)")).text == f"A has {said}."
+
+
+def test_a_word_of_a_phrase_does_not_name_its_field():
+    takeaway = Slot("takeaway", words=("take away",))
+    assert not fields_asked("do they take cards", [takeaway], "")
+    assert fields_asked("can i take it away", [takeaway], "")
+
+
+def test_a_subject_in_the_plural_is_not_made_singular():
+    assert (singular_type("water sports"), singular_type("craft shops")) == (None, "craft shop")
