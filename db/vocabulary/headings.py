@@ -106,6 +106,8 @@ class Heading(NamedTuple):
 
     def is_only_about(self, field: str) -> bool:
         """Whether its other words are idle, as in "Short description" but not "Fault description"."""
+        if field in FLAGS and self.words[:1] == ["no"]:  # a yes under "No dogs" allows none
+            return False
         harmless = _WORDS["harmless"] | _WORDS["offering"] if field in FLAGS else frozenset()
         others = (word for word in self.words if _FIELD_WORDS.get(word) != field and word not in harmless)
         return all(_is_idle(word) or _is_idle(_without_ending(word, field)) for word in others)

@@ -126,6 +126,7 @@ def test_a_column_that_is_not_plainly_public_is_left_out_unless_it_is_asked_for(
         ("Step-free", "no", "wheelchair"),
         ("dogs_ok", "yes", "dogsallowed"),
         ("Pet friendly", "yes", "dogsallowed"),
+        ("No dogs", "yes", "no_dogs"),
         ("Hot tub", "yes", "hot_tub"),
         ("Happy hour", "17:00-19:00", "happy_hour"),
         ("Number of rooms", "12", "number_of_rooms"),
