@@ -62,7 +62,8 @@ class Manager(NamedTuple):
         """
         said, visit = state.said, having_heard(state.visit, state.said)
         if source == "words" or visit.beyond_dstc:
-            hypotheses = [as_meant(each, self.town, visit, said) for each in hypotheses]
+            text = words[0].text if words else ""
+            hypotheses = [as_meant(each, self.town, visit, said, text) for each in hypotheses]
         understood = understand(hypotheses, said.acts, self.town.ontology)
         if restarts(understood):
             said = GREETING

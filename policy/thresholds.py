@@ -48,6 +48,7 @@ MOST_READ = 1000  # venues in whose descriptions and answers a wish is looked fo
 MOST_COMPARED = 40  # of those that meet one of several wishes, for one that meets more
 MOST_NAMES_TRIED = 50  # that have the words of an unknown name in them
 LONGEST_MINOR_WORD = 3  # letters, in a word of a name that a visitor may leave out
+SAME_KIND = 0.4  # the likeness from which a word is the one that was read as a kind of place
 MOST_LISTED = 3  # venues read aloud
 MOST_OPTIONS = 6  # values read aloud
 

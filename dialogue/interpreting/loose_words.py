@@ -1,16 +1,20 @@
 """What people say loosely, put right in each hypothesis before its values are checked."""
 
+import re
 from itertools import islice
 
 from db.names import is_part_of
 from db.town import Town
 from db.vocabulary.types import TYPES
 from dialogue.errands import kind_of
+from language.answers.terms import load_vocabulary
 from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.arguments import TEXT
 from ontology.hypotheses import Hypothesis
-from ontology.schema import Group, Role
+from ontology.schema import WHEREABOUTS, Group, Role
 from policy.decision import Decision
-from policy.thresholds import LIKELY, MOST_NAMES_TRIED
+from policy.intents import ABOUT_THE_WAY
+from policy.thresholds import LIKELY, MOST_NAMES_TRIED, SAME_KIND
 from policy.visit import Visit
 
 _NAMING = (Role.NAME, Role.KIND, Role.CUISINE, Role.LANDMARK)
@@ -21,13 +25,51 @@ _MOVING_ON = frozenset(
 _ABOUT_THE_VENUE = frozenset({ActKind.REQUEST, ActKind.CONFIRM, ActKind.ASK, ActKind.OUT_OF_SCOPE})
 
 
-def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision) -> Hypothesis:
+def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision, text: str) -> Hypothesis:
     """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
-    acts = tuple(_beside_its_rival(act, acts, town) for act in acts)
+    acts = tuple(_as_a_point(_beside_its_rival(act, acts, town), acts, town, text) for act in acts)
     if acts == (BARE[ActKind.REQMORE],) and said.occasion is Occasion.LIST and said.offers[1:]:
         acts = (BARE[ActKind.REQALTS],)  # after a list, "more" is for more venues
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
+
+
+def as_said(kind: str, acts: Acts, text: str) -> str:
+    """The visitor's word that is most like a kind of place, as "pier" is like a harbour, or else the kind."""
+    terms = load_vocabulary().terms
+    meant, wanted = terms(kind), " ".join(act.value for act in acts if act.kind == ActKind.INFORM)
+    likeness = {
+        word: terms(word).likeness(meant.words, meant.vectors).max(initial=0)
+        for word in re.findall(r"\w+", text)
+        if not is_part_of(word, wanted)
+    }
+    word = max(likeness, key=likeness.__getitem__, default="")
+    return word if likeness.get(word, 0) >= SAME_KIND and not is_part_of(kind, text) else kind
+
+
+def _as_a_point(act: Act, acts: Acts, town: Town, text: str) -> Act:
+    """ "Near the pier", with no such kind in the town, is by the one place so called, or else is a wish."""
+    slots = town.ontology.informable
+    if act[:2] != (ActKind.NEAR, town.ontology.kind) or not act.slot or slots[act.slot].spelling(act.value):
+        return act
+    word = as_said(act.value, acts, text)
+    names = islice(town.names.having(word), MOST_NAMES_TRIED)
+    named = [venue for name in names for venue in town.called(name).page(0, 1)]
+    trades = [group for group in Group if group is not Group.SEE]  # the Airport Hotel is not the airport
+    venues = [(NAME, v.name) for v in named if not any(town.meets(v, act.slot, group) for group in trades)]
+    places = [
+        (slot.name, value)
+        for slot in slots.values()
+        if slot.role in WHEREABOUTS
+        for value in slot.values
+        if is_part_of(word, value)
+    ]
+    if len(found := venues or places) == 1:
+        return Act(ActKind.NEAR, *found[0])
+    kinds = {each.kind for each in acts}
+    return (
+        Act(ActKind.WISH, TEXT, word) if ActKind.INFORM in kinds and kinds.isdisjoint(ABOUT_THE_WAY) else act
+    )
 
 
 def _with_choices(acts: Acts) -> Acts:

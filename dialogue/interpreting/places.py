@@ -6,10 +6,11 @@ from msgspec.structs import replace
 
 from db.query import Origin
 from dialogue.errands import kind_implied
+from dialogue.interpreting.loose_words import as_said
 from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
 from dialogue.references import point_of, referents, value_of
 from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
-from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position, no_data
+from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position, no_data, unchecked
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_ORIGIN, UNKNOWN_POSITION
@@ -150,6 +151,9 @@ def point(turn: Meaning) -> None:
         turn.note(anchor=anchor, lost=anchor is None)
     elif area := _area(turn, near):
         turn.accept(*area)
+    elif turn.stated and _is_one_of_several(turn, near[0]):
+        turn.drop(*near)
+        turn.admit(unchecked(as_said(near[0].value, turn.understood.best, turn.text)))
     else:
         turn.note(lost=True)
 
@@ -215,6 +219,12 @@ def _here_in_the_errand(turn: Meaning, venue: Origin | None) -> Origin | None:
     wants_others = turn.wants_another or turn.intents.has(ActKind.LIST)
     wants_others = wants_others or bool(turn.visit.errand.name_sought and turn.states(turn.ontology.kind))
     return sought or (venue if wants_others else None)
+
+
+def _is_one_of_several(turn: Meaning, near: Act) -> bool:
+    """Whether it is by "the museum" of a town that has more. "My hotel" is one that the visitor can name."""
+    is_a_kind = near.slot == turn.ontology.kind and near.value not in turn.ontology.kinds_in(Group.STAY)
+    return is_a_kind and turn.town.search((near[1:],)).count > 1
 
 
 def _names_another_kind(turn: Meaning) -> bool:

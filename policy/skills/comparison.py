@@ -1,13 +1,16 @@
 """Which is cheaper, dearer, closer or better rated: among the venues offered, or among all that fit."""
 
+import re
+
 from msgspec.structs import replace
 
+from db.index import Matches
 from db.query import without
 from db.venue import Venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison, no_data
 from ontology.schema import FREE, WHEREABOUTS, Ontology, Role
-from ontology.sums import read_sum
+from ontology.sums import Sum, read_sum
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import about, answer, by_rank, describe, facts, known
@@ -16,8 +19,11 @@ from policy.ranking import leading
 from policy.routes import UNKNOWN_DESTINATION, UNKNOWN_ORIGIN, metres_between, route, starting_point
 from policy.skills.listing import in_brief, kind_first, picked
 from policy.thresholds import MOST_LISTED
+from policy.wishes import to_read
 
+_BY_PRICE = (Comparison.CHEAP, Comparison.EXPENSIVE)
 RATING = "rating"  # what is unknown of "the best", where no venue has stars
+_RATE = re.compile(r"(\D*)([0-9]{1,6}(?:[.,][0-9]{1,2})?)(\D*)")  # one figure, as in "£55 a night"
 
 # Of all that fit, and of some of them.
 _WINNING = {
@@ -104,6 +110,14 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
     if len(measured) < len(venues):
         return in_brief(context, venues[-MOST_LISTED:], Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(measured)]
+    tariff = context.ontology.slot_for(Role.TARIFF)
+    if (
+        by in _BY_PRICE and len({venue.values(tariff) for venue in winners}) > 1
+    ):  # one range, but not one price
+        evidence |= {venue.id: tuple(facts(venue, [tariff])) for venue in winners}
+        if not (sums := _sums(context, winners, by)):
+            return in_brief(context, winners[:MOST_LISTED], Occasion.LIST, evidence)
+        winners = [venue for venue, amount in zip(winners, sums, strict=True) if amount == min(sums)]
     if len(winners) == 1:
         of_all, of_some = _WINNING[by]
         are_all = context.intents.named or all(venue.id in evidence for venue in context.rivals)
@@ -125,11 +139,26 @@ def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
     """What each venue charges, signed so that the best is least. Empty unless each is free or a like sum."""
     price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
     paying = [venue for venue in venues if not (venue.has(price, FREE) or venue.has(tariff, FREE))]
-    sums = {v.id: found for v in paying if (found := read_sum(" ".join(v.values(tariff))))}
+    sums = {v.id: found for v in paying if (found := _charge(" ".join(v.values(tariff))))}
     if by is Comparison.RATING or len(sums) < len(paying) or len({unit for _, unit in sums.values()}) != 1:
         return []
     sign = 1 if by is Comparison.CHEAP else -1
     return [sign * sums[venue.id].amount if venue.id in sums else 0.0 for venue in venues]
+
+
+def _charge(price: str) -> Sum | None:
+    """A sum, or a rate whose unit is all its other words, so that only like rates are compared."""
+    rate = _RATE.fullmatch(price.casefold())
+    return read_sum(price) or (
+        Sum(float(rate[2].replace(",", ".")), f"{rate[1]}_{rate[3]}") if rate else None
+    )
+
+
+def _beating(context: Context, venue: Venue, matches: Matches, by: Comparison) -> Venue | None:
+    """Of the matches, the one whose price beats the venue's by most, if any is known to."""
+    pairs = [(_sums(context, [venue, other], by), other) for other in to_read(context, matches)]
+    better = [(sums[1], other) for sums, other in pairs if sums and sums[1] < sums[0]]
+    return min(better, key=lambda pair: pair[0])[1] if better else None
 
 
 def _by_price(context: Context, by: Comparison) -> Decision | None:
@@ -150,6 +179,9 @@ def _best(context: Context, by: Comparison) -> Decision:
     if decision := _by_price(context, by):
         return decision
     wants_better = current and context.said(ActKind.REQALTS) and not context.describes
+    shown = [slot, *(context.ontology.slots_for(Role.TARIFF) if by in _BY_PRICE else ())]
+    if current and wants_better and (better := _beating(context, current, context.matches, by)):
+        return describe(context, better, context.sought, shown)
     if current and wants_better and better_than(current, by, context.ontology) is not None:
         rest = [act for act in apology(context) if act.slot != slot] or [Act(ActKind.CANTHELP)]
         return Decision((*rest, Act(ActKind.COMPARE, "by", by)), "Nothing can beat the venue on offer.")
@@ -157,8 +189,11 @@ def _best(context: Context, by: Comparison) -> Decision:
     values = [value for value in scale if is_free or (slot, value) in wanted]
     is_a_step = context.said(ActKind.REQALTS) and not is_free  # "a bit cheaper" is not the cheapest
     for value in values[::-1] if is_a_step else values:
-        if found := leading(context, context.search((*others, (slot, value))), already_seen(context)):
-            return describe(context, found[0], context.sought, [slot])
+        if found := leading(
+            context, matches := context.search((*others, (slot, value))), already_seen(context)
+        ):
+            better = None if context.errand.wants_another else _beating(context, found[0], matches, by)
+            return describe(context, better or found[0], context.sought, shown)
     if current and wants_better:
         admitted = about(context, current, context.errand.search, facts(current, [slot]))
         return replace(admitted if scale else Decision((no_data(slot),)), leaves_search=True)
