@@ -92,7 +92,13 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     unmet = said.of(ActKind.CANTHELP)
     slot = unmet[0].slot if unmet else ""
     restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
-    if not {*understood.best} <= {_REQALTS, BARE[ActKind.ACK], BARE[ActKind.THANKYOU], *restated}:
+    if not {*understood.best} <= {
+        _REQALTS,
+        BARE[ActKind.ACK],
+        BARE[ActKind.THANKYOU],
+        Act(ActKind.SAME),
+        *restated,
+    }:
         return None
     if times := said.of(ActKind.WHEN):
         return replace(errand, when=None), (Act(ActKind.RELAXED), *times)

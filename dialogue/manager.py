@@ -110,7 +110,9 @@ class Manager(NamedTuple):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
         # A plain act may lean on the last turn, as "the Tate" does after "which place do you mean?".
-        if visit.beyond_dstc and (said.asked or said.question or said.is_apology or understood.warnings):
+        if visit.beyond_dstc and (
+            said.asked or said.question or said.is_apology or visit.listed or understood.warnings
+        ):
             return self._interpret(visit, turn)
         return self._track(visit, turn)
 

@@ -6,10 +6,11 @@ from db.venue import Venue
 from dialogue.errands import kind_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import GENERIC_KINDS, POSITION, Position
-from ontology.schema import WHEREABOUTS
+from ontology.schema import WHEREABOUTS, Group
 from policy.decision import Decision
 from policy.goals import accepted, tops_of
-from policy.thresholds import LIKELY
+from policy.situation import ORIGIN, Situation
+from policy.thresholds import LIKELY, SAME_SIGHT
 from policy.visit import Errand, Mention, Visit
 
 _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
@@ -53,6 +54,15 @@ def under_discussion(town: Town, visit: Visit) -> Venue | None:
     return next(iter(town.with_ids(ids)), None)
 
 
+def looked_around(town: Town, visit: Visit) -> Venue | None:
+    """After "what is near the castle?", the castle, until one of those listed is chosen."""
+    name = dict(visit.errand.search).get(ORIGIN)
+    if not (name and visit.undecided) or visit.errand.search[1:]:
+        return None
+    origin = Situation(town, visit, {}).query.origin
+    return town.venues.get(origin.venue or "") if origin else None
+
+
 def value_of(town: Town, visit: Visit, said: Decision, acts: Acts, slot: str) -> str | None:
     """What the venue that `acts` point at has in a slot, or else what its errand wanted there.
 
@@ -83,7 +93,7 @@ def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Orig
     if value == HERE and visit.location:
         return Origin(*visit.location, HERE), None
     if slot == POSITION and value in (HERE, Position.CURRENT):
-        venue = under_discussion(town, visit)
+        venue = looked_around(town, visit) or under_discussion(town, visit)
     elif slot != POSITION and town.ontology.role_of(slot) in WHEREABOUTS:
         return town.middle_of(slot, value), None
     elif found := referents(town, visit, said, acts):
@@ -120,7 +130,10 @@ def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
     matches = town.search(((slot, value),))
     if matches.count > 1 and visit.location:
         return next(iter(matches.nearest(*visit.location, 1)), None)
-    return next(iter(matches)) if matches.count == 1 else None
+    centre = matches.centre if slot == NAME else None
+    is_one_place = centre and matches.within(*centre, SAME_SIGHT / 2).count == matches.count
+    is_a_sight = is_one_place and all(town.meets(v, town.ontology.kind, Group.SEE) for v in matches.sample)
+    return next(iter(matches)) if matches.count == 1 or is_a_sight else None
 
 
 def _pool(town: Town, visit: Visit, said: Decision, fitting: list[Mention], least: int) -> list[Mention]:

@@ -15,6 +15,7 @@ class Intents(Struct, frozen=True):
     referred: bool = False  # whether they picked out the venue now under discussion
     unclear: tuple[Mention, ...] | None = None  # the venues that a reference might mean, if not just one
     named: tuple[str, ...] = ()  # the ids of the venues that they name, if several
+    of_each: bool = False  # whether a question is about each of those
     anchor: Origin | None = None  # the point that they name
     destination: tuple[str, str] | None = None  # the slot and value of a place whose distance they ask
     lost: bool = False  # whether they name a point whose position is not known

@@ -10,6 +10,7 @@ from db.venue import Venue
 from ontology.acts import HERE, NEARBY, Act, ActKind
 from ontology.schema import Role
 from policy.context import Context
+from policy.intents import ABOUT_THE_WAY
 from policy.thresholds import FAR, LONGEST_WALK, OUT_OF_TOWN, OUTLYING, WALKED_IN_A_MINUTE
 
 _COMPASS = ("north", "south", "east", "west")
@@ -86,4 +87,7 @@ def starting_point(context: Context, venue: Venue | None = None) -> Origin | Non
     visit = context.visit
     earlier = map(origin_at, context.town.with_ids(errand.venue for errand in reversed(visit.earlier)))
     points = [Origin(*visit.location, HERE) if visit.location else None, context.query.origin, *earlier]
+    if start := visit.start:  # a question that follows up the last has the same start
+        is_in_hand = Act(ActKind.ROUTE, "origin", start.name) in context.last.acts
+        points = [start, *points] if is_in_hand and context.intents.has(*ABOUT_THE_WAY) else [*points, start]
     return next((point for point in points if point and not (venue and point.venue == venue.id)), None)

@@ -88,6 +88,7 @@ class Visit(Struct, frozen=True, omit_defaults=True, gc=False):
     listed: tuple[Mention, ...] = ()  # those of the last reply that offered several
     undecided: bool = False  # whether the visitor has yet to pick one of those
     guessed: tuple[str, ...] = ()  # the names that a part of a name was last taken to mean
+    start: Origin | None = None  # the last point that a way was asked from
     line: Line = Line()
     location: tuple[float, float] | None = None
     in_words: bool = False  # whether the front-end has sent words

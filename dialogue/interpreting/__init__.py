@@ -13,13 +13,17 @@ from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
+    venues.picked_by_a_word,
     venues.picked_from_guesses,
+    venues.all_of_them,
     places.point_chosen,
     places.nearest_branch,
     questions.for_its_stop,
     questions.postponed,
     questions.of_another_venue,
     questions.of_another_time,
+    questions.of_another_place,
+    questions.narrowed_list,
     questions.one_that_does,
     times.question_or_wish,
     times.meal,
@@ -29,6 +33,7 @@ _STEPS = (
     places.destination,
     places.nearest_listed,
     places.near_this_one,
+    places.sights_to_see,
     places.point,
     venues.referred_to,
     venues.named_together,

@@ -32,16 +32,30 @@ class Meaning:
 
     def __init__(self, town: Town, visit: Visit, turn: UserTurn) -> None:
         self.town, self.ontology, self.visit, self.said = town, town.ontology, visit, turn.last
-        self.understood, self.now = turn.understood, turn.now
+        self.now = turn.now
         self.text = turn.words[0].text if turn.words else ""
         self.is_short = len(self.text.split()) <= LONGEST_ELLIPSIS
-        self._likely = _likely_intents(turn.understood)
-        self.intents = Intents(self._likely)
-        self.stated = [act for act in turn.understood.best if act.kind == ActKind.INFORM and act != NEARBY]
         self.either: dict[str, tuple[str, ...]] = {}
         self.unlisted: dict[str, str] = {}
         self._added: list[Act] = []
         self._unsaid: list[Act] = []
+        self._read(turn.understood)
+
+    def _read(self, understood: Understood) -> None:
+        self.understood, self._likely = understood, _likely_intents(understood)
+        self.intents = Intents(self._likely)
+        self.stated = [act for act in understood.best if act.kind == ActKind.INFORM and act != NEARBY]
+
+    def reread(self, *acts: Act) -> None:
+        """The turn is these acts, whatever it was taken for."""
+        self._read(Understood([Hypothesis(acts, 1.0)]))
+
+    @property
+    def chain(self) -> str:
+        """The name of several venues, if the visitor has just been asked which of them."""
+        said = self.said
+        names = [act.value for act in said.of(ActKind.IMPLICIT_CONFIRM) if act.slot == NAME]
+        return names[0] if names and said.of(ActKind.INFORM) and said.question else ""
 
     @property
     def kind(self) -> str | None:

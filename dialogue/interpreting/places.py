@@ -8,8 +8,8 @@ from db.query import Origin
 from dialogue.errands import kind_implied
 from dialogue.interpreting.loose_words import as_said
 from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
-from dialogue.references import point_of, referents, value_of
-from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
+from dialogue.references import looked_around, point_of, referents, value_of
+from ontology.acts import BARE, DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
 from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position, no_data, unchecked
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, FREE_TEXT
@@ -125,13 +125,33 @@ def near_this_one(turn: Meaning) -> None:
         turn.start_errand()
 
 
+def sights_to_see(turn: Meaning) -> None:
+    """Whoever asks what is good, or worth a look "round here", hears of sights even with nothing to go by."""
+    kind, errand = turn.ontology.informable.get(turn.ontology.kind), turn.visit.errand
+    if not (kind and Group.SEE in kind.groups):
+        return
+    sights, pick = Act(ActKind.INFORM, kind.name, Group.SEE.value), turn.ontology.slot_for(Role.PICK)
+    if turn.intents.acts == (BARE[ActKind.RECOMMEND],) and not (turn.stated or turn.understood.unknown):
+        has_picks = pick and turn.town.search(((pick, "true"),)).count
+        if not (
+            has_picks or errand.origin or Situation(turn.town, turn.visit, {}).query.wanted or errand.venue
+        ):
+            turn.state(sights)
+    is_lost = not (turn.visit.location or turn.visit.mentioned or errand.origin)
+    if is_lost and turn.intents.acts == (NEAR_HERE,) and turn.stated == [sights]:
+        turn.drop(NEAR_HERE)
+        turn.admit(UNKNOWN_ORIGIN)
+        turn.intend(BARE[ActKind.LIST])
+
+
 def point(turn: Meaning) -> None:
     """The point to measure from. For a search, its area will do where it has no coordinates."""
     if not (near := turn.intents.of(ActKind.NEAR) or _implied(turn)):
         return
     is_a_search, is_here = not turn.intents.has(*ABOUT_THE_WAY), near[0] == NEAR_HERE
     errand = turn.visit.errand
-    if is_a_search and near[0] == NEAR_THERE and turn.visit.undecided and not errand.venue:
+    is_of_a_list = turn.visit.undecided and not (errand.venue or looked_around(turn.town, turn.visit))
+    if is_a_search and near[0] == NEAR_THERE and is_of_a_list:
         if area := _area_sought(turn):
             turn.accept(*area)
         else:
@@ -145,6 +165,8 @@ def point(turn: Meaning) -> None:
     is_another_errand = is_unlike if venue else _names_another_kind(turn)
     if is_here and not turn.visit.location and not (is_a_search and is_another_errand):
         anchor = _here_in_the_errand(turn, anchor) if is_a_search and turn.visit.beyond_dstc else None
+    if anchor and not is_a_search:
+        turn.visit = replace(turn.visit, start=anchor)
     if is_here and is_a_search and not anchor and turn.intents.has(ActKind.BROWSE, ActKind.RECOMMEND):
         turn.drop(*near)  # "what is there around here?" is about the whole town
     elif anchor or not is_a_search or (is_here and not is_another_errand):

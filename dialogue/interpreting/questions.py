@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from db.names import is_part_of
+from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
 from dialogue.references import point_of
 from language.answers.subjects import asks_only_for, asks_where, fields_asked, only_names, subject_of
-from ontology.acts import NAME, Act, ActKind
-from ontology.arguments import EDGE, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
-from ontology.schema import Group, Role, Slot
+from ontology.acts import BARE, NAME, Act, ActKind, Occasion
+from ontology.arguments import EDGE, MEALS, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
+from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.facts import TRANSPORT
 from policy.intents import ABOUT_THE_WAY, Intents
 from policy.library import library_of
@@ -28,11 +29,14 @@ def postponed(turn: Meaning) -> None:
     if guessed and asks and not (turn.stated or turn.understood.unknown or intents.has(ActKind.REFER)):
         turn.state(Act(ActKind.INFORM, NAME, guessed[0].value))  # to ask about it is to say yes
     gives_a_point = intents.has(ActKind.NEAR) or turn.states(turn.ontology.slot_for(Role.LANDMARK))
-    chain = [act for act in said.of(ActKind.IMPLICIT_CONFIRM) if act.slot == NAME and said.of(ActKind.INFORM)]
-    chain = chain if said.question else []
+    seeks_a_place = turn.states(turn.ontology.kind) or intents.when.time in MEALS
+    if turn.chain and seeks_a_place and NEAR_THERE in intents.acts:  # the question is left unanswered
+        turn.drop(NEAR_THERE)
+        turn.intend(Act(ActKind.NEAR, NAME, turn.chain))
+        return
     wants_the_nearest = gives_a_point or intents.argument(ActKind.COMPARE) == Comparison.NEAR
-    if chain and wants_the_nearest and not turn.states(NAME, turn.ontology.kind):  # "which Starbucks?"
-        turn.state(chain[0]._replace(kind=ActKind.INFORM))
+    if turn.chain and wants_the_nearest and not turn.states(NAME, turn.ontology.kind):  # "which Starbucks?"
+        turn.state(Act(ActKind.INFORM, NAME, turn.chain))
         turn.intend(*said.postponed)
         return
     if (
@@ -76,6 +80,25 @@ def of_another_time(turn: Meaning) -> None:
         turn.drop(REQALTS)
         kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
+
+
+def of_another_place(turn: Meaning) -> None:
+    """ "And in the old town?" asks again what there is."""
+    roles = {turn.ontology.role_of(act.slot) for act in turn.stated}
+    if roles and roles <= WHEREABOUTS and not turn.intents.acts:
+        browsed = Intents(turn.said.asked).of(ActKind.BROWSE)
+        turn.intend(*[act for act in browsed if turn.ontology.role_of(act.slot) not in WHEREABOUTS])
+
+
+def narrowed_list(turn: Meaning) -> None:
+    """ "Which of them have parking?" gets a list again."""
+    is_listed = turn.said.occasion is Occasion.LIST and turn.said.offers[1:] and not turn.intents.acts
+    kinds = {act.kind for act in turn.understood.best}
+    if not (is_listed and turn.stated and kinds <= {ActKind.INFORM, ActKind.REFER, *_ASIDES}):
+        return
+    naming = (NAME, turn.ontology.kind)
+    if not any(a.slot in naming or kind_implied(turn.town, a.slot, turn.kind) for a in turn.stated):
+        turn.intend(BARE[ActKind.LIST])
 
 
 def _substance(turn: Meaning) -> list[Act]:

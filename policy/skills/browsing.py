@@ -2,11 +2,12 @@
 
 from db.query import without
 from ontology.acts import Act, ActKind, Occasion
+from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
 from policy.offers import apology, options_in
 from policy.ranking import leading
-from policy.skills.listing import in_brief
+from policy.skills.listing import in_brief, wants_more_picks
 from policy.thresholds import MOST_LISTED
 
 
@@ -24,7 +25,8 @@ def browse(context: Context) -> Decision | None:
     ontology, wanted = context.ontology, context.query.wanted
     if any(act.kind == ActKind.BROWSE for act in context.understood.ignored) and not context.describes:
         return Decision(context.last.waiting, "The town has no such slot, as the reply admits.")
-    is_open_ended = context.intents.has(ActKind.RECOMMEND) and not wanted and not context.query.origin
+    wants_a_tip = context.intents.has(ActKind.RECOMMEND) or wants_more_picks(context)
+    is_open_ended = (wants_a_tip and not wanted and not context.query.origin) or _only_says_where(context)
     names = [act.slot for act in context.intents.of(ActKind.BROWSE)]
     if not (slot := ontology.informable.get(names[0] if names else ontology.kind if is_open_ended else "")):
         return None
@@ -40,6 +42,15 @@ def browse(context: Context) -> Decision | None:
         venues = leading(context, context.matches, (), MOST_LISTED)
         return in_brief(context, venues, Occasion.LIST).because("They are all of one kind.")
     if options:
-        return Decision((*options, Act(ActKind.REQUEST, slot.name)), "The caller asked what there is.")
+        acts, asked = (*options, Act(ActKind.REQUEST, slot.name)), (Act(ActKind.BROWSE, slot.name),)
+        return Decision(acts, "The caller asked what there is.", asked=asked)
     acts = (Act(ActKind.NO_ANSWER),) if matches.count else apology(context)
     return Decision(acts, "No venue that fits has such a value.")
+
+
+def _only_says_where(context: Context) -> bool:
+    """Whether a part of town is all that is wanted, as in "what's in the old town?"."""
+    roles = {context.ontology.role_of(slot) for slot, _ in context.query.wanted}
+    is_bare = not (context.intents.acts or context.name or context.has_request or context.errand.venue)
+    is_placed = bool(roles and context.stated) and roles <= {Role.AREA, Role.PLACE}
+    return context.visit.in_words and is_bare and is_placed and context.ontology.kind in context.splits

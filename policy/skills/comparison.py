@@ -97,8 +97,8 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         evidence = {venue.id: tuple(route(origin, venue)) for venue in venues}
     elif sums := _sums(context, venues, by):
         ranks = [*sums]
-        tariff = context.ontology.slots_for(Role.TARIFF, Role.PRICE)
-        evidence = {venue.id: tuple(known(venue, tariff)) for venue in venues}
+        prices = context.ontology.slots_for(Role.TARIFF, Role.PRICE)
+        evidence = {venue.id: tuple(known(venue, prices)) for venue in venues}
     else:
         slot, _ = scale_of(by, context.ontology)
         beaten_by = [better_than(venue, by, context.ontology) for venue in venues]

@@ -1,12 +1,15 @@
 """Questions about a venue: its fields, its hours and the way there."""
 
+from db.query import Pairs
 from db.town import origin_at
 from db.venue import Venue
+from language.answers.subjects import is_about_a_moment, is_about_a_thing, subject_of
 from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
+from ontology.arguments import TEXT
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import answer
+from policy.facts import about, answer, facts
 from policy.offers import offer
 from policy.routes import UNKNOWN_ORIGIN, route, starting_point
 from policy.skills.listing import count
@@ -28,6 +31,8 @@ def way_to_a_place(context: Context) -> Decision | None:
 
 def which_one(context: Context) -> Decision | None:
     """A reference that fits several venues or none, or a question about "it" after a list."""
+    if context.intents.of_each and not context.intents.has(ActKind.COMPARE):
+        return _for_each(context) if _asks(context) or context.intents.has(ActKind.ASK) else None
     if (candidates := context.intents.unclear) is None:
         if not (context.visit.undecided and _asks(context)) or context.name or context.intents.named:
             return None
@@ -58,11 +63,24 @@ def _for_each(context: Context) -> Decision:
         apart = Act(ActKind.ROUTE, "destination", venues[1].name), *route(origin_at(venues[0]), venues[1])
         return Decision(apart, "With no other point, it is how far apart they are.")
     offers = tuple(_as_offered(context, venue) for venue in venues)
-    parts = [answer(context, venue, each.search) for venue, each in zip(venues, offers, strict=True)]
+    parts = [_answer(context, venue, each.search) for venue, each in zip(venues, offers, strict=True)]
     acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
     if asks_how_far and are_two and offers[0].errand != offers[1].errand and (first := origin_at(venues[0])):
         acts += route(first, venues[1]) if origin_at(venues[1]) else []  # the visitor is going to both
-    return Decision(tuple(acts), "The caller asked about them all.", offers)
+    is_open = context.intents.has(ActKind.ASK) and not all(part.of(ActKind.QUOTE) for part in parts)
+    admission = (Act(ActKind.NO_ANSWER),) if is_open else ()
+    return Decision((*admission, *acts), "The caller asked about them all.", offers)
+
+
+def _answer(context: Context, venue: Venue, search: Pairs) -> Decision:
+    """A question that no field answers gets the sentence of the venue's entry, or else its phone number."""
+    if _asks(context):
+        return answer(context, venue, search)
+    question = context.intents.argument(ActKind.ASK)
+    is_quotable = question and is_about_a_thing(question) and not is_about_a_moment(question)
+    if is_quotable and (sentence := context.library.quote(venue, subject_of(question, venue.name))):
+        return about(context, venue, search, [Act(ActKind.QUOTE, TEXT, sentence)])
+    return about(context, venue, search, facts(venue, [context.ontology.slot_or_usual(Role.PHONE)]))
 
 
 def _as_offered(context: Context, venue: Venue) -> Offer:

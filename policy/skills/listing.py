@@ -15,7 +15,7 @@ from policy.intents import ABOUT_THE_WAY
 from policy.offers import COUNT, already_seen, apology, exclusions, offer, times, unlisted_offers
 from policy.ranking import leading, unlisted_matches
 from policy.routes import metres_between, out_of_town, route, spread, starting_point
-from policy.thresholds import MOST_LISTED, OUT_OF_REACH
+from policy.thresholds import MOST_LISTED, MOST_OPTIONS, OUT_OF_REACH
 
 _FIRST_TO_LAST = (Group.SEE, Group.EAT, Group.DRINK, Group.STAY)  # among the office's picks
 
@@ -28,8 +28,10 @@ def options(context: Context) -> Decision | None:
         return in_brief(context, named, Occasion.LIST).because("The caller named several venues.")
     goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
     # "What else is near there?" is for places of any kind.
-    looks_around = intents.anchor and intents.anchor.venue and not (context.query.wanted or context.name)
-    goes_on = goes_on or bool(looks_around and not context.has_request)
+    is_at_a_landmark = context.visit.in_words and context.ontology.slot_for(Role.LANDMARK) in context.stated
+    point = intents.anchor or (context.query.origin if is_at_a_landmark else None)
+    looks_around = point and point.venue and not (context.query.wanted or context.name)
+    goes_on = goes_on or bool((looks_around or _are_a_few_sights(context)) and not context.has_request)
     if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
     if intents.has(ActKind.HOW_MANY) and not _is_a_new_search(context):
@@ -40,6 +42,15 @@ def options(context: Context) -> Decision | None:
             return Decision(counted, "The caller asked how many, and has heard some.")
     if question := kind_first(context):
         return question
+    was_a_count = any(act.kind == ActKind.HOW_MANY for act in context.last.asked)
+    if (
+        was_a_count
+        and intents.has(ActKind.LIST)
+        and not (_is_a_new_search(context) or context.said(ActKind.REQALTS))
+    ):
+        counted_ones = leading(context, context.matches, (), MOST_OPTIONS)  # "list them" is from the first
+        if counted_ones and context.matches.count <= MOST_OPTIONS:
+            return in_brief(context, counted_ones, Occasion.LIST).because("These are those counted.")
     if not (venues := _some_of_each(context)):
         return offer(context) if context.matches.count else _none_to_list(context)
     was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
@@ -52,6 +63,14 @@ def options(context: Context) -> Decision | None:
     return replace(listed, acts=(*listed.acts, *warning)).because("The caller asked for options.")
 
 
+def _are_a_few_sights(context: Context) -> bool:
+    """Whether "attractions" in some place are just asked for, and are few enough to name them all."""
+    wanted, kind = dict(context.query.wanted), context.ontology.kind
+    is_asked = context.visit.in_words and kind in context.stated and wanted.get(kind) == Group.SEE
+    is_plain = not (context.name or context.intents.acts or context.said(ActKind.REQALTS))
+    return is_asked and is_plain and len(wanted) > 1 and 1 < context.matches.count <= MOST_LISTED
+
+
 def _none_to_list(context: Context) -> Decision:
     """Those that are said to fit, though none is listed so. A guess that was made before is not counted."""
     if hedged := unlisted_offers(context, unlisted_matches(context), already_seen(context), MOST_LISTED):
@@ -61,7 +80,12 @@ def _none_to_list(context: Context) -> Decision:
 
 def picks(context: Context) -> Decision | None:
     is_asked = context.intents.has(ActKind.RECOMMEND) and FOR_CHILDREN not in context.intents.acts
-    return picked(context) if is_asked else None
+    return picked(context) if is_asked or wants_more_picks(context) else None
+
+
+def wants_more_picks(context: Context) -> bool:
+    is_bare = not (context.intents.acts or context.describes or context.name)
+    return context.last.occasion is Occasion.PICK and context.said(ActKind.REQALTS) and is_bare
 
 
 def picked(context: Context) -> Decision | None:

@@ -100,3 +100,115 @@ def test_unlike_rates_are_given_with_no_verdict(say):
     assert "£45 a night" in text
     assert "cheapest" not in text
     assert "no difference" not in text
+
+
+def test_a_narrowed_list_stays_a_list(say):
+    assert phones(say(HOTELS, "inform(hasparking=true)")) == [101, 103]
+    assert phones(say(HOTELS, "inform(hasparking=true)|refer(position=all)")) == [101, 103]
+
+
+def test_those_counted_are_listed_from_the_first(say):
+    assert phones(say("inform(type=restaurant, pricerange=cheap)|count()", "list()")) == [105, 107, 108, 109]
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        ("either(name=Roma, name=Ouzo)|compare(by=cheap)",),
+        ("inform(name=Roma)", "inform(name=Ouzo)"),
+        ("either(food=italian, food=greek)|list()", "refer(position=2)"),
+    ],
+)
+@pytest.mark.parametrize(
+    ("question", "answers"),
+    [
+        ("request(phone)", ["105", "106"]),
+        ("request(hours)|when(edge=closing)", ["10 pm", "11 pm"]),
+        ("reqmore()", ["5 Mill Road", "6 Mill Road"]),
+        ("ask(text=do they allow dogs)", ["I don't know", "105", "106"]),
+        ("ack()", ["Roma", "Ouzo"]),
+    ],
+)
+def test_a_question_about_all_is_answered_for_each(say, before, question, answers):
+    text = say(*before, f"refer(position=all)|{question}")["text"]
+    assert [answer for answer in answers if answer not in text] == []
+
+
+@pytest.mark.parametrize(
+    ("turn", "phone"),
+    [
+        ("the regent one => refer(position=1)", 102),
+        ("i'll take the regent one => refer(position=1)", 102),
+        ("the regent one => ask(text=the regent one)", 102),
+        ("refer(locality=quay lane)", 103),
+        ("near(name=quay lane)", 103),
+        ("the second one => refer(position=2)", 102),
+    ],
+)
+def test_a_word_of_a_name_or_address_picks_from_a_list(say, turn, phone):
+    assert phones(say(HOTELS, turn)) == [phone]
+
+
+@pytest.mark.parametrize("turn", ["inform(name=Quay House)", "inform(type=pharmacy)|near(name=quay lane)"])
+def test_another_place_in_that_street_is_not_the_one_listed(say, turn):
+    assert phones(say(HOTELS, turn)) == []
+
+
+def test_a_street_that_several_share_picks_none(say):
+    reply = say("inform(type=restaurant, area=Minster)|list()", "refer(name=mill road)")
+    assert reply["text"] == "Do you mean Roma or Ouzo?"
+
+
+@pytest.mark.parametrize(("street", "phone"), [("fore street", 107), ("quay lane", 108)])
+def test_a_street_picks_a_branch_and_the_question_is_answered(say, street, phone):
+    reply = say("inform(name=Harry's)|request(phone)", f"inform(name={street})")
+    assert phones(reply) == [phone]
+    assert str(phone) in reply["text"]
+
+
+@pytest.mark.parametrize("location", [None, (50, 0)])
+def test_the_start_of_a_way_is_remembered(say, location):
+    asked = "inform(name=Siam)|near(name=Old Keep)|distance()"
+    assert "north of Old Keep" in say(asked, "directions()", location=location)["text"]
+    asked = "inform(name=Siam)|near(position=current)|distance()"
+    assert "north of Old Keep" in say("near(type=castle)", asked, location=location)["text"]
+
+
+def test_the_picks_go_on(say):
+    first, more = phones(say("recommend()")), phones(say("recommend()", "reqalts()"))
+    assert sorted(first + more) == [101, 105, 106, 110]
+
+
+def test_with_no_picks_some_sights_are_named(tmp_path):
+    say = visitor(tmp_path, TOWN.replace(",yes,50", ",,50"))
+    assert phones(say("recommend()")) == [110, 111, 112]
+
+
+def test_a_place_alone_gets_what_is_there(say):
+    text = say("inform(area=Elmfield)")["text"]
+    assert "hostels" in text
+    assert "castles" not in text
+    assert phones(say("inform(near=Old Keep)")) == [110, 107, 106]
+
+
+def test_browsing_goes_on_in_another_place(say):
+    text = say("browse(food)|inform(area=Minster)", "inform(area=Elmfield)")["text"]
+    assert text.startswith("You can have")
+    assert "Thai" in text
+    assert "Greek" not in text
+
+
+def test_sights_are_shown_with_no_position_or_kind(say):
+    reply = say("inform(type=attraction, near=here)")
+    assert reply["text"].startswith("I don't know where you are")
+    assert phones(reply) == [110, 111, 112]
+    assert phones(say("inform(type=attraction, area=Minster)")) == [110, 112]
+
+
+def test_a_search_near_namesakes_does_not_choose_between_them(say):
+    assert "2 places" in say("inform(name=High Force)")["text"]
+    assert phones(say("inform(name=High Force)", "near(position=current)|when(time=dinner)")) == [109]
+
+
+def test_asking_where_there_is_one_gives_up_the_area(say):
+    assert phones(say("inform(food=greek, area=Elmfield)", "reqalts()|same(question)")) == [106]
