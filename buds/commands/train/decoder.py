@@ -55,7 +55,7 @@ def train_decoder(
 def train_encoder(
     data: Annotated[Path, typer.Argument(help="A folder that holds visitors/, dstc2/ and dstc3/.")],
     out: Annotated[Path, typer.Option(help="The folder to write.")],
-    examples: Annotated[int, typer.Option(min=2000, help="How many sentences to train on.")] = 1_000_000,
+    examples: Annotated[int, typer.Option(min=2000, help="How many sentences to train on.")] = 1_200_000,
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
 ) -> None:
     """Fine-tune the multilingual encoder on visitors' own words."""
