@@ -96,13 +96,10 @@ class Heading(NamedTuple):
     @property
     def is_public_flag(self) -> bool:
         """Whether it would be a fact for visitors if it held yes or no, as "Horses welcome" would."""
+        if self.words[:1] == ["no"]:  # "No dogs" is as public as "Dogs"
+            return self._replace(words=self.words[1:]).is_public
         thing = " ".join(word for word in self.words if word not in _PUBLIC_WORDS)
         return bool(TYPES.spelling(thing) or cuisine_in(thing) or _WORDS["offering"].intersection(self.words))
-
-    @property
-    def is_a_state(self) -> bool:
-        """Whether a yes or a no would say how far the office has got with the venue, as "Checked" does."""
-        return not _WORDS["states"].isdisjoint(self.words) or self.words[-1].endswith("ed")
 
     def is_only_about(self, field: str) -> bool:
         """Whether its other words are idle, as in "Short description" but not "Fault description"."""

@@ -166,8 +166,7 @@ def _is_private(column: Column, sheet: Sheet) -> bool:
 def _is_public(column: Column) -> bool:
     heading = column.heading
     if column.is_yes_or_no and not heading.is_clerical:
-        in_words = not column.is_numeric and not heading.is_a_state  # 0 and 1 may be anything
-        return in_words or heading.is_public or heading.is_public_flag
+        return heading.is_public or heading.is_public_flag
     coded = column.is_numeric and _COUNTS.isdisjoint(heading.words)
     return heading.is_public and not coded
 
