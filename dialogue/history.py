@@ -6,15 +6,17 @@ from db.town import Town
 from dialogue.errands import turned_to
 from ontology.acts import BARE, DONTCARE, NAME, UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.hypotheses import Understood
-from ontology.schema import WHEREABOUTS, Group, Role
+from ontology.schema import WHEREABOUTS, Role
 from policy.decision import Decision
 from policy.goals import likely_acts
+from policy.offers import group_of
 from policy.thresholds import LIKELY, MOST_DECLINED, NOISE_TURNS
 from policy.visit import Errand, Line, Mention, Visit
 from tracker.belief import Belief, Heard
 
 _MISSES = frozenset({ActKind.REPEAT, ActKind.CANTHEAR})
 _REQALTS, _NEGATE, _SILENCE = BARE[ActKind.REQALTS], BARE[ActKind.NEGATE], BARE[ActKind.SILENCE]
+_ANYTHING_ELSE = (_REQALTS, BARE[ActKind.ACK], BARE[ActKind.THANKYOU], Act(ActKind.SAME))
 
 
 def having_heard(visit: Visit, said: Decision) -> Visit:
@@ -92,13 +94,7 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     unmet = said.of(ActKind.CANTHELP)
     slot = unmet[0].slot if unmet else ""
     restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
-    if not {*understood.best} <= {
-        _REQALTS,
-        BARE[ActKind.ACK],
-        BARE[ActKind.THANKYOU],
-        Act(ActKind.SAME),
-        *restated,
-    }:
+    if not {*understood.best} <= {*_ANYTHING_ELSE, *restated}:
         return None
     if times := said.of(ActKind.WHEN):
         return replace(errand, when=None), (Act(ActKind.RELAXED), *times)
@@ -109,7 +105,8 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
     is_kind, has_others = slot == town.ontology.kind, said.acts[-1].kind == ActKind.OPTIONS
     if (is_kind and not has_others) or sum(goal.get(value, 0.0) for value in values) <= LIKELY:
         return None
-    goals = errand.belief.goals | {slot: {Group.STAY.value if is_kind else DONTCARE: 1.0}}
+    group = group_of(town.ontology, values[0]) if is_kind else None
+    goals = errand.belief.goals | {slot: {group.value if group else DONTCARE: 1.0}}
     return errand.believing(goals=goals), tuple(Act(ActKind.RELAXED, slot, value) for value in values)
 
 

@@ -20,6 +20,7 @@ from dialogue.tracking import track
 from language.utterance import Scored
 from ontology.acts import NAME, VISIT_ACTS, ActKind, Acts
 from ontology.hypotheses import Hypothesis, Source, Understood, understand
+from ontology.notation import to_dstc
 from policy.context import Context, UserTurn
 from policy.decision import Decision, Offer
 from policy.intents import FREE_TEXT
@@ -84,7 +85,8 @@ class Manager(NamedTuple):
     def having_said(self, state: State, acts: Acts) -> State:
         """The state, had the system said these acts in place of its own reply."""
         first = state.said.first
-        if acts == (first.acts + state.said.acts if first else state.said.acts):
+        own = first.acts + state.said.acts if first else state.said.acts
+        if to_dstc(acts) == to_dstc(own):  # as a front-end sees them
             return state
         visit = state.visit
         known = self.town.with_ids([*(offer.venue for offer in state.said.offers), visit.errand.venue])

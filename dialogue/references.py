@@ -6,11 +6,12 @@ from db.venue import Venue
 from dialogue.errands import kind_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import GENERIC_KINDS, POSITION, Position
-from ontology.schema import WHEREABOUTS, Group
+from ontology.schema import WHEREABOUTS
 from policy.decision import Decision
 from policy.goals import accepted, tops_of
+from policy.names import are_one_sight
 from policy.situation import ORIGIN, Situation
-from policy.thresholds import LIKELY, SAME_SIGHT
+from policy.thresholds import LIKELY
 from policy.visit import Errand, Mention, Visit
 
 _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
@@ -130,10 +131,8 @@ def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
     matches = town.search(((slot, value),))
     if matches.count > 1 and visit.location:
         return next(iter(matches.nearest(*visit.location, 1)), None)
-    centre = matches.centre if slot == NAME else None
-    is_one_place = centre and matches.within(*centre, SAME_SIGHT / 2).count == matches.count
-    is_a_sight = is_one_place and all(town.meets(v, town.ontology.kind, Group.SEE) for v in matches.sample)
-    return next(iter(matches)) if matches.count == 1 or is_a_sight else None
+    is_one = matches.count == 1 or (slot == NAME and are_one_sight(town, matches))
+    return next(iter(matches)) if is_one else None
 
 
 def _pool(town: Town, visit: Visit, said: Decision, fitting: list[Mention], least: int) -> list[Mention]:

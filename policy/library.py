@@ -12,12 +12,12 @@ from db.town import Town
 from db.venue import Venue
 from db.vocabulary.fields import is_free
 from language.answers.matcher import Shelf, load_matcher
+from language.answers.prices import is_within
 from language.answers.subjects import is_for_no_charge
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
 from ontology.acts import NAME
 from ontology.schema import FREE, Role, Slot
-from ontology.sums import is_within
 from policy.unlisted import Unlisted
 
 MOST_SHELVES = 1024
@@ -87,9 +87,9 @@ class Library:
     def _price(self, venue: Venue, wish: str) -> str | None:
         """Its price, if that is free as wished, or if the wish is a ceiling that it meets."""
         price = " ".join(venue.values(self._tariff) or venue.values(self._price_range))
-        if is_free(price) and (is_free(wish) or is_for_no_charge(wish)):
-            return FREE
-        return price if price and is_within(price, wish) else None
+        if not is_free(price):
+            return price if price and is_within(price, wish) else None
+        return FREE if is_free(wish) or is_for_no_charge(wish) or is_within(FREE, wish) else None
 
 
 _LIBRARIES: WeakKeyDictionary[Town, Library] = WeakKeyDictionary()

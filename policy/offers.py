@@ -8,25 +8,21 @@ from msgspec.structs import replace
 from db.index import Matches
 from db.opening import hours_of
 from db.query import Pairs, without
-from db.town import origin_at
 from db.venue import Venue
 from db.vocabulary.types import broader_type, groups_of
-from language.understanding.tokens import bare_words
-from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import DAY, TEXT, TIME, TODAY, TOMORROW
-from ontology.schema import WHEREABOUTS, Group, Role, Slot
+from ontology.schema import WHEREABOUTS, Group, Ontology, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.facts import about, answer, describe, known, more_detail
 from policy.mask import permitted
+from policy.names import are_one_sight, was_said
 from policy.ranking import best_match, leading, placed_otherwise, possible_match, unlisted_matches
-from policy.routes import metres_between
 from policy.thresholds import (
     BETTER_FIT,
     BRANCH_QUESTIONS,
-    FAR,
-    LONGEST_MINOR_WORD,
     LONGEST_UNASKED,
     MOST_OPTIONS,
 )
@@ -116,12 +112,19 @@ def other_kinds(context: Context, wanted: Pairs) -> Acts:
     ontology, kind = context.ontology, dict(wanted).get(context.ontology.kind, "")
     if not (kind and context.visit.beyond_dstc) or context.search(wanted).count:
         return ()
+    if not (group := group_of(ontology, kind)):
+        return ()
+    matches = context.search((*wanted, (ontology.kind, group.value)))
+    return options_in(ontology.informable[ontology.kind], matches, ontology.kinds_in(group)[1:])
+
+
+def group_of(ontology: Ontology, kind: str) -> Group | None:
+    """The group whose other kinds might do for this one, if the town has any."""
     for group in (Group.STAY, Group.EAT, Group.DRINK):
         members = ontology.kinds_in(group)[1:]
         if members and (kind in members or group in groups_of(kind)):
-            matches = context.search((*wanted, (ontology.kind, group.value)))
-            return options_in(ontology.informable[ontology.kind], matches, members)
-    return ()
+            return group
+    return None
 
 
 def already_seen(context: Context) -> frozenset[str]:
@@ -227,10 +230,10 @@ def _by_name(context: Context, name: str) -> Decision:
         acts = (*count, *choices, Act(ActKind.REQUEST, slot))
         return Decision(acts, "Several venues have that name.", postponed=context.intents.questions)
     [venue] = leading(context, matches, already_seen(context)) or matches.page(0, 1)
-    if is_one_sight := is_ambiguous and _are_one_sight(context, matches):
+    if is_one_sight := is_ambiguous and are_one_sight(context.town, matches):
         venue = max(matches.sample, key=lambda each: len(each.fields))
     decision = describe(context, venue, search, _introduction(context, venue, branches))
-    if _was_said(context, venue):
+    if was_said(context, venue):
         centre = context.centre if is_ambiguous and matches is branches else None
         is_nearest = centre and matches.are_placed and matches.nearest(*centre, 1) == [venue]
         if is_nearest and not is_one_sight and decision.acts[0].kind == ActKind.OFFER:
@@ -252,18 +255,6 @@ def _not_there(context: Context, name: str, decision: Decision) -> Decision:
     return decision.after(tuple(Act(ActKind.CANTHELP, *pair) for pair in wrong and [(NAME, name), *wrong]))
 
 
-def _was_said(context: Context, venue: Venue) -> bool:
-    """Whether the venue is beyond doubt the one named: the words have all its name, or it had come up."""
-    is_decoded = context.turn.source == "words" and context.understood.names_a_venue
-    if not is_decoded or context.intents.has(ActKind.REFER) or venue.id in dict(context.visit.mentioned):
-        return True
-    if any(fold(act.value) == fold(venue.name) for act in context.last.acts):
-        return True
-    heard = "".join(word for text, _ in context.turn.words for word in bare_words(text))
-    words = bare_words(venue.name.partition("(")[0])
-    return all(word in heard for word in words if len(word) > LONGEST_MINOR_WORD)
-
-
 def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str]:
     """What else to say of a venue that is named: which branch it is, or what it is like if that is brief."""
     if branches.count > 1:
@@ -274,20 +265,12 @@ def _introduction(context: Context, venue: Venue, branches: Matches) -> list[str
     return [slot for slot in slots if sum(map(len, venue.values(slot))) <= LONGEST_UNASKED]
 
 
-def _are_one_sight(context: Context, matches: Matches) -> bool:
-    """Whether namesakes are one sight, as a map may have a waterfall, its viewpoint and its reserve."""
-    first, kind = origin_at(matches.sample[0]), context.ontology.kind
-    apart = [metres_between(first, venue) for venue in matches.sample] if first and kind else [None]
-    is_close = all(metres is not None and metres <= FAR for metres in apart)
-    return is_close and all(context.town.meets(venue, kind, Group.SEE) for venue in matches.sample)
-
-
 def _telling_slot(context: Context, matches: Matches) -> str | None:
     """A slot that tells venues of one name apart, and that the visitor has not answered."""
     slots, origin = context.ontology.informable, context.query.origin
     is_placed = origin and (origin.name == HERE or context.intents.anchor or context.describes)
     is_placed = is_placed or context.visit.is_located
-    splitting = () if is_placed or _are_one_sight(context, matches) else context.splits_of(matches)
+    splitting = () if is_placed or are_one_sight(context.town, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
         unanswered = slot not in context.settled and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
         tells_apart = 1 < len(matches.commonest(slot)) <= matches.count  # some have several landmarks each

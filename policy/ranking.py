@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Collection, Iterator
 from itertools import islice
+from math import inf
 
 from db.index import Matches
 from db.names import is_part_of
@@ -13,16 +14,44 @@ from db.vocabulary.types import is_several_kinds
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE, HERE, ActKind
+from ontology.hours import is_nightlife
 from ontology.schema import FREE, WHEREABOUTS, Group, Role
 from ontology.sums import read_sum
 from ontology.typed_hours import days_near_closed
 from policy.context import Context
+from policy.openings import is_out_of_season
 from policy.routes import metres_between
-from policy.thresholds import MOST_SEARCHES, SAME_DISTRICT, SAME_PLACE, STILL_LATER, WORTH_MENTIONING
+from policy.thresholds import (
+    MOST_COMPARED,
+    MOST_READ,
+    MOST_SEARCHES,
+    SAME_DISTRICT,
+    SAME_PLACE,
+    STILL_LATER,
+    WORTH_MENTIONING,
+)
 from policy.wishes import meeting_wishes, to_read
 
 
 def leading(context: Context, matches: Matches, seen: Collection[str], limit: int = 1) -> list[Venue]:
+    """The first few that were not seen. Those that would disappoint come only when there are no others."""
+    for reach in (limit, limit + MOST_COMPARED, limit + MOST_READ):
+        found = _in_order(context, matches, seen, reach)
+        ranks = {venue.id: _drawbacks(context, venue) for venue in found}
+        if len(found) < reach or sum(not any(rank) for rank in ranks.values()) >= limit:
+            break
+    return sorted(found, key=lambda venue: ranks[venue.id])[:limit]
+
+
+def _drawbacks(context: Context, venue: Venue) -> tuple[bool, bool]:
+    """Whether it is closed for the season, and whether it is nightlife where any attraction is wanted."""
+    kind = context.ontology.kind
+    wants_sights = (kind, Group.SEE) in context.query.wanted and not context.errand.wishes
+    is_a_night_out = wants_sights and is_nightlife(venue.values(kind))
+    return is_out_of_season(venue, context.ontology, context.now), is_a_night_out
+
+
+def _in_order(context: Context, matches: Matches, seen: Collection[str], limit: int) -> list[Venue]:
     """The first few that were not seen: those nearest the origin or the visitor, or else the town's first.
 
     Those that are said to meet a wish go ahead of the rest.
@@ -105,11 +134,14 @@ def unlisted_matches(context: Context) -> list[tuple[Venue, str]]:
             rest = context.search(without(wanted, slot))
             fitting = [v for v in rest.among(said) if context.town.unmet(v, wanted)]
             found |= {venue.id: (venue, said[venue.id]) for venue in fitting}
-    if not (centre := context.centre):
-        return sorted(found.values(), key=lambda pair: bool(pair[1]))
-    origin = context.query.origin or Origin(*centre, HERE)
-    metres = {key: metres_between(origin, venue) for key, (venue, _) in found.items()}
-    return [found[key] for key in sorted(metres, key=lambda key: (metres[key] is None, metres[key]))]
+    origin = context.query.origin or (Origin(*context.centre, HERE) if context.centre else None)
+
+    def rank(pair: tuple[Venue, str]) -> tuple[tuple[bool, bool], float]:
+        venue, sentence = pair
+        remoteness = metres_between(origin, venue) if origin else bool(sentence)
+        return _drawbacks(context, venue), inf if remoteness is None else remoteness
+
+    return sorted(found.values(), key=rank)
 
 
 def placed_otherwise(context: Context, seen: Collection[str]) -> Venue | None:
@@ -166,7 +198,8 @@ def _charges_after_all(context: Context, venue: Venue, unmet: list[tuple[str, st
     """Whether a venue with no price range is wanted free, though its price is a sum."""
     price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
     charge = read_sum(" ".join(venue.values(tariff)))
-    return bool(charge and charge.amount) and [value for slot, value in unmet if slot == price] == [FREE]
+    is_wanted_free = [value for slot, value in unmet if slot == price] == [FREE]
+    return bool(is_wanted_free and charge and charge.is_plain and charge.amount)
 
 
 def _seems_closed(context: Context, venue: Venue) -> bool:

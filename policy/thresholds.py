@@ -78,7 +78,7 @@ STILL_LATER = timedelta(minutes=90)  # than "late": those that are open even the
 # Distances, in metres.
 FAR = 2000
 MUCH_NEARER = 3  # times, for a pub to do for a bar that is not close by, or a bar for a pub
-SAME_SIGHT = 5000  # within which places of one name will do for each other as a point
+SAME_SIGHT = 5000  # across which sights of one name count as one
 OUT_OF_REACH = 50_000  # past which a venue is not listed beside nearer ones
 OUT_OF_TOWN = 8000  # from the middle of a locality, past which a venue of it is said to be so far
 OUTLYING = 3  # times as far out as most of a town's venues, past which one is in no part of it

@@ -1,8 +1,9 @@
 """Types of venue: what a file's category means, and where it belongs in the tree of types."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import chain
 
 from db.text import key, words
 from db.vocabulary.fields import FOODS
@@ -77,6 +78,14 @@ def possible_types(category: str) -> tuple[str, ...]:
 def groups_of(category: str) -> list[Group]:
     kinds = possible_types(category)
     return [group for group, members in _MEMBERS.items() if group in kinds or members.intersection(kinds)]
+
+
+def is_another_sort(word: str, categories: Sequence[str]) -> bool:
+    """Whether the word is for a place unlike these: a "hotel" is unlike a castle, but not a guest house."""
+    if not categories or key(word) not in _PLACE_NOUNS:
+        return False
+    is_own = any(word in words(each) or TYPES.meaning(word) in possible_types(each) for each in categories)
+    return not is_own and set(groups_of(word)).isdisjoint(chain(*map(groups_of, categories)))
 
 
 def is_landmark(category: str) -> bool:

@@ -6,7 +6,14 @@ from db.names import is_part_of
 from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
 from dialogue.references import point_of
-from language.answers.subjects import asks_only_for, asks_where, fields_asked, only_names, subject_of
+from language.answers.subjects import (
+    asks_afresh,
+    asks_only_for,
+    asks_where,
+    fields_asked,
+    only_names,
+    subject_of,
+)
 from ontology.acts import BARE, NAME, Act, ActKind, Occasion
 from ontology.arguments import EDGE, MEALS, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
 from ontology.schema import WHEREABOUTS, Group, Role, Slot
@@ -60,7 +67,7 @@ def of_another_venue(turn: Meaning) -> None:
     only_points = only_points and turn.understood.score(acts[0]) > LIKELY
     if not (turn.visit.in_words and only_points and said.venue) or acts[0].value in _names(turn):
         return
-    if UNKNOWN_ORIGIN in said.acts:
+    if UNKNOWN_ORIGIN in said.acts or asks_afresh(turn.text, acts[0].value):
         return
     timed = _about_hours(turn) if Intents(said.asked).has(ActKind.WHEN, ActKind.IS_OPEN) else []
     for act in said.asked:

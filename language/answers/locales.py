@@ -32,6 +32,11 @@ class _Locale(msgspec.Struct, forbid_unknown_fields=True):
     yes: str
     homographs: str
     vague: str
+    requests: str
+    at_a_price: str
+    under: str
+    up_to: str
+    currencies: dict[str, str]
     aspects: dict[Aspect, str]
 
 
@@ -47,6 +52,12 @@ def _entries(field: str) -> list[str]:
     return [entry for locale in _LOCALES for entry in getattr(locale, field).split()]
 
 
+def _currency(sign: str) -> re.Pattern[str]:
+    """Its names, which may touch a figure: "8eur"."""
+    names = [name for locale in _LOCALES for name in locale.currencies.get(sign, "").split()]
+    return re.compile(rf"(?<![^\W\d])(?:{'|'.join(names)})\b", re.I)
+
+
 FILLERS, VENUE_WORDS = frozenset(_entries("fillers")), frozenset(_entries("venues"))
 HOMOGRAPHS = frozenset(_entries("homographs"))
 VAGUE = re.compile(_any_of([*_entries("vague"), *VENUE_WORDS]))
@@ -56,5 +67,11 @@ DENYING_WHAT_FOLLOWS = re.compile(rf"(?:,|{LINK.pattern})\s*{_any_of(_entries('a
 CONTRAST = re.compile(_any_of(_entries("contrasts")))
 ELSEWHERE = re.compile(_any_of(_entries("elsewhere")))
 YES = re.compile(rf"\W*{_any_of(_entries('yes'))}\s*(?:[.,;:!-]|$)")
+REQUEST = re.compile(_any_of(_entries("requests")))
+CURRENCIES = {sign: _currency(sign) for locale in _LOCALES for sign in locale.currencies}
+CEILING = re.compile(
+    rf"(?:{_any_of(_entries('at_a_price'))} )?"
+    rf"(?:(?P<under>{_any_of(_entries('under'))})|{_any_of(_entries('up_to'))}) (?P<sum>.+)"
+)
 # The name of the group that matches is the aspect.
 ASPECT = re.compile(_any_of(f"(?P<{a}>{'|'.join(own.aspects[a] for own in _LOCALES)})" for a in Aspect))

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from language.answers.locales import NEGATION, Aspect
+from language.answers.locales import NEGATION, REQUEST, Aspect
 from language.answers.terms import Terms, load_vocabulary
 from language.answers.wishes import ESSENTIAL
 from language.understanding.lexicon.english import FUNCTION_WORDS
@@ -98,6 +98,11 @@ def is_for_no_charge(wish: str) -> bool:
     is_charge = found_in(said, terms(_SUBJECTS.charge))
     is_all = is_charge.any() and is_charge[said.weights >= TELLING].all()
     return denials == 1 and FREE not in rest.split() and bool(is_all)
+
+
+def asks_afresh(text: str, name: str) -> bool:
+    """Whether words beside the name make a request of their own, as "tell me about" does."""
+    return bool(REQUEST.search(text.lower().replace(name.lower(), " ")))
 
 
 def is_about_a_thing(question: str) -> bool:

@@ -228,7 +228,7 @@ class VenueWording:
         value, shape = self._phrases.lookup(slot, values)
         if role is Role.PRICE and shape and self._is_admission(subject, slot, value):
             shape = "sight"
-        elif role is Role.TARIFF and read_sum(" ".join(values)):
+        elif role is Role.TARIFF and (charge := read_sum(" ".join(values))) and charge.is_plain:
             shape = "sum"
         template = self._fact_template(subject, slot, value, shape)
         marks = self._locale.marks()

@@ -1,16 +1,14 @@
 """Which is cheaper, dearer, closer or better rated: among the venues offered, or among all that fit."""
 
-import re
-
 from msgspec.structs import replace
 
 from db.index import Matches
 from db.query import without
 from db.venue import Venue
+from language.answers.prices import read_price
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison, no_data
 from ontology.schema import FREE, WHEREABOUTS, Ontology, Role
-from ontology.sums import Sum, read_sum
 from policy.context import Context
 from policy.decision import Decision
 from policy.facts import about, answer, by_rank, describe, facts, known
@@ -23,7 +21,6 @@ from policy.wishes import to_read
 
 _BY_PRICE = (Comparison.CHEAP, Comparison.EXPENSIVE)
 RATING = "rating"  # what is unknown of "the best", where no venue has stars
-_RATE = re.compile(r"(\D*)([0-9]{1,6}(?:[.,][0-9]{1,2})?)(\D*)")  # one figure, as in "£55 a night"
 
 # Of all that fit, and of some of them.
 _WINNING = {
@@ -139,19 +136,11 @@ def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
     """What each venue charges, signed so that the best is least. Empty unless each is free or a like sum."""
     price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
     paying = [venue for venue in venues if not (venue.has(price, FREE) or venue.has(tariff, FREE))]
-    sums = {v.id: found for v in paying if (found := _charge(" ".join(v.values(tariff))))}
+    sums = {v.id: found for v in paying if (found := read_price(" ".join(v.values(tariff))))}
     if by is Comparison.RATING or len(sums) < len(paying) or len({unit for _, unit in sums.values()}) != 1:
         return []
     sign = 1 if by is Comparison.CHEAP else -1
     return [sign * sums[venue.id].amount if venue.id in sums else 0.0 for venue in venues]
-
-
-def _charge(price: str) -> Sum | None:
-    """A sum, or a rate whose unit is all its other words, so that only like rates are compared."""
-    rate = _RATE.fullmatch(price.casefold())
-    return read_sum(price) or (
-        Sum(float(rate[2].replace(",", ".")), f"{rate[1]}_{rate[3]}") if rate else None
-    )
 
 
 def _beating(context: Context, venue: Venue, matches: Matches, by: Comparison) -> Venue | None:

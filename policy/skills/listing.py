@@ -176,9 +176,10 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
     wants_others = context.said(ActKind.REQALTS)
     seen = _heard_of(context) if wants_others or matches.count > MOST_LISTED else []
     fresh = leading(context, matches, seen, MOST_LISTED)
-    if context.centre and fresh[1:]:  # one that is hours away is no option beside one round the corner
-        here = Origin(*context.centre, HERE)
-        fresh = [venue for venue in fresh if (metres_between(here, venue) or 0) <= OUT_OF_REACH] or fresh
+    here = Origin(*context.centre, HERE) if context.centre else None
+    if here and fresh[1:] and any((metres_between(here, venue) or 0) > OUT_OF_REACH for venue in fresh):
+        # One that is hours away is no option beside one round the corner.
+        fresh = leading(context, matches.within(here.lat, here.lon, OUT_OF_REACH), seen, MOST_LISTED) or fresh
     return fresh if fresh or wants_others else leading(context, matches, (), MOST_LISTED)
 
 

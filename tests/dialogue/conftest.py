@@ -1,8 +1,12 @@
 import pytest
+from typer.testing import CliRunner
 
-from buds import Conversation
+from buds import Conversation, open_guide
+from buds.cli import app
 from db.demo import demo_town
 from dialogue.guide import Guide
+from ontology.hypotheses import Hypothesis
+from ontology.notation import read_user
 
 
 class Caller(Conversation):
@@ -26,6 +30,44 @@ class Caller(Conversation):
                 return self.reply
             self("affirm()" if "expl-conf" in self.kinds() else "inform(=dontcare)")
         raise AssertionError(f"no offer: {self.reply['act']}")
+
+
+class Scripted:
+    """Takes acts as if it had read them from typed words."""
+
+    acts = ""
+
+    def decode(self, utterance, system):
+        return [Hypothesis(read_user(self.acts), 1.0)]
+
+    def language(self, utterance, current):
+        return current
+
+
+@pytest.fixture(scope="session")
+def visitor_to(tmp_path_factory):
+    """Imports a CSV. Gives a function from turns, each "acts" or "words => acts", to the last Reply."""
+
+    def imported(rows):
+        folder = tmp_path_factory.mktemp("town")
+        (folder / "town.csv").write_text(rows, encoding="utf-8")
+        result = CliRunner().invoke(
+            app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")]
+        )
+        assert result.exit_code == 0, result.output
+        guide = open_guide(str(folder / "town.db"))
+
+        def visit(*turns, location=None, unsaid="", **fields):
+            decoder = Scripted()
+            talk = Conversation(Guide(guide.town, guide.system, decoder), location)
+            for turn in turns:
+                words, _, decoder.acts = turn.rpartition(" => ")
+                reply = talk.say(words or unsaid or turn, **fields)
+            return reply
+
+        return visit
+
+    return imported
 
 
 @pytest.fixture(scope="session")

@@ -1,10 +1,8 @@
 """Searches and questions that a town's data answers in another column, or by coordinates, or not at all."""
 
 import pytest
-from typer.testing import CliRunner
 
 from buds import Conversation, open_guide
-from buds.cli import app
 from db.vocabulary.types import singular_type
 from dialogue.guide import Guide
 from language.answers.subjects import fields_asked
@@ -30,27 +28,10 @@ Parkway,train station,,,,Minster,,,112,50,0
 """
 
 
-class Scripted:
-    def decode(self, utterance, system):
-        return [Hypothesis(read_user(utterance.text), 1.0)]
-
-    def language(self, utterance, current):
-        return current
-
-
 @pytest.fixture(scope="module")
-def say(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("town")
-    (folder / "town.csv").write_text(TOWN, encoding="utf-8")
-    imported = CliRunner().invoke(app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")])
-    assert imported.exit_code == 0, imported.output
-    guide = open_guide(str(folder / "town.db"))
-
-    def visit(*turns, **fields):
-        talk = Conversation(Guide(guide.town, guide.system, Scripted()))
-        return " ".join([talk.say(turn, now=MONDAY, **fields) for turn in turns][-1]["text"].split())
-
-    return visit
+def say(visitor_to):
+    visit = visitor_to(TOWN)
+    return lambda *turns, **fields: " ".join(visit(*turns, now=MONDAY, **fields)["text"].split())
 
 
 @pytest.mark.parametrize(
@@ -164,10 +145,12 @@ def test_the_towns_answer_does_not_pass_for_a_venues(demo, question):
 
 
 def test_a_doubtful_question_was_still_heard(demo):
-    class Unsure(Scripted):
+    class Unsure:
         def decode(self, utterance, system):
-            [(acts, _)] = super().decode(utterance, system)
-            return [Hypothesis(acts, 0.45), Hypothesis(read_user("is_open()"), 0.3)]
+            return [Hypothesis(read_user(utterance.text), 0.45), Hypothesis(read_user("is_open()"), 0.3)]
+
+        def language(self, utterance, current):
+            return current
 
     talk = Conversation(Guide(demo.town, demo.system, Unsure()))
     talk.say(hypotheses=[{"act": "inform(name=Lansdowne Hotel)", "score": 1}])

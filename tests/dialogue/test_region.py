@@ -1,13 +1,8 @@
 """Visits to a region with seasons, postal towns that reach far, and stops named in entries."""
 
-import pytest
-from typer.testing import CliRunner
+from functools import partial
 
-from buds import Conversation, open_guide
-from buds.cli import app
-from dialogue.guide import Guide
-from ontology.hypotheses import Hypothesis
-from ontology.notation import read_user
+import pytest
 
 WINTER, SUMMER = "2027-01-05T15:00", "2027-07-06T15:00"
 IN_HOF = (50, 0)
@@ -31,29 +26,10 @@ Crag,restaurant,north,Dal,,,,114,52.6,0
 """
 
 
-class Scripted:
-    """Takes acts as if it had read them from typed words."""
-
-    def decode(self, utterance, system):
-        return [Hypothesis(read_user(utterance.text), 1.0)]
-
-    def language(self, utterance, current):
-        return current
-
-
 @pytest.fixture(scope="module")
-def say(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("region")
-    (folder / "town.csv").write_text(REGION, encoding="utf-8")
-    imported = CliRunner().invoke(app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")])
-    assert imported.exit_code == 0, imported.output
-    guide = open_guide(str(folder / "town.db"))
-
-    def visit(*turns, location=None, now=WINTER, **fields):
-        talk = Conversation(Guide(guide.town, guide.system, Scripted()), location)
-        return [talk.say(turn, now=now, **fields) for turn in turns][-1]["text"]
-
-    return visit
+def say(visitor_to):
+    visit = partial(visitor_to(REGION), now=WINTER)
+    return lambda *turns, **fields: visit(*turns, **fields)["text"]
 
 
 @pytest.mark.parametrize("asked", ["compare(by=near)", "compare(by=near)|inform(near=here, locality=Hof)"])

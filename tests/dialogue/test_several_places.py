@@ -1,13 +1,8 @@
 """Turns about several places at once: points, prices, lists, and what there is."""
 
-import pytest
-from typer.testing import CliRunner
+from functools import partial
 
-from buds import Conversation, open_guide
-from buds.cli import app
-from dialogue.guide import Guide
-from ontology.hypotheses import Hypothesis
-from ontology.notation import read_user
+import pytest
 
 TOWN = """name,type,food,pricerange,area,address,phone,hours,parking,price,pick,lat,lon
 The Woolpack Hotel,hotel,,cheap,Minster,1 Second Street,101,,yes,£60 a night,yes,50.001,0
@@ -29,38 +24,14 @@ High Force,nature reserve,,,Fell,,,,,,,50.075,0
 HOTELS = "inform(type=hotel)|list()"
 
 
-class Scripted:
-    """Reads a turn that is written "acts" or "words => acts"."""
-
-    acts = ""
-
-    def decode(self, utterance, system):
-        return [Hypothesis(read_user(self.acts), 1.0)]
-
-    def language(self, utterance, current):
-        return current
-
-
-def visitor(folder, rows):
-    (folder / "town.csv").write_text(rows, encoding="utf-8")
-    imported = CliRunner().invoke(app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")])
-    assert imported.exit_code == 0, imported.output
-    guide = open_guide(str(folder / "town.db"))
-
-    def visit(*turns, location=None):
-        decoder = Scripted()
-        talk = Conversation(Guide(guide.town, guide.system, decoder), location)
-        for turn in turns:
-            words, _, decoder.acts = turn.rpartition(" => ")
-            reply = talk.say(words or "well", now="2027-03-03T12:00")
-        return reply
-
-    return visit
+@pytest.fixture(scope="module")
+def visitor(visitor_to):
+    return lambda rows: partial(visitor_to(rows), unsaid="well", now="2027-03-03T12:00")
 
 
 @pytest.fixture(scope="module")
-def say(tmp_path_factory):
-    return visitor(tmp_path_factory.mktemp("town"), TOWN)
+def say(visitor):
+    return visitor(TOWN)
 
 
 def phones(reply):
@@ -179,8 +150,8 @@ def test_the_picks_go_on(say):
     assert sorted(first + more) == [101, 105, 106, 110]
 
 
-def test_with_no_picks_some_sights_are_named(tmp_path):
-    say = visitor(tmp_path, TOWN.replace(",yes,50", ",,50"))
+def test_with_no_picks_some_sights_are_named(visitor):
+    say = visitor(TOWN.replace(",yes,50", ",,50"))
     assert phones(say("recommend()")) == [110, 111, 112]
 
 
@@ -205,9 +176,12 @@ def test_sights_are_shown_with_no_position_or_kind(say):
     assert phones(say("inform(type=attraction, area=Minster)")) == [110, 112]
 
 
-def test_a_search_near_namesakes_does_not_choose_between_them(say):
-    assert "2 places" in say("inform(name=High Force)")["text"]
-    assert phones(say("inform(name=High Force)", "near(position=current)|when(time=dinner)")) == [109]
+def test_a_search_near_namesakes_does_not_choose_between_them(say, visitor):
+    turns = "inform(name=High Force)", "near(position=current)|when(time=dinner)"
+    assert phones(say(*turns)) == [109]
+    far_apart = visitor(TOWN.replace("50.075,0", "50.11,0"))
+    assert "2 places" in far_apart(turns[0])["text"]
+    assert not far_apart(*turns)["venues"]
 
 
 def test_asking_where_there_is_one_gives_up_the_area(say):

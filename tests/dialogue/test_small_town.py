@@ -1,13 +1,12 @@
 """Visits to a town with chains, sums for prices, and hours that settle little."""
 
+from functools import partial
+
 import pytest
 from typer.testing import CliRunner
 
 from buds import Conversation, open_guide
 from buds.cli import app
-from dialogue.guide import Guide
-from ontology.hypotheses import Hypothesis
-from ontology.notation import read_user
 
 NOW = "2027-01-05T15:00"  # a Tuesday
 TOWN = """name,type,area,food,price,hours,description,pick,phone,lat,lon
@@ -33,29 +32,10 @@ Infirmary,hospital,west,,,,,,118,50.030,0
 """
 
 
-class Scripted:
-    """Takes acts as if it had read them from typed words."""
-
-    def decode(self, utterance, system):
-        return [Hypothesis(read_user(utterance.text), 1.0)]
-
-    def language(self, utterance, current):
-        return current
-
-
 @pytest.fixture(scope="module")
-def say(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("town")
-    (folder / "town.csv").write_text(TOWN, encoding="utf-8")
-    imported = CliRunner().invoke(app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")])
-    assert imported.exit_code == 0, imported.output
-    guide = open_guide(str(folder / "town.db"))
-
-    def visit(*turns, location=None):
-        talk = Conversation(Guide(guide.town, guide.system, Scripted()), location)
-        return [talk.say(turn, now=NOW) for turn in turns][-1]["text"]
-
-    return visit
+def say(visitor_to):
+    visit = partial(visitor_to(TOWN), now=NOW)
+    return lambda *turns, **fields: visit(*turns, **fields)["text"]
 
 
 @pytest.mark.parametrize("other", ["refer(position=other)", "reqalts()|request(phone)"])

@@ -1,13 +1,8 @@
 """Superlatives, places, prices and hours, where blanks or loose data could make a reply untrue."""
 
-import pytest
-from typer.testing import CliRunner
+from functools import partial
 
-from buds import Conversation, open_guide
-from buds.cli import app
-from dialogue.guide import Guide
-from ontology.hypotheses import Hypothesis
-from ontology.notation import read_user
+import pytest
 
 MONDAY, WEDNESDAY = "2027-03-01T12:00", "2027-03-03T12:00"
 TOWN = """name,type,area,hours,price,phone,lat,lon
@@ -26,27 +21,10 @@ Moor Lodge,guesthouse,west,,,111,50,-0.38
 MUSEUMS, PARKS = "inform(type=museums and attractions)", 'inform(type="outdoor facility (park/garden)")'
 
 
-class Scripted:
-    def decode(self, utterance, system):
-        return [Hypothesis(read_user(utterance.text), 1.0)]
-
-    def language(self, utterance, current):
-        return current
-
-
 @pytest.fixture(scope="module")
-def say(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("town")
-    (folder / "town.csv").write_text(TOWN, encoding="utf-8")
-    imported = CliRunner().invoke(app, ["import", str(folder / "town.csv"), "--db", str(folder / "town.db")])
-    assert imported.exit_code == 0, imported.output
-    guide = open_guide(str(folder / "town.db"))
-
-    def visit(*turns, location=(50, 0), now=WEDNESDAY):
-        talk = Conversation(Guide(guide.town, guide.system, Scripted()), location)
-        return [talk.say(turn, now=now) for turn in turns][-1]["text"]
-
-    return visit
+def say(visitor_to):
+    visit = partial(visitor_to(TOWN), location=(50, 0), now=WEDNESDAY)
+    return lambda *turns, **fields: visit(*turns, **fields)["text"]
 
 
 def test_the_nearest_is_qualified_if_a_blank_may_hide_a_nearer_one(say):
