@@ -1,10 +1,9 @@
 """A worker's copy of one revision of the town."""
 
-from cmath import rect
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
-from itertools import compress
-from math import cos, radians
+from itertools import compress, islice
+from math import atan2, cos, hypot, radians, sin
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,6 +83,11 @@ class Town:
         """Whether many of its venues are too far from the middle for one town."""
         return self.extent is not None and self.extent[1] > WIDEST_TOWN
 
+    def named_with(self, words: str, limit: int) -> list[Venue]:
+        """A venue for each of the first few names that have these words."""
+        names = islice(self.names.having(words), limit)
+        return [venue for name in names for venue in self.called(name).page(0, 1)]
+
     def with_ids(self, ids: Iterable[str | None]) -> list[Venue]:
         """The venues that have these ids, in order, less any that has been deleted."""
         return [self.venues[key] for key in ids if key in self.venues]
@@ -116,14 +120,16 @@ class Town:
 
     def areas_towards(self, bearing: float) -> list[str]:
         """The areas whose middles lie in this quarter of the compass from the town's, the farthest first."""
-        slot, metres = self.ontology.slot_for(Role.AREA), {}
+        if not self.extent:
+            return []
+        (middle, radius), slot, metres = self.extent, self.ontology.slot_for(Role.AREA), {}
         for area in self.ontology.by_name[slot].values:
-            if self.extent and (point := self.locate(slot, area)):
-                middle, radius = self.extent
+            if point := self.locate(slot, area):
                 north, east = point.lat - middle.lat, (point.lon - middle.lon) * cos(radians(middle.lat))
-                way = complex(north, east) * METRES_PER_DEGREE / rect(1, radians(bearing))
-                if way.real > max(abs(way.imag), CENTRAL * radius):
-                    metres[area] = way.real
+                turn = atan2(east, north) - radians(bearing)
+                ahead = hypot(north, east) * METRES_PER_DEGREE * cos(turn)
+                if cos(turn) > abs(sin(turn)) and ahead > CENTRAL * radius:
+                    metres[area] = ahead
         return sorted(metres, key=metres.__getitem__, reverse=True)
 
     def meets(self, venue: Venue, slot: str, value: str) -> bool:

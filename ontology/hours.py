@@ -129,11 +129,9 @@ def parse_hours(text: str, country: str | None = None, kinds: Iterable[str] = ()
     `country` is an ISO 3166 code. Without one that has a calendar, no day is taken for a public holiday.
     `kinds` are the venue's kinds of place.
     """
-    return (
-        _parse(text.strip(), (country or "").upper(), is_nightlife(kinds))
-        if len(text) <= LONGEST_TEXT
-        else None
-    )
+    if len(text) > LONGEST_TEXT:
+        return None
+    return _parse(text.strip(), (country or "").upper(), is_nightlife(kinds))
 
 
 def is_nightlife(kinds: Iterable[str]) -> bool:

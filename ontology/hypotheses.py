@@ -156,7 +156,8 @@ def _check_slot(act: Act, ontology: Ontology) -> Act | str:
     if not slot.searchable:
         return act if kind == ActKind.CONFIRM else f"{name} can be asked for, but not searched"
     may_be_free = slot.role is Role.PRICE and ontology.slot_for(Role.TARIFF)  # a venue's price may say so
-    if (spelling := slot.spelling(value) or (FREE if may_be_free and fold(value) == FREE else None)) is None:
+    spelling = slot.spelling(value) or (FREE if may_be_free and fold(value) == FREE else None)
+    if spelling is None:
         return ""
     if spelling == DONTCARE and kind != ActKind.INFORM:
         return "only inform can carry dontcare"

@@ -43,6 +43,11 @@ class Decision(Struct, frozen=True, omit_defaults=True, gc=False):
         """The same, with these acts said first."""
         return replace(self, acts=(*acts, *self.acts)) if acts else self
 
+    @property
+    def without_verdict(self) -> Acts:
+        """Its acts, less any yes or no."""
+        return tuple(act for act in self.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE))
+
     def because(self, why: str) -> "Decision":
         """The same, with this reason."""
         return replace(self, why=why)

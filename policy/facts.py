@@ -94,6 +94,10 @@ def about(
     return Decision(said, "", (Offer(venue.id, context.errand.number, search),), occasion)
 
 
+def phone_of(context: Context, venue: Venue) -> list[Act]:
+    return known(venue, context.ontology.slots_for(Role.PHONE))
+
+
 def _with_its_price(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
     """The acts with what the venue charges, in place of an admission that its price range is unknown."""
     unknown = Act(ActKind.MISSING_VALUE, context.ontology.slot_or_usual(Role.PRICE), venue.name)
@@ -289,8 +293,7 @@ def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act
     unknown = {act.slot for act in answers if act.kind == ActKind.MISSING_VALUE}
     if unknown.issubset(map(ontology.slot_or_usual, needless)) and UNSETTLED not in answers:
         return []
-    phone = known(venue, ontology.slots_for(Role.PHONE))
-    return [act for act in phone if act not in (*answers, *context.last.acts)]
+    return [act for act in phone_of(context, venue) if act not in (*answers, *context.last.acts)]
 
 
 def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | None:
@@ -298,9 +301,8 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
     role = context.ontology.role_of(slot)
     # "At least three stars?" and "north of the station?" have the acts of "three stars?" and "in the north?".
     is_relative = role is Role.RATING or (role is Role.AREA and context.intents.has(ActKind.REFER))
-    if (is_relative and context.turn.source == "words") or (
-        role is Role.AREA and context.town.is_unmarked(value)
-    ):
+    is_unmarked = role is Role.AREA and context.town.is_unmarked(value)
+    if is_unmarked or (is_relative and context.turn.source == "words"):
         return None
     if context.town.meets(venue, slot, value):
         return True

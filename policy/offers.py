@@ -100,7 +100,7 @@ def unlisted_offers(
     offers: list[Offer] = []
     for venue, sentence in [pair for pair in fresh if bool(pair[1]) == is_quoted][:limit]:
         described = describe(context, venue, context.sought)
-        acts += [act for act in described.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
+        acts += described.without_verdict
         acts += [Act(ActKind.QUOTE, TEXT, sentence)] if is_quoted else []
         offers += described.offers
     occasion = Occasion.BY_ENTRY if is_quoted else Occasion.BY_NAME

@@ -8,12 +8,12 @@ from db.query import Origin
 from db.town import origin_at
 from db.venue import Venue
 from ontology.acts import HERE, NEARBY, Act, ActKind
+from ontology.arguments import BEARINGS
 from ontology.schema import Role
 from policy.context import Context
 from policy.intents import ABOUT_THE_WAY
 from policy.thresholds import FAR, LONGEST_WALK, OUT_OF_TOWN, OUTLYING, WALKED_IN_A_MINUTE
 
-_COMPASS = ("north", "south", "east", "west")
 LOCALITY = "locality"
 FAR_AWAY = Act(ActKind.ROUTE, "far", "true")
 UNKNOWN_POSITION = NEARBY._replace(kind=ActKind.CANTHELP)  # a search has no point to be near
@@ -53,7 +53,7 @@ def out_of_town(context: Context, venue: Venue) -> list[Act]:
 def with_outlying(context: Context, venue: Venue, acts: list[Act]) -> list[Act]:
     """The acts with the way from the centre in place of "in the west of town", for a venue far outside."""
     area = context.ontology.slot_for(Role.AREA)
-    parts = [act for act in acts if act[:2] == (ActKind.INFORM, area) and act.value.lower() in _COMPASS]
+    parts = [act for act in acts if act[:2] == (ActKind.INFORM, area) and act.value.lower() in BEARINGS]
     if not (parts and context.town.extent) or context.town.is_region:
         return acts
     middle, radius = context.town.extent

@@ -50,7 +50,7 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
     if not (errand.wishes and decision.offers):
         return decision
     fresh = [act.value for act in context.intents.of(ActKind.WISH)]
-    offers, prices = iter(decision.offers), context.ontology.slots_for(Role.PRICE, Role.TARIFF)
+    offers = iter(decision.offers)
     acts: list[Act] = []
     quotes: list[Act] = []
     met: set[str] = set()
@@ -63,16 +63,21 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
             for wish in fresh if offer.venue == errand.venue else errand.wishes:
                 sentence = context.library.quote(venues[offer.venue], wish)
                 (met if sentence else unmet).add(wish)
-                quote = Act(ActKind.QUOTE, TEXT, sentence or "")
-                if sentence == FREE and prices:  # a fact, rather than the office's words
-                    price = next((slot for slot in prices if venues[offer.venue].has(slot, FREE)), prices[-1])
-                    quote = Act(ActKind.INFORM, price, FREE)
-                if sentence and quote not in (*quotes, *_said_of(decision, at)):
+                quote = _as_an_act(context, venues[offer.venue], sentence) if sentence else None
+                if quote and quote not in (*quotes, *_said_of(decision, at)):
                     quotes.append(quote)
     owed = [wish for wish in errand.wishes if wish in unmet and wish not in fresh and _was_met(context, wish)]
     settled = {unchecked(wish) for wish in met - unmet}
     said = [act for act in (*acts, *quotes) if act not in settled]
     return replace(decision, acts=(*map(unchecked, owed), *said))
+
+
+def _as_an_act(context: Context, venue: Venue, sentence: str) -> Act:
+    """The office's words are quoted, but that a venue is free is a fact."""
+    prices = context.ontology.slots_for(Role.PRICE, Role.TARIFF)
+    if sentence != FREE or not prices:
+        return Act(ActKind.QUOTE, TEXT, sentence)
+    return Act(ActKind.INFORM, next((slot for slot in prices if venue.has(slot, FREE)), prices[-1]), FREE)
 
 
 def _said_of(decision: Decision, at: int) -> Iterable[Act]:

@@ -7,14 +7,14 @@ through the belief like any other. The rest become the turn's `Intents`, for the
 from msgspec.structs import replace
 
 from db.town import Town
-from dialogue.interpreting import places, questions, times, venues, wishes
+from dialogue.interpreting import choices, places, questions, times, venues, wishes
 from dialogue.interpreting.meaning import Meaning
 from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
-    venues.picked_by_a_word,
-    venues.picked_from_guesses,
+    choices.picked_by_a_word,
+    choices.picked_from_guesses,
     venues.all_of_them,
     places.point_chosen,
     places.nearest_branch,

@@ -53,8 +53,7 @@ def _as_a_point(act: Act, acts: Acts, town: Town, text: str) -> Act:
     if act[:2] != (ActKind.NEAR, town.ontology.kind) or not act.slot or slots[act.slot].spelling(act.value):
         return act
     word = as_said(act.value, acts, text)
-    names = islice(town.names.having(word), MOST_NAMES_TRIED)
-    named = [venue for name in names for venue in town.called(name).page(0, 1)]
+    named = town.named_with(word, MOST_NAMES_TRIED)
     trades = [group for group in Group if group is not Group.SEE]  # the Airport Hotel is not the airport
     venues = [(NAME, v.name) for v in named if not any(town.meets(v, act.slot, group) for group in trades)]
     places = [
@@ -67,9 +66,8 @@ def _as_a_point(act: Act, acts: Acts, town: Town, text: str) -> Act:
     if len(found := venues or places) == 1:
         return Act(ActKind.NEAR, *found[0])
     kinds = {each.kind for each in acts}
-    return (
-        Act(ActKind.WISH, TEXT, word) if ActKind.INFORM in kinds and kinds.isdisjoint(ABOUT_THE_WAY) else act
-    )
+    is_a_search = ActKind.INFORM in kinds and kinds.isdisjoint(ABOUT_THE_WAY)
+    return Act(ActKind.WISH, TEXT, word) if is_a_search else act
 
 
 def _with_choices(acts: Acts) -> Acts:

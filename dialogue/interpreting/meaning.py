@@ -129,9 +129,9 @@ class Meaning:
         """The turn is for a new errand, whatever kind of place it names."""
         self.visit = replace(turned_to(self.visit, new_errand(self.visit)), undecided=False)
 
-    def admit(self, admission: Act) -> None:
-        """Have the reply begin with this."""
-        self.note(asides=(*self.intents.asides, admission))
+    def admit(self, *admissions: Act) -> None:
+        """Have the reply begin with these."""
+        self.note(asides=(*self.intents.asides, *admissions))
 
     def for_the_tracker(self) -> Understood:
         """The list given its likely intents, which the tracker hears only as bare acts."""

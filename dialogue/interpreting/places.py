@@ -133,9 +133,8 @@ def sights_to_see(turn: Meaning) -> None:
     sights, pick = Act(ActKind.INFORM, kind.name, Group.SEE.value), turn.ontology.slot_for(Role.PICK)
     if turn.intents.acts == (BARE[ActKind.RECOMMEND],) and not (turn.stated or turn.understood.unknown):
         has_picks = pick and turn.town.search(((pick, "true"),)).count
-        if not (
-            has_picks or errand.origin or Situation(turn.town, turn.visit, {}).query.wanted or errand.venue
-        ):
+        is_under_way = errand.origin or errand.venue or Situation(turn.town, turn.visit, {}).query.wanted
+        if not (has_picks or is_under_way):
             turn.state(sights)
     is_lost = not (turn.visit.location or turn.visit.mentioned or errand.origin)
     if is_lost and turn.intents.acts == (NEAR_HERE,) and turn.stated == [sights]:

@@ -46,11 +46,8 @@ def postponed(turn: Meaning) -> None:
         turn.state(Act(ActKind.INFORM, NAME, turn.chain))
         turn.intend(*said.postponed)
         return
-    if (
-        intents.questions
-        or NEAR_THERE in said.postponed
-        or (gives_a_point and turn.states(turn.ontology.kind))
-    ):
+    is_a_search = gives_a_point and turn.states(turn.ontology.kind)
+    if intents.questions or NEAR_THERE in said.postponed or is_a_search:
         return
     if gives_a_point and UNKNOWN_ORIGIN in said.acts:
         turn.intend(*[act for act in said.asked if act.kind in (*ABOUT_THE_WAY, ActKind.COMPARE)])

@@ -94,13 +94,12 @@ def _part_of_town(turn: Meaning) -> None:
             continue
         turn.forgive(act)
         is_free_to_move = not (town.is_region or turn.intents.anchor or turn.intents.has(*ABOUT_THE_WAY))
-        if turn.names:
-            turn.admit(unchecked(act.value))
-        elif act.value == CENTRE and town.extent and is_free_to_move:
+        bearing = None if turn.names else BEARINGS.get(act.value)
+        if act.value == CENTRE and town.extent and is_free_to_move and not turn.names:
             turn.note(anchor=town.extent[0])
             turn.intend(Act(ActKind.NEAR, slot, CENTRE))
             turn.add(Act(ActKind.NEAR))
-        elif act.value in BEARINGS and (areas := town.areas_towards(BEARINGS[act.value])):
+        elif bearing is not None and (areas := town.areas_towards(bearing)):
             turn.accept(slot, *areas)
         else:
             turn.admit(unchecked(act.value))
@@ -119,9 +118,7 @@ def _bar_or_pub(turn: Meaning) -> None:
         own, other = (metres_between(point, venues[0]) or 0 for venues in found)
         if own > max(SAME_PLACE, MUCH_NEARER * other):
             turn.accept(slot, *kinds)
-            turn.note(
-                asides=(*turn.intents.asides, *[Act(ActKind.IMPLICIT_CONFIRM, slot, kind) for kind in kinds])
-            )
+            turn.admit(*[Act(ActKind.IMPLICIT_CONFIRM, slot, kind) for kind in kinds])
 
 
 def for_children(turn: Meaning) -> None:

@@ -159,14 +159,11 @@ class Labels:
             return f"access for {' '.join(start)}"
         if start and (start[0].endswith("s") or start[0] in ("is", "no", "not", "near")):
             return ""  # a clause, such as "accepts cards"
-        known = [label.split() for label in self._locale.labels["flag"].values() if label.endswith(last)]
-        if any(words[-1] == last and words[0] != "a" for words in known) or re.search("[^su']s$", last):
+        labels = map(str.split, self._locale.labels["flag"].values())
+        has_article = [words[0] == "a" for words in labels if words[-1:] == [last]]
+        if not all(has_article) or re.search("[^su']s$", last):  # a mass noun or a plural
             return written
-        return (
-            f"a{TIE}{written}"
-            if any(words[-1] == last for words in known) or self._is_countable(written)
-            else ""
-        )
+        return f"a{TIE}{written}" if has_article or self._is_countable(written) else ""
 
     def _value(self, slot: str, value: str) -> Label:
         role, table = self.role(slot), self._templates.usual_name(slot)

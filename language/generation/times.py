@@ -57,9 +57,8 @@ class Times:
         if not at:
             return on
         # "Sunday evening" is one phrase, but "the weekend evening" is not.
-        together = self._templates.find(
-            "time", at, shape="day" if day in (*WEEKDAYS, TODAY, TOMORROW) else ""
-        )
+        shape = "day" if day in (*WEEKDAYS, TODAY, TOMORROW) else ""
+        together = self._templates.find("time", at, shape=shape)
         phrase = together.fill({"day": on, "time": self.clock(at)})
         return self._say("time", "both", day=on, time=phrase) if on and "/" not in together.key else phrase
 

@@ -144,10 +144,9 @@ class VenueWording:
 
     def _narrowed(self, act: Act, name: str) -> Act:
         """Of a kind such as "outdoors (zoo, golf course)", the part in the venue's name, or else its head."""
-        if (
-            act[:2] != (ActKind.INFORM, self._ontology.kind)
-            or not (parts := self._labels.alternatives(act.value, PLURAL))[1:]
-        ):
+        is_a_kind = act[:2] == (ActKind.INFORM, self._ontology.kind)
+        parts = self._labels.alternatives(act.value, PLURAL) if is_a_kind else []
+        if len(parts) < 2:
             return act
         named = [part for part in parts if f" {part}" in _plain_words(name)]
         head = act.value.partition(" (")[0]

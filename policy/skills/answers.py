@@ -15,10 +15,10 @@ from language.answers.subjects import (
 )
 from ontology.acts import NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
-from ontology.schema import Group, Role
+from ontology.schema import Group
 from policy.context import Context
 from policy.decision import Decision, Offer
-from policy.facts import about, brief, describe, known
+from policy.facts import about, brief, describe, known, phone_of
 from policy.offers import already_seen
 from policy.questions import look_up, venue_asked_about
 from policy.skills import courtesy
@@ -62,15 +62,13 @@ def _as_the_towns(context: Context, decision: Decision) -> Decision:
     question = context.turn.words[0].text if context.turn.words else context.intents.argument(ActKind.ASK)
     if not venue or venue_asked_about(context) is not venue or asks_where(question):
         return decision
-    if (
-        not is_for_a_venue(question, True)
-        or venue.name in context.town.answers.by_id[decision.answer or ""].text
-    ):
+    names_it = venue.name in context.town.answers.by_id[decision.answer or ""].text
+    if names_it or not is_for_a_venue(question, is_a_question=True):
         return decision
     decision = replace(decision, occasion=Occasion.GENERAL)
     if not is_about_premises(question):
         return decision
-    if phone := known(venue, context.ontology.slots_for(Role.PHONE)):
+    if phone := phone_of(context, venue):
         asking = about(context, venue, context.errand.search, phone)
         decision = replace(decision.after(asking.acts), offers=asking.offers, occasion=Occasion.ASK_THEM)
     return decision.after((Act(ActKind.NO_ANSWER),))
@@ -139,7 +137,7 @@ def described(context: Context) -> Decision | None:
     sought = context.errand.search if venue is context.venue else ((NAME, venue.name),)
     quote = Act(ActKind.QUOTE, TEXT, sentence)
     if is_about_a_moment(question):
-        phone = known(venue, context.ontology.slots_for(Role.PHONE))
+        phone = phone_of(context, venue)
         hedged = about(context, venue, sought, [quote, *phone], Occasion.RELATED)
         return hedged.after((Act(ActKind.NO_ANSWER),)).because("Its entry speaks of that, but of no date.")
     return about(context, venue, sought, [quote]).because("Its entry speaks of that.")

@@ -108,9 +108,8 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         return in_brief(context, venues[-MOST_LISTED:], Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(measured)]
     tariff = context.ontology.slot_for(Role.TARIFF)
-    if (
-        by in _BY_PRICE and len({venue.values(tariff) for venue in winners}) > 1
-    ):  # one range, but not one price
+    differ_in_price = len({venue.values(tariff) for venue in winners}) > 1
+    if by in _BY_PRICE and differ_in_price:
         evidence |= {venue.id: tuple(facts(venue, [tariff])) for venue in winners}
         if not (sums := _sums(context, winners, by)):
             return in_brief(context, winners[:MOST_LISTED], Occasion.LIST, evidence)
@@ -119,17 +118,17 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         of_all, of_some = _WINNING[by]
         are_all = context.intents.named or all(venue.id in evidence for venue in context.rivals)
         return _winner(context, winners[0], of_all if are_all else of_some, evidence[winners[0].id])
-    return in_brief(
-        context, winners[:MOST_LISTED], Occasion.TIE if winners == venues else Occasion.JOINT, evidence
-    )
+    occasion = Occasion.TIE if winners == venues else Occasion.JOINT
+    return in_brief(context, winners[:MOST_LISTED], occasion, evidence)
 
 
 def _winner(context: Context, venue: Venue, occasion: Occasion, evidence: Acts) -> Decision:
     """The venue that wins and why, and then the answer to any question that came with the comparison."""
     answers = answer(context, venue, context.sought).acts if context.has_request or context.unrecorded else ()
     said = [act for act in answers if act.kind not in (ActKind.OFFER, ActKind.AFFIRM, ActKind.NEGATE)]
-    shown = [act for act in evidence if act.kind != ActKind.ROUTE or act.kind not in [a.kind for a in said]]
-    return in_brief(context, [venue], occasion, {venue.id: (*[a for a in shown if a not in said], *said)})
+    has_a_route = any(act.kind == ActKind.ROUTE for act in said)
+    shown = [act for act in evidence if act not in said and not (has_a_route and act.kind == ActKind.ROUTE)]
+    return in_brief(context, [venue], occasion, {venue.id: (*shown, *said)})
 
 
 def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
@@ -178,9 +177,8 @@ def _best(context: Context, by: Comparison) -> Decision:
     values = [value for value in scale if is_free or (slot, value) in wanted]
     is_a_step = context.said(ActKind.REQALTS) and not is_free  # "a bit cheaper" is not the cheapest
     for value in values[::-1] if is_a_step else values:
-        if found := leading(
-            context, matches := context.search((*others, (slot, value))), already_seen(context)
-        ):
+        matches = context.search((*others, (slot, value)))
+        if found := leading(context, matches, already_seen(context)):
             better = None if context.errand.wants_another else _beating(context, found[0], matches, by)
             return describe(context, better or found[0], context.sought, shown)
     if current and wants_better:

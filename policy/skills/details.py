@@ -64,7 +64,7 @@ def _for_each(context: Context) -> Decision:
         return Decision(apart, "With no other point, it is how far apart they are.")
     offers = tuple(_as_offered(context, venue) for venue in venues)
     parts = [_answer(context, venue, each.search) for venue, each in zip(venues, offers, strict=True)]
-    acts = [act for part in parts for act in part.acts if act.kind not in (ActKind.AFFIRM, ActKind.NEGATE)]
+    acts = [act for part in parts for act in part.without_verdict]
     if asks_how_far and are_two and offers[0].errand != offers[1].errand and (first := origin_at(venues[0])):
         acts += route(first, venues[1]) if origin_at(venues[1]) else []  # the visitor is going to both
     is_open = context.intents.has(ActKind.ASK) and not all(part.of(ActKind.QUOTE) for part in parts)

@@ -10,7 +10,7 @@ from ontology.arguments import MEDICAL_PLACES
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
-from policy.facts import about, known
+from policy.facts import about, known, phone_of
 from policy.intents import FREE_TEXT
 from policy.offers import offer
 
@@ -85,7 +85,7 @@ def whom_to_ask(context: Context) -> Decision | None:
         venue, search = context.town.venues[otherwise.venue], otherwise.offers[0].search
     elif not (venue and (intents.referred or context.means_venue)):
         return otherwise
-    phone = known(venue, context.ontology.slots_for(Role.PHONE))
+    phone = phone_of(context, venue)
     if related := _related(context, venue):
         return about(context, venue, search, [*related, *phone], Occasion.RELATED).because(why)
     if _is_for_the_venue(context) and (contact := phone or known(venue, [WEBSITE])):
@@ -96,7 +96,7 @@ def whom_to_ask(context: Context) -> Decision | None:
 def unanswered(context: Context) -> Decision:
     """For a turn that is most likely a question in the visitor's own words, though that is not sure."""
     venue, asking = context.venue, Decision(context.last.waiting)
-    if venue and (phone := known(venue, context.ontology.slots_for(Role.PHONE))):
+    if venue and (phone := phone_of(context, venue)):
         asking = about(context, venue, context.errand.search, phone, Occasion.ASK_THEM)
     return asking.after((Act(ActKind.NO_ANSWER),)).because("Nothing stored answers the likeliest reading.")
 

@@ -26,13 +26,8 @@ def options(context: Context) -> Decision | None:
     if intents.named:
         named = [context.town.venues[key] for key in intents.named]
         return in_brief(context, named, Occasion.LIST).because("The caller named several venues.")
-    goes_on = context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not intents.acts
-    # "What else is near there?" is for places of any kind.
-    is_at_a_landmark = context.visit.in_words and context.ontology.slot_for(Role.LANDMARK) in context.stated
-    point = intents.anchor or (context.query.origin if is_at_a_landmark else None)
-    looks_around = point and point.venue and not (context.query.wanted or context.name)
-    goes_on = goes_on or bool((looks_around or _are_a_few_sights(context)) and not context.has_request)
-    if not (goes_on or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
+    is_implied = _implies_a_list(context)
+    if not (is_implied or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
     if intents.has(ActKind.HOW_MANY) and not _is_a_new_search(context):
         if context.name and (context.gives_name or not context.query.wanted):
@@ -42,25 +37,39 @@ def options(context: Context) -> Decision | None:
             return Decision(counted, "The caller asked how many, and has heard some.")
     if question := kind_first(context):
         return question
-    was_a_count = any(act.kind == ActKind.HOW_MANY for act in context.last.asked)
-    if (
-        was_a_count
-        and intents.has(ActKind.LIST)
-        and not (_is_a_new_search(context) or context.said(ActKind.REQALTS))
-    ):
-        counted_ones = leading(context, context.matches, (), MOST_OPTIONS)  # "list them" is from the first
-        if counted_ones and context.matches.count <= MOST_OPTIONS:
-            return in_brief(context, counted_ones, Occasion.LIST).because("These are those counted.")
+    if counted_ones := _those_counted(context):
+        return in_brief(context, counted_ones, Occasion.LIST).because("These are those counted.")
     if not (venues := _some_of_each(context)):
         return offer(context) if context.matches.count else _none_to_list(context)
     was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
-    needs_no_count = was_counted or goes_on or context.by_distance or FOR_CHILDREN in intents.acts
+    needs_no_count = was_counted or is_implied or context.by_distance or FOR_CHILDREN in intents.acts
     is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
     if is_counted and intents.anchor:  # a list after "two are near" has no third
         venues = venues[: context.nearby(context.matches).count or MOST_LISTED]
     listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
     warning = spread(context, context.matches) if is_counted else []
     return replace(listed, acts=(*listed.acts, *warning)).because("The caller asked for options.")
+
+
+def _implies_a_list(context: Context) -> bool:
+    """As "more" does after one, or "what else is near there?", which is for places of any kind."""
+    if context.last.occasion is Occasion.LIST and context.said(ActKind.REQALTS) and not context.intents.acts:
+        return True
+    is_at_a_landmark = context.visit.in_words and context.ontology.slot_for(Role.LANDMARK) in context.stated
+    point = context.intents.anchor or (context.query.origin if is_at_a_landmark else None)
+    looks_around = point and point.venue and not (context.query.wanted or context.name)
+    return bool(looks_around or _are_a_few_sights(context)) and not context.has_request
+
+
+def _those_counted(context: Context) -> list[Venue]:
+    """ "List them", after a count, is for all of them if they are few."""
+    was_a_count = any(act.kind == ActKind.HOW_MANY for act in context.last.asked)
+    wants_others = _is_a_new_search(context) or context.said(ActKind.REQALTS)
+    if not (was_a_count and context.intents.has(ActKind.LIST)) or wants_others:
+        return []
+    return (
+        leading(context, context.matches, (), MOST_OPTIONS) if context.matches.count <= MOST_OPTIONS else []
+    )
 
 
 def _are_a_few_sights(context: Context) -> bool:

@@ -1,7 +1,6 @@
 """Turns that cannot be acted on: silence, noise, and values that the town lacks."""
 
 import math
-from itertools import islice
 
 from db.vocabulary.types import TYPES, groups_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
@@ -53,20 +52,19 @@ def unknown_value(context: Context) -> Decision | None:
 def _still_unknown(context: Context) -> Decision | None:
     """The apology again, for a question about the place that was not found. The rest would find another."""
     last = context.last
+    was_not_found = last.skill == unknown_value.__name__ and last.is_apology and not last.question
+    if not (was_not_found and context.query.wanted and context.has_request):
+        return None
+    has_a_venue = context.points_at_venue or context.keeps_venue or context.visit.undecided
     if (
-        last.skill != unknown_value.__name__
-        or not last.is_apology
-        or last.question
-        or not context.query.wanted
+        has_a_venue
+        or context.describes
+        or context.intents.has(ActKind.REFER)
+        or context.said(ActKind.REQALTS)
     ):
         return None
-    if not context.has_request or context.describes or context.points_at_venue or context.keeps_venue:
-        return None
-    if context.intents.has(ActKind.REFER) or context.said(ActKind.REQALTS) or context.visit.undecided:
-        return None
-    return Decision(
-        tuple(last.of(ActKind.CANTHELP)), "There is no such place to ask about.", occasion=last.occasion
-    )
+    apology = tuple(last.of(ActKind.CANTHELP))
+    return Decision(apology, "There is no such place to ask about.", occasion=last.occasion)
 
 
 def _kinds_meant(context: Context) -> list[str]:
@@ -92,8 +90,7 @@ def _names_with(context: Context, unknown: Act) -> list[str]:
     if unknown.slot not in (NAME, context.ontology.kind) or unknown.kind == ActKind.NEAR:
         return []
     stated = tuple((slot, value) for kind, slot, value in context.understood.best if kind == ActKind.INFORM)
-    tried = islice(town.names.having(unknown.value), MOST_NAMES_TRIED)
-    named = [venue for name in tried for venue in town.called(name).page(0, 1)]
+    named = town.named_with(unknown.value, MOST_NAMES_TRIED)
     fitting = [venue for venue in named if not town.unmet(venue, stated)]
     if origin := starting_point(context):
         fitting.sort(key=lambda venue: metres_between(origin, venue) or math.inf)
