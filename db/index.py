@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from db.distance import METRES_PER_DEGREE, Positions
+from db.distance import METRES_PER_DEGREE, Positions, line_between
 from db.names import Lines, is_in_street
 from db.opening import Timetables
 from db.query import Moments, Pairs
@@ -188,6 +188,11 @@ class Matches:
     def are_placed(self) -> bool:
         """Whether they all have coordinates."""
         return not np.isnan(self._index.coordinates[self._flags(), 0]).any()
+
+    def has_one_within(self, lat: float, lon: float, metres: float) -> bool:
+        """Whether any is this near to a point. Only the nearest is measured."""
+        ends = [(venue.lat or 0.0, venue.lon or 0.0) for venue in self.nearest(lat, lon, 1)]
+        return any(line_between((lat, lon), end)[0] <= metres for end in ends)
 
     def within(self, lat: float, lon: float, metres: float) -> "Matches":
         """Those that are about this near to a point, or nearer."""

@@ -2,13 +2,14 @@
 
 from msgspec.structs import replace
 
+from db.query import Origin
 from db.town import Town
 from dialogue.errands import turned_to
 from ontology.acts import BARE, DONTCARE, NAME, UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.hypotheses import Understood
 from ontology.schema import WHEREABOUTS, Role
 from policy.decision import Decision
-from policy.goals import likely_acts
+from policy.goals import accepted, likely_acts, tops_of
 from policy.offers import group_of
 from policy.thresholds import LIKELY, MOST_DECLINED, NOISE_TURNS
 from policy.visit import Errand, Line, Mention, Visit
@@ -89,14 +90,15 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
 
     Gives the errand without it, and the acts that say so. A front-end's own apology suggested nothing.
     """
-    if not (said.is_apology and said.skill) or said.of(ActKind.COMPARE) or _REQALTS not in understood.best:
+    if not (said.is_apology and said.skill) or said.of(ActKind.COMPARE):
         return None
-    unmet = said.of(ActKind.CANTHELP)
+    unmet, times = said.of(ActKind.CANTHELP), said.of(ActKind.WHEN)
     slot = unmet[0].slot if unmet else ""
-    restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if act.slot != slot]
-    if not {*understood.best} <= {*_ANYTHING_ELSE, *restated}:
+    restated = [Act(ActKind.INFORM, *act[1:]) for act in unmet if times or act.slot != slot]
+    gives_up = _REQALTS in understood.best or (times and not set(restated).isdisjoint(understood.best))
+    if not (gives_up and {*understood.best} <= {*_ANYTHING_ELSE, *restated}):
         return None
-    if times := said.of(ActKind.WHEN):
+    if times:
         return replace(errand, when=None), (Act(ActKind.RELAXED), *times)
     if slot in errand.unlisted:
         unlisted = {name: value for name, value in errand.unlisted.items() if name != slot}
@@ -107,7 +109,16 @@ def relaxed(town: Town, errand: Errand, said: Decision, understood: Understood) 
         return None
     group = group_of(town.ontology, values[0]) if is_kind else None
     goals = errand.belief.goals | {slot: {group.value if group else DONTCARE: 1.0}}
+    errand = replace(errand, origin=_point_without(town, errand, slot))
     return errand.believing(goals=goals), tuple(Act(ActKind.RELAXED, slot, value) for value in values)
+
+
+def _point_without(town: Town, errand: Errand, slot: str) -> Origin | None:
+    """What to be near once a slot is given up. In a region, that is the town which it named."""
+    place = dict(accepted(tops_of(errand.belief, town.ontology))).get(slot)
+    if not (place and town.is_region and town.ontology.role_of(slot) in (Role.PLACE, Role.AREA)):
+        return errand.origin
+    return errand.origin or town.middle_of(slot, place)
 
 
 def visit_after(
@@ -123,8 +134,11 @@ def visit_after(
         waiting = errand.wants_another and not said.is_apology
         errand = replace(errand, declined=declined, wants_another=waiting or moving_on)
     stated = [act.slot for act in likely if act.kind == ActKind.INFORM]
+    waived = [act.slot for act in likely if act.value == DONTCARE and visit.in_words]
+    for slot in waived:
+        errand = replace(errand, origin=errand.origin or _point_without(town, visit.errand, slot))
     if stated and (errand.either or errand.origin or errand.unlisted):
-        moves = any(town.ontology.role_of(slot) in WHEREABOUTS for slot in stated)
+        moves = any(town.ontology.role_of(slot) in WHEREABOUTS for slot in stated if slot not in waived)
         either = {slot: values for slot, values in errand.either.items() if slot not in stated}
         replaced = [*stated, *(town.ontology.slots_for(Role.ADDRESS) if moves else ())]
         unlisted = {slot: value for slot, value in errand.unlisted.items() if slot not in replaced}

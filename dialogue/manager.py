@@ -17,6 +17,7 @@ from dialogue.interpreting.meaning import Meaning, is_intent
 from dialogue.interpreting.times import timed
 from dialogue.state import State
 from dialogue.tracking import track
+from language.answers.subjects import says_instead
 from language.utterance import Scored
 from ontology.acts import NAME, VISIT_ACTS, ActKind, Acts
 from ontology.hypotheses import Hypothesis, Source, Understood, understand
@@ -112,8 +113,9 @@ class Manager(NamedTuple):
                 visit = replace(visit, beyond_dstc=True)
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
         # A plain act may lean on the last turn, as "the Tate" does after "which place do you mean?".
+        leans = said.asked or said.question or said.is_apology or visit.listed or understood.warnings
         if visit.beyond_dstc and (
-            said.asked or said.question or said.is_apology or visit.listed or understood.warnings
+            leans or visit.errand.when or any(says_instead(w.text) for w in turn.words[:1])
         ):
             return self._interpret(visit, turn)
         return self._track(visit, turn)

@@ -39,7 +39,7 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
 
 def option_meant(said: Decision, acts: Acts) -> list[Act]:
     """The `inform` that a reference stands for, when the reply gave a choice of values or of new names."""
-    if said.occasion is Occasion.WHICH:
+    if said.occasion in (Occasion.WHICH, Occasion.MIGHT):
         return []  # those are venues that were mentioned
     options = [act for act in said.acts if act.kind in _CHOICES and act.slot == said.acts[-1].slot]
     position, _ = _parts(acts)
@@ -71,7 +71,9 @@ def value_of(town: Town, visit: Visit, said: Decision, acts: Acts, slot: str) ->
     """
     _, wanted = _parts(acts)
     venues = [town.venues[key] for key, _ in referents(town, visit, said, acts)[-1:]] if acts else []
-    venues += town.search(wanted).page(0, 1) if NAME in dict(wanted) else []
+    is_a_kind = dict(wanted).keys() == {town.ontology.kind}
+    is_one = NAME in dict(wanted) or (is_a_kind and town.search(wanted).count == 1)
+    venues += town.search(wanted).page(0, 1) if is_one else []
     values = [value for venue in venues for value in venue.values(slot)]
     for errand in (visit.errand, *reversed(visit.earlier)):
         sought = accepted(tops_of(errand.belief, town.ontology))

@@ -14,7 +14,7 @@ from ontology.typed_hours import has_word_for_closed
 from policy.context import Context
 from policy.decision import Decision, Offer
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
-from policy.openings import is_out_of_season, opening
+from policy.openings import is_open_from_last_night, is_out_of_season, opening
 from policy.routes import FAR_AWAY, out_of_town, route, starting_point, with_outlying
 from policy.situation import ORIGIN
 from policy.thresholds import MOST_DETAILS, WORTH_MENTIONING
@@ -25,6 +25,7 @@ IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
 TRANSPORT = "transport"  # the field that says which lines and stops serve a venue
 UNSETTLED = Act(ActKind.OPENING, "state", "unknown")
+_OPENS_TODAY = Act(ActKind.OPENING, "next_day", TODAY)
 # What partly answers a question about a field that is unknown.
 STAND_INS = {
     Role.TARIFF: (Role.PRICE,),
@@ -237,20 +238,29 @@ def _about_the_time(context: Context, venue: Venue) -> tuple[list[bool | None], 
         return [], facts(venue, [context.ontology.slot_or_usual(Role.HOURS)])
     when = intents.when if any(intents.when) or intents.has(ActKind.IS_OPEN) else today
     is_open, hours = hours_for(context, venue, when)
-    if not intents.argument(ActKind.WHEN, EDGE):
+    edge = intents.argument(ActKind.WHEN, EDGE)
+    named_day = Act(ActKind.OPENING, DAY, TODAY)  # which parts the hours of now from those of the day
+    is_open_now, now = hours_for(context, venue, When(time=NOW))
+    may_be_tonight = when.day == TODAY and when.time in ("", "evening", "late")
+    if may_be_tonight and is_open_from_last_night(venue, context.ontology, context.now):
+        if is_open and edge != "closing":
+            now += hours
+        elif edge == "opening":
+            now += [act for act in hours if act.slot.startswith("next_")]
+        is_open, hours = True, [named_day, *now]
+    elif when == today and edge and is_open and is_open_now is False and _OPENS_TODAY not in now:
+        hours = now if edge == "opening" else [*hours, named_day, *now]  # today's hours are over
+    if not edge:
         # "Is it closed?" has the same act as "is it open?", so it gets the hours with no yes or no.
         is_reversed = any(has_word_for_closed(text) for text, _ in context.turn.words[:1])
         return [None if is_reversed else is_open], hours
-    if when == today and is_open:  # say so if today's hours are over
-        is_open_now, now = hours_for(context, venue, When(time=NOW))
-        if not is_open_now and Act(ActKind.OPENING, "next_day", TODAY) not in now:
-            hours += now
     return [], hours
 
 
 def _is_plain(context: Context, venue: Venue, verdicts: list[bool | None]) -> bool:
     """Whether one yes or no is true of all that was asked, and of the venue that it was asked about."""
-    is_meant = context.name or context.intents.referred or context.venue in (None, venue)
+    is_in_hand = context.venue is venue or not (context.venue or context.last.is_apology)
+    is_meant = context.name or context.intents.referred or is_in_hand
     if not is_meant or context.intents.has(ActKind.ASK) or context.unrecorded:
         return False
     fails_a_wish = context.describes and context.town.unmet(venue, context.query.wanted)

@@ -9,7 +9,7 @@ from db.town import Town, origin_at
 from ontology.acts import DONTCARE, NAME, Act
 from ontology.arguments import DAYTIME, USUAL_TIMES
 from ontology.schema import CHEAP, FREE, WHEREABOUTS, Group, Ontology, Role
-from policy.thresholds import LIKELY, WELL_FILLED
+from policy.thresholds import LIKELY, SAME_PLACE, WELL_FILLED
 from policy.times import moments_of
 from policy.visit import Errand, Visit
 from tracker.belief import OTHER, UNSTATED, Belief, Heard, applicability
@@ -111,8 +111,9 @@ def _last_stop(town: Town, visit: Visit, tops: dict[str, Top]) -> Origin | None:
 
 
 def _allowing_for_blanks(town: Town, query: Query, errand: Errand) -> Query:
-    """Unknown hours will do for dinner if none is known to be open, or the nearest would be left out."""
+    """Unknown hours will do for dinner if none is known to be open, or none that is close by."""
     lenient = query._replace(hours_may_be_unknown=True)
     known, possible = town.find(query).count, town.find(lenient).count
-    wants_the_nearest = query.origin and not errand.wants_another
+    origin = None if errand.wants_another else query.origin
+    wants_the_nearest = origin and not town.find(query).has_one_within(origin.lat, origin.lon, SAME_PLACE)
     return lenient if not known or (wants_the_nearest and known < WELL_FILLED * possible) else query

@@ -25,6 +25,7 @@ from policy.thresholds import (
     BRANCH_QUESTIONS,
     LONGEST_UNASKED,
     MOST_OPTIONS,
+    SAME_DISTRICT,
 )
 from policy.times import town_time
 from policy.visit import When
@@ -44,7 +45,7 @@ def offer(context: Context) -> Decision:
         return describe(context, better, sought) if better else answer(context, current, sought)
     seen = already_seen(context)
     if venue := best_match(context, seen):
-        return describe(context, venue, sought)
+        return _none_open_nearby(context, venue) or describe(context, venue, sought)
     spent = list(islice(context.matches, len(seen) + 1))  # one may be the point that is measured from
     # Under a new search, a venue that was offered for an earlier one is news.
     if sought != errand.search and (earlier := [v for v in spent if v.id in seen and v is not current]):
@@ -59,8 +60,7 @@ def offer(context: Context) -> Decision:
     may_guess = context.visit.beyond_dstc or not (has_guessed or context.line.noisy)
     venue = placed_otherwise(context, seen) if context.visit.beyond_dstc else None
     if may_guess and (venue := venue or possible_match(context, seen)):
-        might = replace(describe(context, venue, sought), occasion=Occasion.MIGHT)
-        return might.after(none_known).because("No venue is known to fit, but this one might.")
+        return _as_a_guess(context, venue).after((*none_known, *_elsewhere(context)))
     if shut := _open_at_other_times(context):
         hours = known(shut, context.ontology.slots_for(Role.HOURS))
         return about(context, shut, sought, hours).after(none_known).because("Only its hours do not fit.")
@@ -72,6 +72,39 @@ def offer(context: Context) -> Decision:
                 return describe(context, venue, wider).because("None fits, but one of a like kind does.")
         none_known = (*sorted(none_known, key=lambda act: act.slot != context.ontology.kind), *others)
     return Decision(none_known, "No venue is left that fits.")
+
+
+def _as_a_guess(context: Context, venue: Venue) -> Decision:
+    might = replace(describe(context, venue, context.sought), occasion=Occasion.MIGHT)
+    return might.because("No venue is known to fit, but this one might.")
+
+
+def _none_open_nearby(context: Context, best: Venue) -> Decision | None:
+    """If the best is a journey away, that none nearer is known to be open, and then one that might be."""
+    query, centre = context.query, context.centre
+    is_placed = any(context.ontology.role_of(slot) in WHEREABOUTS for slot, _ in query.wanted)
+    if not (centre and query.open_at) or is_placed or context.errand.wants_another or best.lat is None:
+        return None
+    if context.matches.has_one_within(*centre, SAME_DISTRICT):
+        return None
+    point = context.ontology.slot_or_usual(Role.LANDMARK), query.origin.name if query.origin else HERE
+    none = (*[Act(ActKind.CANTHELP, *pair) for pair in (*query.wanted, point)], *times(context))
+    possible = context.town.find(query._replace(hours_may_be_unknown=True)).within(*centre, SAME_DISTRICT)
+    guesses = [_as_a_guess(context, venue) for venue in leading(context, possible, ())]
+    return (guesses[0] if guesses else describe(context, best, context.sought)).after(none)
+
+
+def _elsewhere(context: Context) -> Acts:
+    """The search in the nearest place where it is known to succeed, said beside the first guess."""
+    wanted, town = context.query.wanted, context.town
+    places = [pair for pair in wanted if context.ontology.role_of(pair[0]) in (Role.AREA, Role.PLACE)]
+    if len(places) != 1 or context.errand.wants_another or not context.visit.in_words:
+        return ()
+    slot, rest = places[0][0], without(wanted, places[0][0])
+    matches, point = context.search(rest), town.locate(*places[0])
+    venues = matches.nearest(point.lat, point.lon, MOST_OPTIONS) if point else matches.sample
+    others = [(slot, value) for venue in venues for value in venue.values(slot) if value != places[0][1]]
+    return tuple(Act(ActKind.OPTIONS, *pair) for pair in (*rest, others[0])) if rest and others else ()
 
 
 def _open_at_other_times(context: Context) -> Venue | None:

@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 from db.opening import hours_of, is_open
 from db.venue import Venue
-from ontology.acts import Act, ActKind
+from ontology.acts import Act, ActKind, Acts
 from ontology.arguments import DAY, EDGE, NOW, PARTS_OF_DAY, TIME, WEEKDAYS
 from ontology.hours import Hours
 from ontology.schema import Ontology, Role
@@ -37,6 +37,20 @@ def is_out_of_season(venue: Venue, ontology: Ontology, now: datetime | None) -> 
         return False
     today = town_time(now, ontology).date()
     return all(hours.periods(today + ahead * ONE_DAY) == [] for ahead in range(len(WEEKDAYS) + 1))
+
+
+def is_open_from_last_night(venue: Venue, ontology: Ontology, now: datetime | None) -> bool:
+    """Whether an opening that began yesterday has yet to end."""
+    if now is None or (hours := hours_of(venue, ontology)) is None:
+        return False
+    now = town_time(now, ontology)
+    return any(now < end for _, end in hours.periods(now.date() - ONE_DAY) or ())
+
+
+def closing_said(acts: Acts) -> str:
+    """The time at which a reply last said that a venue closes, or ""."""
+    times = [value for kind, slot, value in acts if kind == ActKind.OPENING and slot in ("until", "periods")]
+    return times[-1][-5:].replace("24:", "00:") if times else ""
 
 
 def _at_a_time(hours: Hours, at: datetime, named: str, is_open: bool, today: date) -> list[Act]:

@@ -7,10 +7,10 @@ from math import inf
 
 from db.index import Matches
 from db.names import is_part_of
-from db.opening import hours_of, hours_text
+from db.opening import hours_of, hours_text, is_open
 from db.query import Origin, Pairs, without
 from db.venue import Venue
-from db.vocabulary.types import is_several_kinds
+from db.vocabulary.types import cuisine_in, is_several_kinds
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
 from ontology.acts import DONTCARE, HERE, ActKind
@@ -176,11 +176,25 @@ def possible_match(context: Context, seen: Collection[str]) -> Venue | None:
         says_something = len(unmet) < len(wanted) or not wanted
         is_possible = kind not in dict(unmet) and not _charges_after_all(context, venue, unmet)
         is_possible = is_possible and all(_may_have(context, venue, slot) for slot, _ in unmet)
+        is_possible = is_possible and not _serves_other_food(context, venue, unmet)
         if venue.id not in seen and says_something and is_possible:
             unknown[venue.id] = unmet
     food = context.ontology.slot_for(Role.CUISINE)  # of many cuisines, a blank is seldom the one wanted
-    fewest_first = sorted(unknown, key=lambda key: (len(dict(unknown[key])), food in dict(unknown[key])))
-    placed = (key for key in fewest_first if all(_may_be_at(context, key, *pair) for pair in unknown[key]))
+
+    def doubt(key: str) -> tuple[int, int, bool]:
+        venue, blanks = town.venues[key], dict(unknown[key])
+        named = set(filter(None, map(cuisine_in, bare_words(venue.name)))) if food in blanks else set()
+        by_name = -1 if blanks.get(food) in named else bool(named)  # for the food, for none, or for another
+        is_untimed = context.query.open_at and not is_open(
+            hours_of(venue, town.ontology), context.query.open_at
+        )
+        return by_name, len(blanks) + bool(is_untimed), food in blanks
+
+    placed = (
+        key
+        for key in sorted(unknown, key=doubt)
+        if all(_may_be_at(context, key, *pair) for pair in unknown[key])
+    )
     return next((town.venues[key] for key in placed if not _seems_closed(context, town.venues[key])), None)
 
 
@@ -192,6 +206,20 @@ def _may_have(context: Context, venue: Venue, slot: str) -> bool:
     if ontology.role_of(slot) is Role.CUISINE and ontology.kinds_in(Group.EAT)[1:]:
         return not kinds.isdisjoint(ontology.kinds_in(Group.EAT))
     return not kinds <= ontology.excluded_types.get(slot, frozenset())
+
+
+def _serves_other_food(context: Context, venue: Venue, unmet: list[tuple[str, str]]) -> bool:
+    """Whether its other branches or its kind speak against a cuisine that it is not listed with."""
+    town, kind, food = context.town, context.ontology.kind, context.ontology.slot_for(Role.CUISINE)
+    wanted = tuple(pair for pair in unmet if pair[0] == food)
+    if not (wanted and context.visit.in_words):
+        return False
+    branches = town.called(venue.name).sample if town.count_called(venue.name) > 1 else []
+    if signs := {value for branch in branches for value in branch.values(food)}:
+        return signs.isdisjoint(value for _, value in wanted)
+    is_any_kind = dict(context.query.wanted).get(kind, Group.EAT) == Group.EAT and venue.values(kind)
+    usual = town.search(wanted).commonest(kind)[:1] if is_any_kind else []
+    return any(not venue.has(kind, each) for each in usual)
 
 
 def _charges_after_all(context: Context, venue: Venue, unmet: list[tuple[str, str]]) -> bool:

@@ -19,6 +19,7 @@ FAR_AWAY = Act(ActKind.ROUTE, "far", "true")
 UNKNOWN_POSITION = NEARBY._replace(kind=ActKind.CANTHELP)  # a search has no point to be near
 UNKNOWN_ORIGIN = Act(ActKind.ROUTE, "unknown", "origin")
 UNKNOWN_DESTINATION = Act(ActKind.ROUTE, "unknown", "destination")
+NO_POSITIONS = Act(ActKind.ROUTE, "unknown", "positions")
 
 
 def metres_between(origin: Origin, venue: Venue) -> float | None:
@@ -28,8 +29,8 @@ def metres_between(origin: Origin, venue: Venue) -> float | None:
 
 def route(origin: Origin | None, venue: Venue) -> list[Act]:
     """The straight line from the origin, to two figures, or an admission that one end is not known."""
-    if origin is None or (end := origin_at(venue)) is None:
-        return [UNKNOWN_DESTINATION if origin else UNKNOWN_ORIGIN]
+    if (end := origin_at(venue)) is None or origin is None:
+        return [UNKNOWN_ORIGIN if end else UNKNOWN_DESTINATION]
     metres, direction = line_between(origin[:2], end[:2])
     rounded = max(round(float(f"{metres:.2g}"), -1), 10)
     parts = {"metres": f"{rounded:.0f}", "origin": origin.name, "direction": direction}

@@ -81,6 +81,11 @@ class Situation:
             return matches
         return matches.within(origin.lat, origin.lon, SAME_DISTRICT if self.town.is_region else SAME_PLACE)
 
+    def within_reach(self, matches: Matches) -> Matches:
+        """Those that are no journey from the point sought, or all if there is none."""
+        origin = self.query.origin if self.by_distance and self.town.extent else None
+        return matches.within(origin.lat, origin.lon, SAME_DISTRICT) if origin else matches
+
     @property
     def sought(self) -> Pairs:
         """The record of the search, by which a later turn can tell what has changed."""

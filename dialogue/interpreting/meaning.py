@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from db.town import Town
 from dialogue.errands import kind_of, new_errand, turned_to
-from language.answers.subjects import asks_where
+from language.answers.subjects import asks_where, says_instead
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
 from ontology.arguments import POSITION, Position
 from ontology.hypotheses import Hypothesis, Understood
@@ -76,6 +76,11 @@ class Meaning:
         return REQALTS in self._added or self.understood.score(REQALTS) > LIKELY
 
     @property
+    def replaces(self) -> bool:
+        """Whether another kind of place is wanted in place of the last, as in "a bar instead"."""
+        return self.states(self.ontology.kind) and says_instead(self.text)
+
+    @property
     def request_hours(self) -> Act:
         return Act(ActKind.REQUEST, self.ontology.slot_or_usual(Role.HOURS))
 
@@ -124,6 +129,11 @@ class Meaning:
         """The reply need not say that the town lacks this act's value."""
         rest = tuple(act for act in self.understood.unknown if act != unknown)
         self.understood = replace(self.understood, unknown=rest)
+
+    def lack(self, slot: str, value: str) -> None:
+        """The reply must say that the town has no such value."""
+        unknown = (*self.understood.unknown, Act(ActKind.INFORM, slot, value))
+        self.understood = replace(self.understood, unknown=unknown)
 
     def start_errand(self) -> None:
         """The turn is for a new errand, whatever kind of place it names."""

@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from msgspec.structs import replace
 
-from db.query import Origin
+from db.query import Origin, Pairs
 from dialogue.errands import kind_implied
 from dialogue.interpreting.loose_words import as_said
 from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
@@ -112,15 +112,20 @@ def nearest_listed(turn: Meaning) -> None:
 
 
 def near_this_one(turn: Meaning) -> None:
-    """ "What's near it?" asks for a field. "A café near it" is another errand, even if this is a café too."""
+    """ "What's near it?" gets a list, or with no coordinates a field. "A café near it" is another errand."""
     near, venue = turn.intents.of(ActKind.NEAR), turn.town.venues.get(turn.visit.errand.venue or "")
     if not (near and venue) or near[0] == NEAR_HERE or turn.intents.has(*ABOUT_THE_WAY, *FREE_TEXT):
         return
     if turn.wants_another or point_of(turn.town, turn.visit, turn.said, near)[1] is not venue:
         return
     kinds = tuple(act[1:] for act in turn.stated if act.slot == turn.ontology.kind)
-    if not kinds and Act(ActKind.REQUEST, turn.ontology.slot_for(Role.LANDMARK)) in turn.understood.best:
-        turn.drop(*near)
+    request = Act(ActKind.REQUEST, turn.ontology.slot_for(Role.LANDMARK))
+    if not kinds and request in turn.understood.best:
+        if venue.lat is None:
+            turn.drop(*near)
+        else:
+            turn.drop(request)
+            turn.start_errand()
     elif kinds and not turn.town.unmet(venue, kinds):
         turn.start_errand()
 
@@ -143,6 +148,31 @@ def sights_to_see(turn: Meaning) -> None:
         turn.intend(BARE[ActKind.LIST])
 
 
+def in_the_place_measured(turn: Meaning) -> None:
+    """ "A hotel there", after "how far is Vik?", is in Vik."""
+    ends = [act.value for act in turn.said.of(ActKind.ROUTE) if act.slot == "destination"]
+    slots = [slot for slot in turn.ontology.informable.values() if slot.role in _PARTS]
+    places = [Act(ActKind.INFORM, slot.name, end) for end in ends for slot in slots if end in slot.values]
+    if places and NEAR_THERE in turn.intents.acts and not turn.intents.has(*ABOUT_THE_WAY):
+        turn.drop(NEAR_THERE)
+        turn.state(places[0])
+
+
+def instead(turn: Meaning) -> None:
+    """ "A bar instead" is sought where the last place was, and not by the venue that it replaces."""
+    near = turn.intents.of(ActKind.NEAR)
+    is_placed = any(turn.ontology.role_of(act.slot) in WHEREABOUTS for act in turn.stated)
+    if not turn.replaces or is_placed or near not in ((), (NEAR_THERE,)):
+        return
+    query = Situation(turn.town, turn.visit, {}).query
+    if query.origin:
+        turn.drop(*near)
+        turn.note(anchor=query.origin)
+    elif area := _area_in(turn, query.wanted):
+        turn.drop(*near)
+        turn.accept(*area)
+
+
 def point(turn: Meaning) -> None:
     """The point to measure from. For a search, its area will do where it has no coordinates."""
     if not (near := turn.intents.of(ActKind.NEAR) or _implied(turn)):
@@ -151,7 +181,7 @@ def point(turn: Meaning) -> None:
     errand = turn.visit.errand
     is_of_a_list = turn.visit.undecided and not (errand.venue or looked_around(turn.town, turn.visit))
     if is_a_search and near[0] == NEAR_THERE and is_of_a_list:
-        if area := _area_sought(turn):
+        if area := _area_in(turn, errand.search):
             turn.accept(*area)
         else:
             turn.note(unclear=turn.visit.listed)
@@ -161,7 +191,7 @@ def point(turn: Meaning) -> None:
         turn.visit = replace(turn.visit, errand=replace(errand, venue=venue.id))  # so it is the one chosen
     stated = tuple((slot, value) for _, slot, value in turn.stated)
     is_unlike = venue and (turn.town.unmet(venue, stated) or FOR_CHILDREN in turn.intents.acts)
-    is_another_errand = is_unlike if venue else _names_another_kind(turn)
+    is_another_errand = is_unlike or _names_another_kind(turn)
     if is_here and not turn.visit.location and not (is_a_search and is_another_errand):
         anchor = _here_in_the_errand(turn, anchor) if is_a_search and turn.visit.beyond_dstc else None
     if anchor and not is_a_search:
@@ -254,9 +284,8 @@ def _names_another_kind(turn: Meaning) -> bool:
     return bool(kind) and any(each and each != kind for each in named)
 
 
-def _area_sought(turn: Meaning) -> tuple[str, str] | None:
-    """Where the venues of the last list were wanted."""
-    search = turn.visit.errand.search
+def _area_in(turn: Meaning, search: Pairs) -> tuple[str, str] | None:
+    """Where a search wants its venues."""
     return next((pair for pair in search if turn.ontology.role_of(pair[0]) in WHEREABOUTS), None)
 
 

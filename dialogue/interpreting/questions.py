@@ -80,7 +80,7 @@ def of_another_time(turn: Meaning) -> None:
     """ "And on Monday?" asks again about the hours."""
     asked, acts = Intents(turn.said.asked), _substance(turn)
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
-    if only_times and turn.is_elliptical and turn.said.venue and (question := _about_hours(turn)):
+    if only_times and turn.is_elliptical and turn.said.offers and (question := _about_hours(turn)):
         turn.drop(REQALTS)
         kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])

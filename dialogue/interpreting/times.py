@@ -3,16 +3,34 @@
 from msgspec.structs import replace
 
 from db.query import Query
-from dialogue.errands import kind_of
-from dialogue.interpreting.meaning import Meaning
+from dialogue.errands import kind_of, seeking_the_like
+from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
+from language.answers.subjects import is_of_this_day, month_in
 from ontology.acts import BARE, NAME, Act, ActKind
-from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TIME, no_data
+from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TEXT, TIME, TODAY, no_data
 from ontology.schema import Group, Role
 from policy.intents import ABOUT_THE_TIME, FREE_TEXT, Intents
-from policy.openings import opening
+from policy.openings import closing_said, opening
 from policy.thresholds import LIKELY
 from policy.times import moments_of
 from policy.visit import Errand, When
+
+_LATE = Act(ActKind.WHEN, TIME, "late")
+
+
+def open_later(turn: Meaning) -> None:
+    """ "Open late", after a venue's name or its closing time, is a search for one that outlasts it."""
+    closing, acts = closing_said(turn.said.acts), turn.understood.best
+    same = (REQALTS, Act(ActKind.INFORM, turn.ontology.kind, turn.kind or ""))
+    is_a_search = closing or (turn.visit.errand.name_sought and not turn.said.of(ActKind.OPENING))
+    if not (is_a_search and turn.said.venue) or {*acts}.difference(same) != {_LATE}:
+        return
+    told = {slot: value for _, slot, value in turn.said.of(ActKind.OPENING)}
+    days = [Act(ActKind.WHEN, DAY, told[DAY])] if "periods" in told and told[DAY] != TODAY else []
+    is_late = closing and not PARTS_OF_DAY["breakfast"][0] <= closing <= PARTS_OF_DAY[_LATE.value][-1]
+    turn.reread(REQALTS, *days, _LATE._replace(value=closing) if is_late and not days else _LATE)
+    turn.said = replace(turn.said, asked=())  # so that the question is not asked again
+    turn.visit = replace(turn.visit, errand=seeking_the_like(turn.town, turn.visit.errand))
 
 
 def question_or_wish(turn: Meaning) -> None:
@@ -32,6 +50,7 @@ def question_or_wish(turn: Meaning) -> None:
         elif not turn.stated and _is_for_the_list(turn):
             turn.intend(BARE[ActKind.IS_OPEN])
     if turn.intents.has(*ABOUT_THE_TIME):
+        _with_its_date(turn)
         _with_the_time_in_hand(turn)
     is_only_a_meal = turn.intents.when.time in MEALS and not turn.intents.when.day
     if _is_wanted(turn) and not (turn.ontology.slot_for(Role.HOURS) or is_only_a_meal):
@@ -46,9 +65,22 @@ def _is_for_the_list(turn: Meaning) -> bool:
     return any(opening(venue, turn.ontology, turn.intents.when, turn.now)[0] for venue in venues)
 
 
+def _with_its_date(turn: Meaning) -> None:
+    """A month that no act holds is a wish, so that the question is not answered for today."""
+    venues = turn.town.with_ids(key for key, _ in turn.visit.mentioned)
+    names = [*(act.value for act in turn.names), *(venue.name for venue in venues)]
+    if not turn.intents.has(ActKind.WISH) and (month := month_in(turn.text, " ".join(names))):
+        turn.drop(Act(ActKind.WHEN, TIME, NOW))
+        turn.intend(Act(ActKind.WISH, TEXT, month))
+
+
 def _with_the_time_in_hand(turn: Meaning) -> None:
     """What a question leaves out is as in the last one, or in the search: "and for lunch?" is on that day."""
     said, asked = turn.intents.when, Intents(turn.said.asked).when
+    if said.time and not said.day and is_of_this_day(turn.text):
+        if said.time in PARTS_OF_DAY:  # but "tonight at one" is tomorrow
+            turn.intend(Act(ActKind.WHEN, DAY, TODAY))
+        return
     day, time = asked if any(asked) else turn.visit.errand.when or When()
     if said.day or NOW in (said.time, time) or turn.intents.has(ActKind.WISH):  # which may be a date
         return
@@ -64,14 +96,25 @@ def meal(turn: Meaning) -> None:
     if not (kind and turn.intents.when.time in MEALS and _is_wanted(turn)):
         return
     is_named = turn.states(kind.name, NAME, *turn.ontology.excluded_types)
-    if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER) or Group.EAT not in kind.values:
+    is_for_eating = turn.kind in turn.ontology.kinds_in(Group.EAT)
+    if (
+        not (is_named or is_for_eating)
+        and (there := NEAR_THERE._replace(kind=ActKind.REFER)) in turn.intents.acts
+    ):
+        turn.drop(there)  # "dinner there", of a guest house
+        turn.intend(NEAR_THERE)
+    if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER):
+        return
+    if Group.EAT not in kind.values:
+        if turn.kind in turn.ontology.kinds_in(Group.SEE) and not turn.visit.errand.when:
+            turn.lack(kind.name, Group.EAT.value)
         return
     if turn.kind in kind.covered(Group.EAT):
         is_another_place = turn.visit.errand.venue and turn.kind != Group.EAT and not _serves_the_meal(turn)
     else:
         is_another_place = not (turn.visit.errand.when and turn.is_elliptical)  # "and lunchtime?", of a pub
     if is_another_place:
-        turn.accept(kind.name, Group.EAT.value)
+        turn.state(Act(ActKind.INFORM, kind.name, Group.EAT.value))
 
 
 def _serves_the_meal(turn: Meaning) -> bool:
@@ -86,10 +129,19 @@ def _serves_the_meal(turn: Meaning) -> bool:
 
 def timed(errand: Errand, turn: Meaning) -> Errand:
     """With the time at which it should be open. "A room for tonight" is not about opening hours."""
-    if not (_is_wanted(turn) and turn.ontology.slot_for(Role.HOURS)):
+    when = turn.intents.when if _is_wanted(turn) else _kept(errand, turn)
+    if not (when and turn.ontology.slot_for(Role.HOURS)):
         return errand
     is_a_bed = kind_of(turn.town, errand, LIKELY) in turn.ontology.kinds_in(Group.STAY)
-    return errand if is_a_bed else replace(errand, when=turn.intents.when, venue=None)
+    return errand if is_a_bed else replace(errand, when=when, venue=None)
+
+
+def _kept(errand: Errand, turn: Meaning) -> When | None:
+    """The time of the errand that this one replaces: "a café open now", and then "how about a bar?"."""
+    before = turn.visit.errand
+    is_new = errand.number != before.number and not (errand.search or turn.names)
+    is_for_now = turn.wants_another and before.when == When(time=NOW)
+    return before.when if is_new and (turn.replaces or is_for_now) else None
 
 
 def _is_wanted(turn: Meaning) -> bool:

@@ -201,8 +201,7 @@ def dish(turn: Meaning) -> None:
         turn.accept(kind.name, Group.EAT.value)
     elif Group.DRINK not in kind.values:
         turn.drop(*turn.intents.of(ActKind.WISH))
-        lacking = Act(ActKind.INFORM, kind.name, Group.EAT.value)
-        turn.understood = replace(turn.understood, unknown=(*turn.understood.unknown, lacking))
+        turn.lack(kind.name, Group.EAT.value)
 
 
 def admitted(turn: Meaning) -> None:

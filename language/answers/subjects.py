@@ -8,6 +8,7 @@ from itertools import chain
 
 import msgspec
 import numpy as np
+from babel.dates import get_month_names
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
@@ -16,7 +17,7 @@ from language.answers.terms import Terms, load_vocabulary
 from language.answers.wishes import ESSENTIAL
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.tokens import bare_words
-from ontology.schema import FREE, USUAL_ROLES, Role, Slot
+from ontology.schema import FREE, LANGUAGES, USUAL_ROLES, Role, Slot
 
 PRESENT = 0.6  # the likeness at which a word counts as being in a text
 PLAINLY_PRESENT = 0.8  # which "busy" does not reach beside "bus"
@@ -31,11 +32,14 @@ class _Subjects(msgspec.Struct, forbid_unknown_fields=True):
     shelter: str
     charge: str
     moment: str
+    this_day: str
+    instead: str
     fields: dict[str, tuple[str, str]]
 
 
 _SUBJECTS = msgspec.toml.decode(files(__package__).joinpath("subjects.toml").read_bytes(), type=_Subjects)
 _USUAL_NAMES: dict[Role, str] = {role: name for name, role in USUAL_ROLES.items() if role is not Role.PLACE}
+_MONTHS = {name.lower() for code in LANGUAGES for name in get_month_names(locale=code).values()}
 
 
 def fields_asked(question: str, slots: Iterable[Slot], name: str, known: str = "") -> dict[str, bool]:
@@ -128,6 +132,22 @@ def is_about_a_moment(question: str) -> bool:
     return not set(moments.split()).isdisjoint(bare_words(question)) or any(
         found_in(terms(question), terms(moments))
     )
+
+
+def is_of_this_day(text: str) -> bool:
+    """As "tonight" and "this evening" are, but not "in the evening"."""
+    return not set(_SUBJECTS.this_day.split()).isdisjoint(re.findall(r"[\w-]+", text.lower()))
+
+
+def says_instead(text: str) -> bool:
+    return not set(_SUBJECTS.instead.split()).isdisjoint(re.findall(r"\w+", text.lower()))
+
+
+def month_in(text: str, name: str) -> str:
+    """The month in a question about the named venue, or "". "May I ask" has none."""
+    own = re.findall(r"\w+", name.lower())
+    words = [word for word in re.findall(r"(?<=\w )\w+\b(?! I\b)", text) if word.lower() not in own]
+    return next((word for word in words if word.lower() in _MONTHS), "")
 
 
 def subject_of(question: str, name: str) -> str:

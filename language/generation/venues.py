@@ -14,7 +14,7 @@ from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Field, Template, Templates
 from language.generation.times import Times
 from ontology.acts import UNLISTED, Act, ActKind, Acts, Occasion
-from ontology.arguments import EDGE, TIME
+from ontology.arguments import EDGE, TIME, TODAY
 from ontology.hours import ALL_DAY, Span, parse_hours
 from ontology.schema import FREE, WHEREABOUTS, Role
 from ontology.sums import read_sum
@@ -315,11 +315,9 @@ class VenueWording:
         if place := route.get("destination"):
             subject = Subject(self._labels.name(place), None, subject.notes)
         if not _AMOUNT.fullmatch(route.get("metres", "")):
-            yield say(
-                "route",
-                "no_origin" if route.get("unknown") == "origin" else "no_destination",
-                name=self._called(subject),
-            )
+            unknown = route.get("unknown")
+            case = f"no_{unknown}" if unknown in ("origin", "positions") else "no_destination"
+            yield say("route", case, name=self._called(subject))
             return
         metres, direction = float(route["metres"]), route.get("direction", "")
         yield self._about(
@@ -344,10 +342,10 @@ class VenueWording:
             len(spans) == 1
             and get(EDGE) in ("opening", "closing")
             and spans[0][:2] not in (ALL_DAY[:2], ("00:00", "00:00"))
-            and not (opening[EDGE] == "closing" and "00:00" < spans[0].end < spans[0].start)  # "1 am today"
         ):
             edge = spans[0].start if opening[EDGE] == "opening" else spans[0].end
-            yield self._about(subject, "opening", opening[EDGE], when=when, time=times.clock(edge))
+            case = "until" if "00:00" < edge < spans[0].start else opening[EDGE]  # not "at 1 am today"
+            yield self._about(subject, "opening", case, when=when, time=times.clock(edge))
         elif spans:
             yield self._about(subject, "opening", "periods", when=when, times=times.spans(spans))
         elif get("state") == "unknown":
@@ -358,7 +356,10 @@ class VenueWording:
             yield self._about(subject, "opening", "until" if until else "open", when=when, time=until)
         else:
             yield self._about(subject, "opening", "closed", when=when)
-        if again := times.when(get("next_day", ""), get("next_time", "")):
+        if get("next_day") == TODAY:  # it may not have been open yet, so not "again"
+            at = times.clock(get("next_time", ""))
+            yield self._about(subject, "opening", "opening", when=times.when(TODAY), time=at)
+        elif again := times.when(get("next_day", ""), get("next_time", "")):
             yield self._about(subject, "opening", "again", when=again)
 
 

@@ -232,9 +232,10 @@ class Wording:
             yield from self._whom_to_ask(reply)
 
     def _are_other_kinds(self, reply: Reply, at: int) -> bool:
-        """Whether the passage has the kinds of place that would do, after an apology."""
+        """Whether the passage has the kinds of place, or the search, that would do, after an apology."""
         follows = (reply.kind_at(at - 1), reply.kind_at(at)) == (ActKind.CANTHELP, ActKind.OPTIONS)
-        return follows and reply.passages[at].acts[0].slot == self._ontology.kind
+        is_beside_a_guess = reply.occasion == Occasion.MIGHT
+        return follows and (is_beside_a_guess or reply.passages[at].acts[0].slot == self._ontology.kind)
 
     def _no_match(self, acts: list[Act], occasion: str, suggest: bool) -> Iterator[str]:
         """With `suggest`, it ends by proposing a change to its first slot."""

@@ -151,8 +151,9 @@ def _beating(context: Context, venue: Venue, matches: Matches, by: Comparison) -
 
 def _by_price(context: Context, by: Comparison) -> Decision | None:
     """The cheapest or dearest of all that fit, if there are only a few and each charges a known sum."""
-    venues = context.matches.sample
-    if not (1 < len(venues) == context.matches.count and (sums := _sums(context, venues, by))):
+    matches = context.within_reach(context.matches)
+    venues = matches.sample
+    if not (1 < len(venues) == matches.count and (sums := _sums(context, venues, by))):
         return None
     best = [venue for venue, amount in zip(venues, sums, strict=True) if amount == min(sums)]
     if context.said(ActKind.REQALTS) and context.venue in best:
@@ -177,7 +178,7 @@ def _best(context: Context, by: Comparison) -> Decision:
     values = [value for value in scale if is_free or (slot, value) in wanted]
     is_a_step = context.said(ActKind.REQALTS) and not is_free  # "a bit cheaper" is not the cheapest
     for value in values[::-1] if is_a_step else values:
-        matches = context.search((*others, (slot, value)))
+        matches = context.within_reach(context.search((*others, (slot, value))))
         if found := leading(context, matches, already_seen(context)):
             better = None if context.errand.wants_another else _beating(context, found[0], matches, by)
             return describe(context, better or found[0], context.sought, shown)

@@ -38,7 +38,7 @@ def which_one(context: Context) -> Decision | None:
             return None
         if context.intents.has(ActKind.COMPARE):
             return None  # the question is about the winner
-        if _is_for_each(context):
+        if _is_for_each(context) or context.line.asked_twice:
             return _for_each(context)
         candidates = context.visit.listed
     names = list(dict.fromkeys(venue.name for venue in context.town.with_ids(key for key, _ in candidates)))
@@ -93,6 +93,8 @@ def _is_for_each(context: Context) -> bool:
     """Whether a question is about all of a list. A price helps to choose; an address is of the one chosen."""
     slots = context.ontology.by_name
     roles = {slots[slot].role for slot in context.asked_slots if slot in slots}
+    if context.last.question and not context.understood.kind_score(ActKind.REQUEST):
+        roles = set()  # those are of the question that is waiting
     is_all = context.intents.has(ActKind.LIST) or DONTCARE in [act.value for act in context.understood.best]
     is_brief = context.intents.has(ActKind.IS_OPEN, ActKind.WHEN, ActKind.DISTANCE)
     are_chosen = len({errand for _, errand in context.visit.listed}) > 1  # each for an errand of its own

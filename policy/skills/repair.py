@@ -12,7 +12,7 @@ from policy.decision import Decision
 from policy.intents import ABOUT_THE_WAY, FREE_TEXT
 from policy.mask import permitted
 from policy.offers import other_kinds
-from policy.routes import UNKNOWN_POSITION, metres_between, starting_point
+from policy.routes import NO_POSITIONS, UNKNOWN_POSITION, metres_between, starting_point
 from policy.skills.courtesy import ANYTHING_ELSE
 from policy.skills.search import chosen
 from policy.thresholds import (
@@ -52,8 +52,9 @@ def unknown_value(context: Context) -> Decision | None:
 def _still_unknown(context: Context) -> Decision | None:
     """The apology again, for a question about the place that was not found. The rest would find another."""
     last = context.last
-    was_not_found = last.skill == unknown_value.__name__ and last.is_apology and not last.question
-    if not (was_not_found and context.query.wanted and context.has_request):
+    was_lost = last.skill == unknown_position.__name__ and context.visit.beyond_dstc
+    was_not_found = was_lost or (last.skill == unknown_value.__name__ and not last.question)
+    if not (was_not_found and context.query.wanted and context.has_request) or context.intents.anchor:
         return None
     has_a_venue = context.points_at_venue or context.keeps_venue or context.visit.undecided
     if (
@@ -63,7 +64,7 @@ def _still_unknown(context: Context) -> Decision | None:
         or context.said(ActKind.REQALTS)
     ):
         return None
-    apology = tuple(last.of(ActKind.CANTHELP))
+    apology = tuple(act for act in last.acts if act.kind in (ActKind.CANTHELP, ActKind.ROUTE))
     return Decision(apology, "There is no such place to ask about.", occasion=last.occasion)
 
 
@@ -104,6 +105,8 @@ def unknown_position(context: Context) -> Decision | None:
         return None
     if context.matches.count == 1 and context.query.wanted and context.visit.beyond_dstc:
         return None  # the only one is the nearest
+    if not (context.town.extent or context.ontology.slot_for(Role.LANDMARK) in context.ontology.informable):
+        return Decision((NO_POSITIONS,), "No point would help, as no venue has coordinates.")
     is_here = all(act.value == HERE for act in context.intents.of(ActKind.NEAR))
     occasion = Occasion.NONE if is_here else Occasion.NO_VENUE
     return Decision((UNKNOWN_POSITION,), "There is no point to measure from.", occasion=occasion)

@@ -119,7 +119,7 @@ def test_a_venue_is_asked_what_it_can_answer(say, turn, gets_the_phone):
         (
             "inform(name=Lotus)|request(hours)|when(edge=closing,day=friday)",
             "en",
-            "from 5 pm to 1 am on Friday.",
+            "open on Friday, until 1 am.",
         ),
         ("inform(name=Parkway)", "de", "ein Bahnhof"),
         ("inform(type=cafe,pricerange=expensive)", "en", "café. You could try a restaurant instead."),
