@@ -85,6 +85,7 @@ class Encoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.enable_cpu_mem_arena = False  # it would keep the memory of the largest batch for good
+        options.add_session_config_entry("session.x64quantprecision", "1")  # or sums overflow without VNNI
         try:
             self.version = _checksum(folder / NETWORK_FILE)
             self._network = onnxruntime.InferenceSession(
