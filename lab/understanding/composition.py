@@ -1,6 +1,6 @@
 """Joins written sentences into the longer turns that visitors make, so that no part of one is lost."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import cycle
 from random import Random
 
@@ -19,6 +19,7 @@ RIDER = 0.2
 CHATTER = 0.06
 COURTESY = 0.12
 LEADING = 0.35  # of the clauses, those that come before the sentence
+STRESS = 5  # how many times as often a stressed file is drawn
 
 _LONGEST_COURTESY = 25  # characters
 _RIDERS = ("request=phone", "request=addr", "request=postcode", "dontcare=")
@@ -27,10 +28,17 @@ _RIDERS = ("request=phone", "request=addr", "request=postcode", "dontcare=")
 class Composer:
     """An endless supply of one language's turns."""
 
-    def __init__(self, language: str, random: Random) -> None:
+    def __init__(self, language: str, random: Random, stressed: Collection[str] = ()) -> None:
+        """`stressed` names the files to draw more often, in whichever languages have them."""
         self._random, self._templates = random, written.templates(language)
-        self._circumstances = written.clauses(language, "circumstances")
-        self._chatter = written.clauses(language, "chatter")
+        self._stressed = [
+            template
+            for kind in stressed
+            if kind in written.kinds(language)
+            for template in written.of_kind(language, kind)
+        ]
+        self._circumstances = written.of_kind(language, "circumstances")
+        self._chatter = written.of_kind(language, "chatter")
         self._riders = [template for template in self._templates if _is_rider(written.fill(template, random))]
         self._courtesies = [
             template
@@ -40,7 +48,8 @@ class Composer:
         ]
 
     def __iter__(self) -> Iterator[Example]:
-        weighted = [template for template in self._templates for _ in range(template.weight)]
+        templates = self._templates + self._stressed * (STRESS - 1)
+        weighted = [template for template in templates for _ in range(template.weight)]
         for template in cycle(self._random.sample(weighted, len(weighted))):
             example = written.fill(template, self._random)
             yield example if ActKind.NULL in example.labels else self._lengthened(example)

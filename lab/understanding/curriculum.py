@@ -2,7 +2,7 @@
 
 import string
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import cycle, islice
 from pathlib import Path
 from random import Random
@@ -70,8 +70,8 @@ ALL_LABELS = frozenset(LABELS)
 
 
 class Curriculum:
-    def __init__(self, data: Path, seed: int) -> None:
-        self._random = Random(seed)
+    def __init__(self, data: Path, seed: int, stressed: Collection[str] = ()) -> None:
+        self._random, self._stressed = Random(seed), stressed
         self.questions = dstc9.Questions(Archive(data, "dstc9"))
         transcribed, misheard = calls.examples(data)
         wizard = Archive(data, "woz")
@@ -117,7 +117,7 @@ class Curriculum:
     def _source(self, source: str, words: Sequence[str]) -> Iterator[Example]:
         random = self._random
         if source.startswith("written"):
-            return iter(Composer(source.removeprefix("written "), random))
+            return iter(Composer(source.removeprefix("written "), random, self._stressed))
         if source == "noise":
             return iter(self._noise, None)
         if source == "words":

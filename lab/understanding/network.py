@@ -115,6 +115,11 @@ class Network(nn.Module):
         return sentence, torch.cat([self.tags(states), self.span_vector(states)], -1)
 
 
+def fastest_precision() -> torch.autocast:
+    """Runs in bfloat16 where the processor has it. Emulated, it is twenty times slower than 32 bits."""
+    return torch.autocast("cpu", enabled=torch.cpu.get_capabilities().get("avx512_bf16", False))
+
+
 def mean_state(states: Tensor, pieces: Tensor) -> Tensor:
     present = (pieces != PAD).float()[..., None]
     return (states * present).sum(dim=1) / present.sum(dim=1)

@@ -13,7 +13,7 @@ from sklearn.linear_model import LogisticRegression
 from tokenizers import Tokenizer, models, pre_tokenizers
 from torch import Tensor
 
-from lab.understanding.network import Transformer, mean_state
+from lab.understanding.network import Transformer, fastest_precision, mean_state
 from language.understanding.encoder.model import read_vocabulary
 from language.understanding.encoder.pieces import UNKNOWN, Speller, find_words, padded, plain
 
@@ -61,7 +61,7 @@ class Pretrained:
         spellings = [speller.spell(find_words(text)) for text in texts]
         order = sorted(range(len(texts)), key=lambda at: len(spellings[at].pieces))
         vectors = []
-        with torch.autocast("cpu"):
+        with fastest_precision():
             for start in range(0, len(order), BATCH):
                 inputs = padded([spellings[at] for at in order[start : start + BATCH]])
                 pieces, capitals = map(torch.from_numpy, inputs.values())

@@ -11,6 +11,7 @@ from torch.nn import functional
 from lab.understanding.examples import Example, Segment
 from lab.understanding.pretrained import Pretrained
 from language.understanding.encoder import scheme
+from language.understanding.encoder.model import Encoder
 from language.understanding.encoder.pieces import Speller, Spelling, find_words, padded
 from language.understanding.encoder.scheme import LABELS, MODES, OPEN_TAGS, TAGS, Tag
 
@@ -28,7 +29,8 @@ class Meanings:
     south, so each value of a closed tag has a random one.
     """
 
-    def __init__(self, examples: Sequence[Example], teacher: Pretrained) -> None:
+    def __init__(self, examples: Sequence[Example], teacher: Pretrained, earlier: Encoder | None) -> None:
+        """With an `earlier` encoder, the vectors lie where it has learned to put them."""
         spans = [span for example in examples for span in (*example.segments, *example.unplaced)]
         self.concepts = sorted({(span.tag, span.value) for span in spans if span.tag and span.value})
         self.concept_index = {concept: at for at, concept in enumerate(self.concepts)}
@@ -37,13 +39,16 @@ class Meanings:
         self._rows = {text: row for row, text in enumerate(texts)}
         vectors = teacher.embed(texts)
         vectors = vectors - vectors.mean(dim=0)
-        self.projection = torch.linalg.svd(vectors.T @ vectors).U[:, : scheme.DIMENSIONS]
+        self.projection = _aligned(vectors, texts, earlier) if earlier else _principal(vectors)
         self._vectors = functional.normalize(vectors @ self.projection)
+        learned = {
+            (tag, name): torch.from_numpy(vector)
+            for tag, concepts in (earlier.concepts if earlier else {}).items()
+            for name, vector in zip(concepts.names, concepts.vectors, strict=True)
+        }
         self.concept_vectors = torch.stack(
             [
-                self.of(value)
-                if tag in OPEN_TAGS
-                else functional.normalize(torch.randn(scheme.DIMENSIONS), dim=0)
+                self.of(value) if tag in OPEN_TAGS else learned.get((tag, value), _random_direction())
                 for tag, value in self.concepts
             ]
         )
@@ -51,6 +56,22 @@ class Meanings:
 
     def of(self, text: str) -> Tensor:
         return self._vectors[self._rows[text.lower()]]
+
+
+def _principal(vectors: Tensor) -> Tensor:
+    return torch.linalg.svd(vectors.T @ vectors).U[:, : scheme.DIMENSIONS]
+
+
+def _aligned(vectors: Tensor, texts: Sequence[str], encoder: Encoder) -> Tensor:
+    """The orthogonal projection that takes the texts' vectors closest to the encoder's (Procrustes)."""
+    rows = [row for row, text in enumerate(texts) if text.count(" ") < 2]
+    own = torch.from_numpy(encoder.embed_values([texts[row] for row in rows]))
+    left, _, right = torch.linalg.svd(vectors[rows].T @ own, full_matrices=False)
+    return left @ right
+
+
+def _random_direction() -> Tensor:
+    return functional.normalize(torch.randn(scheme.DIMENSIONS), dim=0)
 
 
 class Batch(NamedTuple):

@@ -1,7 +1,7 @@
 """Fine-tunes the encoder, and writes it as a folder that `load_encoder` reads."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -14,9 +14,10 @@ from lab.understanding import losses, targets
 from lab.understanding.corpora.dstc9 import Questions
 from lab.understanding.curriculum import CREDIT, Curriculum
 from lab.understanding.examples import Example
-from lab.understanding.network import Network, Transformer
+from lab.understanding.network import Network, Transformer, fastest_precision
 from lab.understanding.pretrained import Pretrained
 from lab.understanding.pruning import prune
+from lab.understanding.resuming import resume
 from lab.understanding.targets import Meanings
 from language.understanding.encoder import model, scheme
 from language.understanding.encoder.pieces import Speller, find_words
@@ -27,6 +28,7 @@ NEURONS = 512  # in each feed-forward layer, of the pretrained 1,536
 PRUNED_ON = 1500  # examples
 VOCABULARY = 34_000
 BODY_RATE, HEAD_RATE = 4e-4, 1.5e-3
+RESUMED_RATE = 0.5  # of those rates, for an encoder that is trained already
 WARM_UP = 0.05
 ANSWER_STEP = 12  # one step in so many also ranks a venue's stored questions
 QUESTIONS_ASKED = 16  # in such a step
@@ -35,10 +37,15 @@ Progress = Callable[[int, int, float], None]  # the step, the number of steps, a
 
 
 class Trainer:
-    def __init__(self, data: Path, count: int, seed: int) -> None:
+    def __init__(
+        self, data: Path, count: int, seed: int, start: Path | None = None, stressed: Collection[str] = ()
+    ) -> None:
+        """`start` is a trained encoder to go on from. `stressed` names sentence files to draw more often."""
+        earlier = model.load_encoder(start) if start else None
+        self._rate = RESUMED_RATE if start else 1.0
         torch.manual_seed(seed)
         self._random = Random(seed)
-        curriculum, pretrained = Curriculum(data, seed), Pretrained()
+        curriculum, pretrained = Curriculum(data, seed, stressed), Pretrained()
         pieces = pretrained.useful_pieces(curriculum.texts(), VOCABULARY)
         self._tokenizer = pretrained.tokenizer(pieces)
         self._speller = Speller([pretrained.vocabulary[piece] for piece in pieces])
@@ -48,20 +55,22 @@ class Trainer:
         self._examples = curriculum.draw(count, words)
         self._venues = _stored_and_asked(curriculum.questions)
         stored = [example for examples, _ in self._venues for example in examples]
-        self._meanings = Meanings([*self._examples, *stored], pretrained)
+        self._meanings = Meanings([*self._examples, *stored], pretrained, earlier)
         transformer = Transformer(pretrained.weights, LAYERS, pieces)
         sample = self._random.sample(self._examples, min(PRUNED_ON, len(self._examples)))
         groups = targets.groups(sample, self._speller, self._random)
         with torch.no_grad():
             prune(transformer, NEURONS, (self._inputs(example.text for example in group) for group in groups))
         self.network = Network(transformer, self._meanings.projection)
+        if start:
+            resume(self.network, start)
 
     def train(self, progress: Progress) -> None:
         groups = targets.groups(self._examples, self._speller, self._random)
         body = list(self.network.transformer.parameters())
         heads = [weight for name, weight in self.network.named_parameters() if "transformer" not in name]
         optimiser = torch.optim.AdamW(
-            [{"params": body, "lr": BODY_RATE}, {"params": heads, "lr": HEAD_RATE}],
+            [{"params": body, "lr": BODY_RATE * self._rate}, {"params": heads, "lr": HEAD_RATE * self._rate}],
             betas=(0.9, 0.98),
             fused=True,
         )
@@ -128,7 +137,7 @@ class Trainer:
         return targets.inputs([self._speller.spell(find_words(text)) for text in texts])
 
     def _run(self, pieces: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor]:
-        with torch.autocast("cpu"):
+        with fastest_precision():
             sentences, tokens = self.network(pieces, capitals)
         return sentences.float(), tokens.float()
 

@@ -46,15 +46,16 @@ def fillers(language: str) -> Fillers:
 
 @cache
 def templates(language: str) -> list[Template]:
-    return [
-        found
-        for path in sorted((FOLDER / language).glob("*.txt"))
-        for found in read_templates(path, language)
-    ]
+    return [found for kind in kinds(language) for found in of_kind(language, kind)]
 
 
-def clauses(language: str, kind: str) -> list[Template]:
-    """The sentences of one file, which are written to be joined to others."""
+def kinds(language: str) -> list[str]:
+    """The names of a language's sentence files."""
+    return [path.stem for path in sorted((FOLDER / language).glob("*.txt"))]
+
+
+def of_kind(language: str, kind: str) -> list[Template]:
+    """The sentences of one file."""
     return list(read_templates(FOLDER / language / f"{kind}.txt", language))
 
 

@@ -56,17 +56,25 @@ def train_encoder(
     data: Annotated[Path, typer.Argument(help="A folder that holds visitors/, dstc2/ and dstc3/.")],
     out: Annotated[Path, typer.Option(help="The folder to write.")],
     examples: Annotated[int, typer.Option(min=2000, help="How many sentences to train on.")] = 1_200_000,
+    start: Annotated[Path | None, typer.Option(help="The folder of a trained encoder to go on from.")] = None,
+    stress: Annotated[
+        list[str] | None, typer.Option(help="A sentence file to draw more often, such as near_misses.")
+    ] = None,
     seed: Annotated[int, typer.Option(min=0, max=2**31)] = 0,
 ) -> None:
     """Fine-tune the multilingual encoder on visitors' own words."""
     from rich.progress import Progress
 
+    from lab.understanding import written
     from lab.understanding.training import Trainer
+    from language.understanding.encoder.scheme import LANGUAGES
 
     if out.is_file() or not out.parent.is_dir():
         raise BadFileError(f"cannot write {out}: name a folder inside one that exists")
+    if unknown := sorted(set(stress or ()).difference(*map(written.kinds, LANGUAGES))):
+        raise BadFileError(f"cannot stress {unknown[0]}: {written.FOLDER} has no {unknown[0]}.txt")
     typer.echo("Reading the corpora, and asking the whole pretrained model what they mean...", err=True)
-    trainer = Trainer(data, examples, seed)
+    trainer = Trainer(data, examples, seed, start, stress or ())
     with Progress() as bar:
         task = bar.add_task("Training")
         trainer.train(
