@@ -148,6 +148,11 @@ class Matches:
         index, flags = self._index, self._flags()
         return [index.rows[row] for row in map(index.row_of.__getitem__, ids) if flags[row]]
 
+    def keeping(self, venues: Iterable[Venue]) -> "Matches":
+        """Those that are among these venues."""
+        rows = np.array([self._index.row_of[venue.id] for venue in venues], np.intp)
+        return Matches(self._index, self._bits & _bit_set(len(self._index.rows), rows))
+
     @cached_property
     def sample(self) -> list[Venue]:
         """All of them, or an even spread of about `SAMPLE_SIZE`."""

@@ -257,7 +257,8 @@ def _by_name(context: Context, name: str) -> Decision:
         tell = describe if is_another_branch or current.id not in dict(context.visit.mentioned) else answer
         return tell(context, current, search, _introduction(context, current, branches))
     is_ambiguous = matches.count > 1 and not wants_another
-    count = Act(ActKind.IMPLICIT_CONFIRM, NAME, name), Act(ActKind.INFORM, COUNT, str(matches.count))
+    counted = [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in search]
+    count = *counted, Act(ActKind.INFORM, COUNT, str(matches.count))
     if is_ambiguous and (slot := _telling_slot(context, matches)):
         choices = options_in(context.ontology.by_name[slot], matches) if context.visit.beyond_dstc else ()
         acts = (*count, *choices, Act(ActKind.REQUEST, slot))

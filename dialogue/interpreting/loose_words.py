@@ -8,13 +8,13 @@ from db.town import Town
 from db.vocabulary.types import TYPES
 from dialogue.errands import kind_of
 from language.answers.terms import load_vocabulary
-from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.acts import BARE, DONTCARE, HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import TEXT
 from ontology.hypotheses import Hypothesis
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.decision import Decision
 from policy.intents import ABOUT_THE_WAY
-from policy.thresholds import LIKELY, MOST_NAMES_TRIED, SAME_KIND
+from policy.thresholds import LIKELY, MOST_NAMES_TRIED, SAME_KIND, WELL_FILLED
 from policy.visit import Visit
 
 _NAMING = (Role.NAME, Role.KIND, Role.CUISINE, Role.LANDMARK)
@@ -29,6 +29,7 @@ def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision, t
     """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
     acts = tuple(_as_a_point(_beside_its_rival(act, acts, town), acts, town, text) for act in acts)
+    acts = tuple(_anywhere_in_town(act, acts, town) for act in acts)
     if acts == (BARE[ActKind.REQMORE],) and said.occasion is Occasion.LIST and said.offers[1:]:
         acts = (BARE[ActKind.REQALTS],)  # after a list, "more" is for more venues
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
@@ -68,6 +69,17 @@ def _as_a_point(act: Act, acts: Acts, town: Town, text: str) -> Act:
     kinds = {each.kind for each in acts}
     is_a_search = ActKind.INFORM in kinds and kinds.isdisjoint(ABOUT_THE_WAY)
     return Act(ActKind.WISH, TEXT, word) if is_a_search else act
+
+
+def _anywhere_in_town(act: Act, acts: Acts, town: Town) -> Act:
+    """The town's own name means all of it, though a few addresses have that as their locality."""
+    is_a_place = act.kind == ActKind.INFORM and town.ontology.role_of(act.slot) is Role.PLACE
+    if not is_a_place or fold(act.value) != fold(town.ontology.town) or town.is_region:
+        return act
+    if act.slot not in town.ontology.informable or any(each.kind in ABOUT_THE_WAY for each in acts):
+        return act
+    is_seldom_stated = town.search((act[1:],)).count < WELL_FILLED * len(town.rows)
+    return act._replace(value=DONTCARE) if is_seldom_stated else act
 
 
 def _with_choices(acts: Acts) -> Acts:

@@ -298,8 +298,10 @@ class VenueWording:
 
     def _other(self, kind: str, subject: Subject, arguments: dict[str, str]) -> Iterator[str]:
         if kind == ActKind.ROUTE:
-            if arguments.keys() != {"spread"}:
+            if arguments.keys() - {"spread", "radius"}:
                 yield from self._route(subject, arguments)
+            if _AMOUNT.fullmatch(radius := arguments.get("radius", "")):
+                yield self._templates.say("route", "radius", distance=self._times.distance(float(radius)))
             if place := arguments.get("spread"):
                 yield self._templates.say("route", "spread", place=self._labels.name(place))
         elif text := arguments.get("text"):

@@ -263,7 +263,7 @@ class Wording:
         if count == "0":
             return self._say(ActKind.CANTHELP, thing=thing)
         name = next((self._labels.name(act.value) for act in search if act.slot == NAME), "")
-        case = "one" if count == "1" else NAME if name else ""
+        case = "one" if count == "1" else NAME if name and not search[1:] else ""
         template = self._templates.find(COUNT, case, shape="search" if search else "")
         return template.fill({"count": count, "name": name, "thing": thing})
 

@@ -94,7 +94,8 @@ def suggestion_answered(context: Context) -> Decision | None:
 def wished_for(context: Context) -> Decision | None:
     """A venue that is said to meet a new wish is offered at once, even if another is under discussion."""
     intents = context.intents
-    if not intents.has(ActKind.WISH) or intents.has(ActKind.ALSO) or intents.referred or context.name:
+    is_for_another_skill = intents.has(ActKind.ALSO, ActKind.HOW_MANY) or intents.referred or context.name
+    if not intents.has(ActKind.WISH) or is_for_another_skill:
         return None
     fitting = meeting_wishes(context, context.matches, already_seen(context), 1)
     if context.venue and context.keeps_venue:
@@ -102,7 +103,7 @@ def wished_for(context: Context) -> Decision | None:
     best = max(fitting, key=partial(wishes_met, context), default=None)
     if not (best and wishes_met(context, best, [act.value for act in intents.of(ActKind.WISH)])):
         return _elsewhere(context)
-    if intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND, ActKind.COMPARE, ActKind.BROWSE):
+    if intents.has(ActKind.LIST, ActKind.RECOMMEND, ActKind.COMPARE, ActKind.BROWSE):
         fitting = meeting_wishes(context, context.matches, already_seen(context), MOST_LISTED) or [best]
         return in_brief(context, fitting, Occasion.LIST).because("These are said to meet the wish.")
     return describe(context, best, context.sought).because("It is said to meet the wish.")

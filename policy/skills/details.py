@@ -8,11 +8,11 @@ from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
 from ontology.arguments import TEXT
 from ontology.schema import Role
 from policy.context import Context
+from policy.counts import count
 from policy.decision import Decision, Offer
 from policy.facts import about, answer, facts
 from policy.offers import offer
 from policy.routes import UNKNOWN_ORIGIN, route, starting_point
-from policy.skills.listing import count
 from policy.thresholds import MOST_LISTED, PLAIN
 
 _FOR_CHOOSING = {Role.FLAG, Role.PRICE, Role.TARIFF, Role.RATING, Role.CUISINE, Role.AREA}
@@ -124,7 +124,7 @@ def details(context: Context) -> Decision | None:
             and not (referred or context.query.origin or context.visit.is_located)
             and decision.acts[0].kind == ActKind.OFFER
         ):
-            return decision.after(count(context))
+            return decision.after(count(context).acts)
         return decision
     asked = [act for act in context.checks if act.slot in context.ontology.informable]
     if asked and not (context.venue or context.name):

@@ -9,12 +9,13 @@ from ontology.acts import HERE, Act, ActKind, Acts, Occasion
 from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Group, Role
 from policy.context import Context
+from policy.counts import chain_sought, count
 from policy.decision import Decision
 from policy.facts import about, brief, hours_to_know, worth_saying
 from policy.intents import ABOUT_THE_WAY
-from policy.offers import COUNT, already_seen, apology, exclusions, offer, times, unlisted_offers
+from policy.offers import already_seen, apology, offer, unlisted_offers
 from policy.ranking import leading, unlisted_matches
-from policy.routes import metres_between, out_of_town, route, spread, starting_point
+from policy.routes import metres_between, out_of_town, route, starting_point
 from policy.thresholds import MOST_LISTED, MOST_OPTIONS, OUT_OF_REACH
 
 _FIRST_TO_LAST = (Group.SEE, Group.EAT, Group.DRINK, Group.STAY)  # among the office's picks
@@ -29,12 +30,14 @@ def options(context: Context) -> Decision | None:
     is_implied = _implies_a_list(context)
     if not (is_implied or intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.RECOMMEND)):
         return None
+    if chain_sought(context) and intents.has(ActKind.HOW_MANY, ActKind.LIST):
+        return _branches(context)
     if intents.has(ActKind.HOW_MANY) and not _is_a_new_search(context):
         if context.name and (context.gives_name or not context.query.wanted):
             return None  # the offer counts those of that name
         if context.visit.listed and context.matches.count:  # more names would blur which is "the first"
-            counted = (*count(context), *spread(context, context.matches))
-            return Decision(counted, "The caller asked how many, and has heard some.")
+            _, acts, notes = count(context)
+            return Decision((*acts, *notes), "The caller asked how many, and has heard some.")
     if question := kind_first(context):
         return question
     if counted_ones := _those_counted(context):
@@ -43,12 +46,23 @@ def options(context: Context) -> Decision | None:
         return offer(context) if context.matches.count else _none_to_list(context)
     was_counted = context.last.occasion is Occasion.LIST and not _is_a_new_search(context)
     needs_no_count = was_counted or is_implied or context.by_distance or FOR_CHILDREN in intents.acts
-    is_counted = intents.has(ActKind.HOW_MANY) or not needs_no_count
-    if is_counted and intents.anchor:  # a list after "two are near" has no third
-        venues = venues[: context.nearby(context.matches).count or MOST_LISTED]
-    listed = in_brief(context, venues, Occasion.LIST).after(count(context) if is_counted else ())
-    warning = spread(context, context.matches) if is_counted else []
-    return replace(listed, acts=(*listed.acts, *warning)).because("The caller asked for options.")
+    if needs_no_count and not intents.has(ActKind.HOW_MANY):
+        return in_brief(context, venues, Occasion.LIST).because("The caller asked for options.")
+    return _counted(context, venues)
+
+
+def _counted(context: Context, venues: list[Venue]) -> Decision:
+    """The count, and those of the venues that it took in: a list after "two are near" has no third."""
+    counted, acts, notes = count(context)
+    if counted.count:
+        venues = counted.among(venue.id for venue in venues) or _unheard_of(context, counted)
+    listed = in_brief(context, venues, Occasion.LIST)
+    return replace(listed, acts=(*acts, *listed.acts, *notes)).because("The caller asked for options.")
+
+
+def _branches(context: Context) -> Decision:
+    """How many venues of one name fit, and the first few."""
+    return _counted(context, _those_counted(context) or _unheard_of(context, count(context).venues))
 
 
 def _implies_a_list(context: Context) -> bool:
@@ -67,9 +81,8 @@ def _those_counted(context: Context) -> list[Venue]:
     wants_others = _is_a_new_search(context) or context.said(ActKind.REQALTS)
     if not (was_a_count and context.intents.has(ActKind.LIST)) or wants_others:
         return []
-    return (
-        leading(context, context.matches, (), MOST_OPTIONS) if context.matches.count <= MOST_OPTIONS else []
-    )
+    counted = count(context).venues
+    return leading(context, counted, (), MOST_OPTIONS) if counted.count <= MOST_OPTIONS else []
 
 
 def _are_a_few_sights(context: Context) -> bool:
@@ -171,7 +184,9 @@ def _some_of_each(context: Context) -> list[Venue]:
 def _is_a_new_search(context: Context) -> bool:
     """Whether the turn changes what is sought, where or when."""
     is_restated = context.sought == context.errand.search
-    return (context.describes and not is_restated) or context.intents.has(ActKind.WHEN, ActKind.NEAR)
+    return (context.describes and not is_restated) or context.intents.has(
+        ActKind.WHEN, ActKind.NEAR, ActKind.WISH
+    )
 
 
 def _heard_of(context: Context) -> list[str]:
@@ -190,14 +205,3 @@ def _unheard_of(context: Context, matches: Matches) -> list[Venue]:
         # One that is hours away is no option beside one round the corner.
         fresh = leading(context, matches.within(here.lat, here.lon, OUT_OF_REACH), seen, MOST_LISTED) or fresh
     return fresh if fresh or wants_others else leading(context, matches, (), MOST_LISTED)
-
-
-def count(context: Context) -> Acts:
-    """What is counted is named, unless that would leave out a part of the search."""
-    query, matches = context.query, context.matches
-    named = [Act(ActKind.IMPLICIT_CONFIRM, *pair) for pair in query.wanted]
-    if query.origin and context.intents.anchor:
-        matches, landmark = context.nearby(matches), context.ontology.slot_or_usual(Role.LANDMARK)
-        named.append(Act(ActKind.IMPLICIT_CONFIRM, landmark, query.origin.name))
-    is_named = named and not (exclusions(context) or query.hours_may_be_unknown)
-    return (*((*named, *times(context)) if is_named else ()), Act(ActKind.INFORM, COUNT, str(matches.count)))
