@@ -38,11 +38,12 @@ def question_or_wish(turn: Meaning) -> None:
     intents, hours = turn.intents, turn.request_hours
     describes = bool(turn.stated) and not turn.names
     is_a_search = describes or (turn.visit.undecided and not turn.stated and turn.wants_another)
-    if intents.has(ActKind.IS_OPEN) and is_a_search and not intents.has(ActKind.REFER):
+    is_a_count = intents.has(ActKind.HOW_MANY)
+    if intents.has(ActKind.IS_OPEN) and (is_a_count or (is_a_search and not intents.has(ActKind.REFER))):
         turn.drop(BARE[ActKind.IS_OPEN])
         if not any(intents.when):
             turn.intend(Act(ActKind.WHEN, TIME, NOW))
-    elif intents.has(ActKind.WHEN) and not intents.has(ActKind.IS_OPEN):
+    elif intents.has(ActKind.WHEN) and not (is_a_count or intents.has(ActKind.IS_OPEN)):
         is_asked = hours in (*turn.understood.best, *turn.understood.ignored) or not any(intents.when)
         if is_asked or turn.names:
             turn.drop(hours)
