@@ -44,6 +44,7 @@ def having_heard(visit: Visit, said: Decision) -> Visit:
         mentioned=(*visit.mentioned, *[mention for mention in spoken if mention not in visit.mentioned]),
         listed=spoken if several else visit.listed if spoken[0] in visit.listed else (),
         undecided=several,
+        are_named=visit.are_named and set(spoken) <= set(visit.listed),
     )
 
 
@@ -56,7 +57,11 @@ def _offered(errand: Errand, said: Decision, beyond_dstc: bool) -> Errand:
         errand = replace(errand, previous=errand.venue)
     if said.offers[1:] and said.asked:  # the tracker hears of one offer, and not that each has had its answer
         errand = errand.believing(requested={})
-    if errand.when and NAME in dict(offers[0].search):
+    name = dict(offers[0].search).get(NAME)
+    if any(act.kind == ActKind.COMPARE for act in said.asked):  # the winners replace any venue named
+        goals = {slot: goal for slot, goal in errand.belief.goals.items() if slot != NAME}
+        errand = errand.by_name(name) if name else errand.believing(goals=goals)
+    if errand.when and name:
         errand = replace(errand, when=None)  # asking for a venue by name ends the search for one that is open
     venue = None if offers[1:] else offers[0].venue
     return replace(errand, venue=venue, search=offers[0].search, wants_another=False)

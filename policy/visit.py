@@ -45,6 +45,10 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
         """The errand with these fields of its belief replaced."""
         return replace(self, belief=replace(self.belief, **fields))
 
+    def by_name(self, name: str) -> "Errand":
+        """The errand, as if this venue had been asked for by name."""
+        return self.believing(goals=self.belief.goals | {NAME: {name: 1.0}}, method={"byname": 1.0})
+
     @property
     def name_sought(self) -> str | None:
         """The name by which its venue was found, if it was found by name."""
@@ -87,6 +91,7 @@ class Visit(Struct, frozen=True, omit_defaults=True, gc=False):
     mentioned: tuple[Mention, ...] = ()  # in the order in which they were first spoken of
     listed: tuple[Mention, ...] = ()  # those of the last reply that offered several
     undecided: bool = False  # whether the visitor has yet to pick one of those
+    are_named: bool = False  # whether the visitor named those, so that they are no page of a longer list
     guessed: tuple[str, ...] = ()  # the names that a part of a name was last taken to mean
     start: Origin | None = None  # the last point that a way was asked from
     line: Line = Line()

@@ -14,7 +14,9 @@ from policy.context import Context
 from policy.decision import Decision
 from policy.thresholds import MOST_COMPARED, MOST_READ, WISH_IN_A_NAME
 
-_OF_A_VENUE = frozenset({ActKind.INFORM, ActKind.MISSING_VALUE, ActKind.ROUTE, ActKind.OPENING})
+_OF_A_VENUE = frozenset(
+    {ActKind.INFORM, ActKind.MISSING_VALUE, ActKind.ROUTE, ActKind.OPENING, ActKind.COMPARE}
+)
 
 
 def wishes_met(context: Context, venue: Venue, wishes: Iterable[str] | None = None) -> float:

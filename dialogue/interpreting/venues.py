@@ -80,9 +80,13 @@ def named_together(turn: Meaning) -> None:
     if len(ids := tuple(dict.fromkeys(key for key in (rival, *meant) if key in town.venues))) > 1:
         turn.drop(*names)
         turn.note(named=ids)
+        if turn.kind and not any(town.meets(town.venues[key], town.ontology.kind, turn.kind) for key in ids):
+            turn.start_errand()
         listed = tuple(Mention(key, turn.visit.errand.number) for key in ids)
         new = [mention for mention in listed if mention.venue not in mentioned]
-        turn.visit = replace(turn.visit, listed=listed, mentioned=(*turn.visit.mentioned, *new))
+        turn.visit = replace(
+            turn.visit, listed=listed, are_named=True, mentioned=(*turn.visit.mentioned, *new)
+        )
 
 
 def _other_namesakes(turn: Meaning) -> list[Venue]:
@@ -130,8 +134,7 @@ def _discussing(turn: Meaning, mention: Mention) -> Visit:
     visit, name = turn.visit, turn.town.venues[mention.venue].name
     errand = visit.errand_numbered(mention.errand) or new_errand(visit)
     waiting = visit.errand.belief.requested if turn.said.question else {}  # still to be answered
-    belief = replace(errand.belief, requested=waiting)
     if errand.venue != mention.venue and not turn.wants_another:
-        belief = replace(belief, goals=belief.goals | {NAME: {name: 1.0}}, method={"byname": 1.0})
-    errand = replace(errand, belief=belief, venue=mention.venue, wants_another=False)
+        errand = errand.by_name(name)
+    errand = replace(errand.believing(requested=waiting), venue=mention.venue, wants_another=False)
     return replace(turned_to(visit, errand), undecided=False)

@@ -174,6 +174,12 @@ def better(turn: Meaning) -> None:
             turn.accept(slot, *found)
             turn.add(*[Act(ActKind.INFORM, *pair) for pair in wider])
             return
+    # None fits yet, but the wish outlives a wider search. A sum may still be beaten within its own range.
+    tariff = turn.ontology.slot_for(Role.TARIFF)
+    kinds = tuple(pair for pair in others if pair[0] == turn.ontology.kind)
+    possible = [value for value in values if turn.town.search((*kinds, (slot, value))).count]
+    if possible and not any(venue.values(tariff) for venue in turn.town.with_ids(ids)):
+        turn.accept(slot, *possible)
 
 
 def browsing(turn: Meaning) -> None:

@@ -87,7 +87,7 @@ def passages(acts: Acts) -> list[Passage]:
         kind = act.kind
         if kind == ActKind.INFORM and act.slot == COUNT:
             kind = ActKind.HOW_MANY
-        elif kind in _OF_A_VENUE:
+        elif kind in _OF_A_VENUE or (kind == ActKind.COMPARE and act.slot != "by"):
             kind = ActKind.OFFER
         elif kind in _OF_A_SEARCH:
             kind = last if last in _SEARCHES and kind != ActKind.EXCEPTION else ActKind.CANTHELP

@@ -304,6 +304,9 @@ class VenueWording:
                 yield self._templates.say("route", "radius", distance=self._times.distance(float(radius)))
             if place := arguments.get("spread"):
                 yield self._templates.say("route", "spread", place=self._labels.name(place))
+        elif kind == ActKind.COMPARE:
+            for by, rival in arguments.items():
+                yield self._about(subject, "beats", by, rival=self._labels.venue(rival))
         elif text := arguments.get("text"):
             if text not in (self._version(subject, self._ontology.slot_for(Role.DESCRIPTION)) or ""):
                 yield from self.apology(subject.notes, arguments.get("language", self._ontology.language))

@@ -1,5 +1,7 @@
 """Which is cheaper, dearer, closer or better rated: among the venues offered, or among all that fit."""
 
+from itertools import takewhile
+
 from msgspec.structs import replace
 
 from db.index import Matches
@@ -16,7 +18,7 @@ from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_DESTINATION, UNKNOWN_ORIGIN, metres_between, route, starting_point
 from policy.skills.listing import in_brief, kind_first, picked
-from policy.thresholds import MOST_LISTED
+from policy.thresholds import MOST_COMPARED, MOST_LISTED
 from policy.wishes import to_read
 
 _BY_PRICE = (Comparison.CHEAP, Comparison.EXPENSIVE)
@@ -60,16 +62,21 @@ def comparison(context: Context) -> Decision | None:
 
 
 def _offered(context: Context, by: Comparison) -> list[Venue]:
-    """The last list or the errand's venues, less the one that is measured from.
+    """Those named, or the last list with its earlier pages, or the errand's venues, less the one that is measured from.
 
     After a count, or for a new point with no list in hand, there are none: all that fit are meant.
     """
     visit, query, intents = context.visit, context.query, context.intents
     was_counted = any(act.kind == ActKind.HOW_MANY for act in context.last.asked)
-    is_of_all = was_counted or (intents.anchor and not visit.undecided)
+    is_of_all = was_counted or (intents.anchor and not (visit.undecided or visit.are_named))
     if is_of_all and context.matches.count > 1 and not (intents.named or context.errand.name_sought):
         return []
     ids = [key for key, _ in visit.listed] or visit.offered(context.errand)
+    if {number for _, number in visit.listed} == {context.errand.number} and not visit.are_named:
+        earlier = context.matches.among(
+            each.id for each in context.town.with_ids(visit.offered(context.errand))
+        )
+        ids = [*(venue.id for venue in earlier if venue.id not in ids), *ids]
     if not ids[1:] and (context.errand.name_sought or context.matches.count == 1):
         ids = [key for key, _ in visit.mentioned[-2:]]  # it has no rival in its own errand
     venues = context.town.with_ids(key for key in ids if not (query.origin and query.origin.venue == key))
@@ -105,7 +112,7 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
     measured = [rank for rank in ranks if rank is not None]
     if len(measured) < len(venues):
-        return in_brief(context, venues[-MOST_LISTED:], Occasion.LIST, evidence)
+        return in_brief(context, _worth_weighing(venues, ranks), Occasion.LIST, evidence)
     winners = [venue for venue, rank in zip(venues, ranks, strict=True) if rank == min(measured)]
     tariff = context.ontology.slot_for(Role.TARIFF)
     differ_in_price = len({venue.values(tariff) for venue in winners}) > 1
@@ -114,12 +121,23 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         if not (sums := _sums(context, winners, by)):
             return in_brief(context, winners[:MOST_LISTED], Occasion.LIST, evidence)
         winners = [venue for venue, amount in zip(winners, sums, strict=True) if amount == min(sums)]
+    if len(winners) == 1 and len(venues) == 2 and context.visit.are_named:
+        beats = [Act(ActKind.COMPARE, by, venue.name) for venue in venues if venue not in winners]
+        return _winner(context, winners[0], Occasion.NONE, (*beats, *evidence[winners[0].id]))
     if len(winners) == 1:
         of_all, of_some = _WINNING[by]
-        are_all = context.intents.named or all(venue.id in evidence for venue in context.rivals)
+        are_all = context.visit.are_named or all(venue.id in evidence for venue in context.rivals)
         return _winner(context, winners[0], of_all if are_all else of_some, evidence[winners[0].id])
     occasion = Occasion.TIE if winners == venues else Occasion.JOINT
     return in_brief(context, winners[:MOST_LISTED], occasion, evidence)
+
+
+def _worth_weighing(venues: list[Venue], ranks: list[float | None]) -> list[Venue]:
+    """A few to speak of where there is no verdict: the best that were measured, and some that were not."""
+    measured = sorted((rank, at) for at, rank in enumerate(ranks) if rank is not None)
+    best = [at for _, at in measured[: MOST_LISTED - 1]]
+    blank = [at for at, rank in enumerate(ranks) if rank is None]
+    return [venues[at] for at in sorted([*best, *blank][:MOST_LISTED])]
 
 
 def _winner(context: Context, venue: Venue, occasion: Occasion, evidence: Acts) -> Decision:
@@ -128,7 +146,14 @@ def _winner(context: Context, venue: Venue, occasion: Occasion, evidence: Acts) 
     said = [act for act in answers if act.kind not in (ActKind.OFFER, ActKind.AFFIRM, ActKind.NEGATE)]
     has_a_route = any(act.kind == ActKind.ROUTE for act in said)
     shown = [act for act in evidence if act not in said and not (has_a_route and act.kind == ActKind.ROUTE)]
-    return in_brief(context, [venue], occasion, {venue.id: (*shown, *said)})
+    if occasion is Occasion.NONE and evidence[:1] and evidence[0].kind == ActKind.COMPARE:
+        decision = about(context, venue, context.sought, [*shown, *said])  # the verdict comes first
+    else:
+        decision = in_brief(context, [venue], occasion, {venue.id: (*shown, *said)})
+    if not (context.name or context.town.unmet(venue, context.query.wanted)):
+        return decision
+    # The search would lead back to another venue.
+    return replace(decision, offers=(decision.offers[0]._replace(search=((NAME, venue.name),)),))
 
 
 def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
@@ -167,7 +192,10 @@ def _best(context: Context, by: Comparison) -> Decision:
     wanted, current = context.query.wanted, context.venue
     if decision := _by_price(context, by):
         return decision
-    wants_better = current and context.said(ActKind.REQALTS) and not context.describes
+    is_in_vain = not context.matches.count and without(context.sought, slot) == without(
+        context.errand.search, slot
+    )
+    wants_better = current and context.said(ActKind.REQALTS) and (is_in_vain or not context.describes)
     shown = [slot, *(context.ontology.slots_for(Role.TARIFF) if by in _BY_PRICE else ())]
     if current and wants_better and (better := _beating(context, current, context.matches, by)):
         return describe(context, better, context.sought, shown)
@@ -216,8 +244,13 @@ def _closer(context: Context) -> Decision:
     nearest = leading(context, context.matches, ())
     if not nearest:
         return offer(context)
-    if nearest[0] is current and context.said(ActKind.REQALTS):
-        return Decision((*apology(context), Act(ActKind.COMPARE, "by", Comparison.NEAR)), "None is closer.")
+    if current and context.said(ActKind.REQALTS):  # a wish may have put it ahead of nearer ones
+        by_distance = context.matches.nearest(origin.lat, origin.lon, MOST_COMPARED)
+        closer = context.matches.keeping(takewhile(lambda venue: venue is not current, by_distance))
+        if not (nearest := leading(context, closer, ())):
+            return Decision(
+                (*apology(context), Act(ActKind.COMPARE, "by", Comparison.NEAR)), "None is closer."
+            )
     return describe(context, nearest[0], context.sought)
 
 

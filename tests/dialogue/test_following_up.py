@@ -174,7 +174,7 @@ def test_a_wish_in_a_venues_name_brings_it_first_but_is_not_taken_as_met(visit):
 
 def test_two_names_are_compared(visit):
     say = visit("either(name=Ouzo, name=Attic)|compare(by=near)", location=(50.0, 0.0))
-    assert say.reply["text"].startswith("The nearest is Attic")
+    assert say.reply["text"].startswith("Attic is closer than Ouzo")
 
 
 def test_a_way_is_given_once_its_start_is_known(visit):
@@ -310,7 +310,7 @@ def test_a_bare_name_asks_the_last_question_again(visit):
 def test_a_list_with_a_wish_is_said_again_word_for_word(visit):
     say = visit("inform(type=bar)|wish(text=a beer garden)", "inform(type=bar)|count()")
     first = say.reply["text"]
-    assert len(names(say)) == 2
+    assert first.startswith("I know just one bar matching “a beer garden”.")
     assert say("repeat()")["text"] == first
 
 

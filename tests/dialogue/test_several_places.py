@@ -55,7 +55,7 @@ def test_a_kind_that_the_town_lacks_may_be_in_a_name(say):
 
 def test_like_rates_are_compared_within_a_price_range(say):
     text = say("either(name=The Woolpack Hotel, name=Hotel Regent)|compare(by=cheap)")["text"]
-    assert text.startswith("The cheapest is Hotel Regent")
+    assert text.startswith("Hotel Regent is cheaper than")
     assert "£45" in text
     assert phones(say("inform(type=hotel)|compare(by=cheap)")) == [102]
     assert phones(say(HOTELS, "compare(by=cheap)")) == [102]

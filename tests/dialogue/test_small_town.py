@@ -129,7 +129,7 @@ def test_sums_are_said_and_compared(say):
     assert say("inform(name=Steam Hall)", "request(pricerange)") == "The price at Steam Hall is £12."
     assert "Wool Hall" in say("inform(type=museum)|compare(by=cheap)")
     assert "Wool Hall" in say("inform(type=museum)", "reqalts()|compare(by=cheap)")
-    assert "cheapest is Toy Hall" in say("either(name=Steam Hall, name=Toy Hall)|compare(by=cheap)")
+    assert "Toy Hall is cheaper" in say("either(name=Steam Hall, name=Toy Hall)|compare(by=cheap)")
 
 
 def test_a_venue_that_charges_is_no_guess_for_a_free_one(say):

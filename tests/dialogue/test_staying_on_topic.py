@@ -142,7 +142,7 @@ def test_the_nearest_of_those_mentioned_is_not_called_the_nearest(say):
 
 def test_a_part_of_a_name_is_compared_with_its_like(say):
     reply = say("either(name=quay, name=Roma)|compare(by=cheap)")
-    assert reply["text"].startswith("The cheapest is Slice House Quay")
+    assert reply["text"].startswith("Slice House Quay is cheaper")
 
 
 def test_a_comparison_after_a_count_is_of_them_all(say):
