@@ -68,12 +68,21 @@ class Index:
         return Matches(self, self._meeting(wanted, (), False))
 
     def find(
-        self, wanted: Pairs, excluded: Pairs, open_at: Moments, unknown_fits: bool, unknown_hours_fit: bool
+        self,
+        wanted: Pairs,
+        excluded: Pairs,
+        open_at: Moments,
+        unknown_fits: bool,
+        unknown_hours_fit: bool,
+        too_dear: frozenset[str],
     ) -> "Matches":
         """The venues that could be offered. With `unknown_fits`, those that lack a field are kept too."""
         bits = self._meeting(wanted, excluded, unknown_fits)
         if closed := self._ontology.slot_for(Role.CLOSED):
             bits &= ~self._having(closed, "true")
+        if too_dear:
+            code_of, rows, codes = self.postings[self._ontology.slot_for(Role.TARIFF)]
+            bits &= ~_bit_set(len(self.rows), rows[np.isin(codes, [code_of[fold(p)] for p in too_dear])])
         if open_at:
             known_open, unknown = self._opening(open_at)
             bits &= known_open | unknown if unknown_fits or unknown_hours_fit else known_open

@@ -29,3 +29,4 @@ class Query(NamedTuple):
     open_at: Moments = ()  # any of them
     origin: Origin | None = None  # the nearest come first
     hours_may_be_unknown: bool = False  # if so, `open_at` rules out only those known to be closed
+    too_dear: frozenset[str] = frozenset()  # the prices, as they are written, that rule a venue out

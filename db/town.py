@@ -62,7 +62,9 @@ class Town:
     def find(self, query: Query, unknown_fits: bool = False) -> Matches:
         """The venues that meet a query. With `unknown_fits`, those that might are kept too."""
         open_at = query.open_at and tuple(map(self._index.timetables.since, query.open_at))
-        return self._find(query.wanted, query.excluded, open_at, unknown_fits, query.hours_may_be_unknown)
+        return self._find(
+            query.wanted, query.excluded, open_at, unknown_fits, query.hours_may_be_unknown, query.too_dear
+        )
 
     @cached_property
     def names(self) -> Names:

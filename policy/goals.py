@@ -9,6 +9,7 @@ from db.town import Town, origin_at
 from ontology.acts import DONTCARE, NAME, Act
 from ontology.arguments import DAYTIME, USUAL_TIMES
 from ontology.schema import CHEAP, FREE, WHEREABOUTS, Group, Ontology, Role
+from policy.library import library_of
 from policy.thresholds import LIKELY, SAME_PLACE, WELL_FILLED
 from policy.times import moments_of
 from policy.visit import Errand, Visit
@@ -87,6 +88,8 @@ def query_of(town: Town, visit: Visit, tops: dict[str, Top], now: datetime | Non
     ]
     open_at = moments_of(errand.when, now, ontology) if errand.when and now else ()
     query = Query(wanted, tuple(excluded), open_at, origin)
+    if errand.ceiling:
+        query = query._replace(too_dear=library_of(town).prices_above(errand.ceiling))
     is_a_sight = dict(wanted).get(ontology.kind) in ontology.kinds_in(Group.SEE)
     is_usual = errand.when and errand.when.time in (DAYTIME if is_a_sight else USUAL_TIMES)
     return _allowing_for_blanks(town, query, errand) if is_usual else query

@@ -1,6 +1,6 @@
 """What the office has written about one town, arranged so that a question or a wish is quick to look up."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -12,7 +12,7 @@ from db.town import Town
 from db.venue import Venue
 from db.vocabulary.fields import is_free
 from language.answers.matcher import Shelf, load_matcher
-from language.answers.prices import is_within
+from language.answers.prices import read_ceiling
 from language.answers.subjects import is_for_no_charge
 from language.answers.wishes import read_wish, sentences, spellings, statements
 from language.utterance import Scored
@@ -54,6 +54,8 @@ class Library:
         self._quote = lru_cache(MOST_ENTRIES)(texts.quote)
         unlisted = Unlisted(town.ontology, town.rows, texts.written, texts.passages, self._quote)
         self.said_to_be = lru_cache(MOST_UNLISTED)(unlisted.said_to_be)
+        prices = cache(partial(_distinct, town.rows, self._tariff))
+        self.prices_above = lru_cache(MOST_UNLISTED)(partial(_prices_above, prices))
         self.has_entries = bool(texts.descriptions) or len(answers) > len(answers.about(None))
 
     def find(self, venue: str | None, heard: Sequence[Scored], language: str, floor: float) -> Found | None:
@@ -87,9 +89,10 @@ class Library:
     def _price(self, venue: Venue, wish: str) -> str | None:
         """Its price, if that is free as wished, or if the wish is a ceiling that it meets."""
         price = " ".join(venue.values(self._tariff) or venue.values(self._price_range))
-        if not is_free(price):
-            return price if price and is_within(price, wish) else None
-        return FREE if is_free(wish) or is_for_no_charge(wish) or is_within(FREE, wish) else None
+        price = FREE if is_free(price) else price
+        if ceiling := read_ceiling(wish):
+            return price if ceiling.is_met_by(price) else None
+        return FREE if price == FREE and (is_free(wish) or is_for_no_charge(wish)) else None
 
 
 _LIBRARIES: WeakKeyDictionary[Town, Library] = WeakKeyDictionary()
@@ -136,6 +139,16 @@ class _Texts(NamedTuple):
             for text in [text for field in fields for text in venue.values(field)]:
                 described += sentences(text) if is_prose else [f"{heading}: {text.replace(';', ',')}"]
         return described + [said for a in self.answers.about(key) for said in statements(a.questions, a.text)]
+
+
+def _distinct(venues: list[Venue], slot: str) -> set[str]:
+    return {value for venue in venues for value in venue.values(slot) if not venue.values(slot)[1:]}
+
+
+def _prices_above(prices: Callable[[], set[str]], wish: str) -> frozenset[str]:
+    """Those of the town's prices that are known to break the wish, if it is a ceiling."""
+    ceiling = read_ceiling(wish)
+    return frozenset(filter(ceiling.is_broken_by, prices()) if ceiling else ())
 
 
 def _describes(slot: Slot) -> bool:

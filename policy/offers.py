@@ -11,7 +11,7 @@ from db.query import Pairs, without
 from db.venue import Venue
 from db.vocabulary.types import broader_type, groups_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
-from ontology.arguments import DAY, TEXT, TIME, TODAY, TOMORROW
+from ontology.arguments import DAY, TEXT, TIME, TODAY, TOMORROW, WISH
 from ontology.schema import WHEREABOUTS, Group, Ontology, Role, Slot
 from policy.actions import REQUEST, Action
 from policy.context import Context
@@ -118,7 +118,11 @@ def _open_at_other_times(context: Context) -> Venue | None:
 
 
 def _none_but(context: Context, venues: list[Venue]) -> Acts:
-    return (*apology(context), *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in venues])
+    """An apology that excepts these, less any that is not known to be under the ceiling which it names."""
+    acts = apology(context)
+    if acts[0].slot == WISH:
+        venues = [venue for venue in venues if context.library.quote(venue, acts[0].value)]
+    return (*acts, *[Act(ActKind.EXCEPTION, NAME, venue.name) for venue in venues])
 
 
 def unlisted_offers(
@@ -198,6 +202,8 @@ def apology(context: Context) -> Acts:
     first = max(acts, key=gain, default=Act(ActKind.CANTHELP))
     at_any_time = query._replace(open_at=(), excluded=exclusions(context))
     is_the_time = town.find(at_any_time).count or not acts  # or else no other time would help
+    if query.too_dear and town.find(query._replace(too_dear=frozenset())).count > context.matches.count:
+        first = Act(ActKind.CANTHELP, WISH, context.errand.ceiling or "")
     return (first, *[act for act in acts if act != first], *(times(context) if is_the_time else ()))
 
 

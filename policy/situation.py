@@ -170,6 +170,8 @@ class Situation:
             return False  # it may be the very thing ruled out, and others are known not to be
         if self.name:
             return venue.has(NAME, self.name)
+        if not self.query.too_dear.isdisjoint(venue.values(self.ontology.slot_for(Role.TARIFF))):
+            return False
         if self.by_distance and self.sought[-1] not in self.errand.search:
             return False
         unmet = self.town.unmet(venue, self.query.wanted)

@@ -6,6 +6,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from db.query import Origin, Pairs
+from language.answers.prices import read_ceiling
 from ontology.acts import NAME, Acts
 from policy.thresholds import NOISY, TRIES_ON_A_BAD_LINE
 from tracker.belief import Belief
@@ -48,6 +49,11 @@ class Errand(Struct, frozen=True, omit_defaults=True, gc=False):
     def by_name(self, name: str) -> "Errand":
         """The errand, as if this venue had been asked for by name."""
         return self.believing(goals=self.belief.goals | {NAME: {name: 1.0}}, method={"byname": 1.0})
+
+    @property
+    def ceiling(self) -> str | None:
+        """The wish that limits the price, such as "under £10"."""
+        return next(filter(read_ceiling, reversed(self.wishes)), None)
 
     @property
     def name_sought(self) -> str | None:

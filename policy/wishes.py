@@ -75,8 +75,10 @@ def with_quotes(context: Context, decision: Decision) -> Decision:
 
 
 def _as_an_act(context: Context, venue: Venue, sentence: str) -> Act:
-    """The office's words are quoted, but that a venue is free is a fact."""
+    """The office's words are quoted, but a price is a fact."""
     prices = context.ontology.slots_for(Role.PRICE, Role.TARIFF)
+    if slot := next((slot for slot in prices if sentence in venue.values(slot)), None):
+        return Act(ActKind.INFORM, slot, sentence)
     if sentence != FREE or not prices:
         return Act(ActKind.QUOTE, TEXT, sentence)
     return Act(ActKind.INFORM, next((slot for slot in prices if venue.has(slot, FREE)), prices[-1]), FREE)

@@ -47,6 +47,7 @@ _STEPS = (
     wishes.second_errand,
     wishes.for_children,
     wishes.indoors,
+    wishes.by_its_sum,
     wishes.better,
     wishes.browsing,
     wishes.dish,

@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from db.query import Query, without
+from db.vocabulary.fields import PRICES
 from db.vocabulary.types import cuisine_in, groups_of
 from dialogue.errands import kind_implied
 from dialogue.interpreting.meaning import Meaning
+from language.answers.prices import read_ceiling, read_price
 from language.answers.subjects import is_for_shelter
 from ontology.acts import DONTCARE, NAME, Act, ActKind
 from ontology.arguments import (
@@ -155,6 +157,20 @@ def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:
     return list(dict.fromkeys(filter(None, map(slots[kind].spelling, kinds))))
 
 
+def by_its_sum(turn: Meaning) -> None:
+    """Where prices are only sums, "a cheap hotel" is the cheapest, and "an expensive one" the dearest."""
+    slot, tariff = turn.ontology.kind, turn.ontology.slot_for(Role.TARIFF)
+    if not tariff or turn.names or turn.intents.has(ActKind.LIST, ActKind.HOW_MANY, ActKind.REFER):
+        return
+    for wish in turn.intents.of(ActKind.WISH):
+        if (by := PRICES.meaning(wish.value)) in (Comparison.CHEAP, Comparison.EXPENSIVE):
+            kind = next((act.value for act in turn.stated if act.slot == slot), turn.kind)
+            venues = turn.town.search(((slot, kind),) if kind else ()).sample
+            if any(read_price(price) for venue in venues for price in venue.values(tariff)):
+                turn.drop(wish, comparison := Act(ActKind.COMPARE, "by", by))
+                turn.intend(comparison)
+
+
 def better(turn: Meaning) -> None:
     """ "Anything cheaper" wants any price below that of the venues on offer."""
     by, visit = turn.intents.argument(ActKind.COMPARE), turn.visit
@@ -216,6 +232,8 @@ def admitted(turn: Meaning) -> None:
 
 
 def wishing(errand: Errand, turn: Meaning) -> Errand:
-    """The errand with the turn's wishes added to its own."""
-    wishes = dict.fromkeys([*errand.wishes, *(act.value for act in turn.intents.of(ActKind.WISH))])
+    """The errand with the turn's wishes added to its own. A new ceiling on the price replaces the old."""
+    new = [act.value for act in turn.intents.of(ActKind.WISH)]
+    outdated = errand.ceiling if any(map(read_ceiling, new)) else None
+    wishes = dict.fromkeys([*(wish for wish in errand.wishes if wish != outdated), *new])
     return replace(errand, wishes=tuple(wishes)[-MOST_WISHES:])

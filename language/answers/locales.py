@@ -36,6 +36,7 @@ class _Locale(msgspec.Struct, forbid_unknown_fields=True):
     at_a_price: str
     under: str
     up_to: str
+    through: str
     currencies: dict[str, str]
     aspects: dict[Aspect, str]
 
@@ -68,6 +69,7 @@ CONTRAST = re.compile(_any_of(_entries("contrasts")))
 ELSEWHERE = re.compile(_any_of(_entries("elsewhere")))
 YES = re.compile(rf"\W*{_any_of(_entries('yes'))}\s*(?:[.,;:!-]|$)")
 REQUEST = re.compile(_any_of(_entries("requests")))
+THROUGH = re.compile(_any_of(_entries("through")))
 CURRENCIES = {sign: _currency(sign) for locale in _LOCALES for sign in locale.currencies}
 CEILING = re.compile(
     rf"(?:{_any_of(_entries('at_a_price'))} )?"

@@ -1,13 +1,14 @@
 """Which is cheaper, dearer, closer or better rated: among the venues offered, or among all that fit."""
 
-from itertools import takewhile
+from collections import Counter
+from itertools import combinations, takewhile
 
 from msgspec.structs import replace
 
 from db.index import Matches
 from db.query import without
 from db.venue import Venue
-from language.answers.prices import read_price
+from language.answers.prices import Charge, read_price
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import Comparison, no_data
 from ontology.schema import FREE, WHEREABOUTS, Ontology, Role
@@ -18,7 +19,7 @@ from policy.offers import already_seen, apology, offer
 from policy.ranking import leading
 from policy.routes import UNKNOWN_DESTINATION, UNKNOWN_ORIGIN, metres_between, route, starting_point
 from policy.skills.listing import in_brief, kind_first, picked
-from policy.thresholds import MOST_COMPARED, MOST_LISTED
+from policy.thresholds import MOST_COMPARED, MOST_LISTED, SAME_DISTRICT
 from policy.wishes import to_read
 
 _BY_PRICE = (Comparison.CHEAP, Comparison.EXPENSIVE)
@@ -108,7 +109,9 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         beaten_by = [better_than(venue, by, context.ontology) for venue in venues]
         ranks = [None if values is None else len(values) for values in beaten_by]
         if all(rank is None for rank in ranks):
-            return Decision((no_data(slot),))
+            slot, unknown = context.ontology.slot_for(Role.TARIFF), slot
+            if not (by in _BY_PRICE and any(venue.values(slot) for venue in venues)):
+                return Decision((no_data(unknown),))
         evidence = {venue.id: tuple(facts(venue, [slot])) for venue in venues}
     measured = [rank for rank in ranks if rank is not None]
     if len(measured) < len(venues):
@@ -121,6 +124,9 @@ def _among(context: Context, venues: list[Venue], by: Comparison) -> Decision:
         if not (sums := _sums(context, winners, by)):
             return in_brief(context, winners[:MOST_LISTED], Occasion.LIST, evidence)
         winners = [venue for venue, amount in zip(winners, sums, strict=True) if amount == min(sums)]
+    if by in _BY_PRICE and _overlaps(context, winners[0], venues):
+        close = [venue for venue in venues if venue in winners or _overlaps(context, venue, winners)]
+        return in_brief(context, close[:MOST_LISTED], Occasion.LIST, evidence)
     if len(winners) == 1 and len(venues) == 2 and context.visit.are_named:
         beats = [Act(ActKind.COMPARE, by, venue.name) for venue in venues if venue not in winners]
         return _winner(context, winners[0], Occasion.NONE, (*beats, *evidence[winners[0].id]))
@@ -156,15 +162,33 @@ def _winner(context: Context, venue: Venue, occasion: Occasion, evidence: Acts) 
     return replace(decision, offers=(decision.offers[0]._replace(search=((NAME, venue.name),)),))
 
 
+def _charge(context: Context, venue: Venue) -> Charge | None:
+    return read_price(" ".join(venue.values(context.ontology.slot_for(Role.TARIFF))))
+
+
+def _is_free(context: Context, venue: Venue) -> bool:
+    return any(venue.has(slot, FREE) for slot in context.ontology.slots_for(Role.PRICE, Role.TARIFF))
+
+
 def _sums(context: Context, venues: list[Venue], by: Comparison) -> list[float]:
-    """What each venue charges, signed so that the best is least. Empty unless each is free or a like sum."""
-    price, tariff = (context.ontology.slot_for(role) for role in (Role.PRICE, Role.TARIFF))
-    paying = [venue for venue in venues if not (venue.has(price, FREE) or venue.has(tariff, FREE))]
-    sums = {v.id: found for v in paying if (found := read_price(" ".join(v.values(tariff))))}
-    if by is Comparison.RATING or len(sums) < len(paying) or len({unit for _, unit in sums.values()}) != 1:
+    """What each venue charges, signed so that the best is least. Empty unless each is free or a like sum.
+
+    A range counts by its best end.
+    """
+    paying = [venue for venue in venues if not _is_free(context, venue)]
+    sums = {venue.id: found for venue in paying if (found := _charge(context, venue))}
+    units = {charge.unit: charge for charge in sums.values()}.values()
+    are_alike = sums and all(one.is_like(other) for one, other in combinations(units, 2))
+    if by is Comparison.RATING or len(sums) < len(paying) or not are_alike:
         return []
-    sign = 1 if by is Comparison.CHEAP else -1
-    return [sign * sums[venue.id].amount if venue.id in sums else 0.0 for venue in venues]
+    ends = {key: charge.low if by is Comparison.CHEAP else -charge.high for key, charge in sums.items()}
+    return [ends.get(venue.id, 0.0) for venue in venues]
+
+
+def _overlaps(context: Context, venue: Venue, others: list[Venue]) -> bool:
+    """Whether its range of sums lies across another's, so that neither is surely cheaper."""
+    own, charges = _charge(context, venue), filter(None, (_charge(context, other) for other in others))
+    return bool(own and any(own != its and own.low < its.high and its.low < own.high for its in charges))
 
 
 def _beating(context: Context, venue: Venue, matches: Matches, by: Comparison) -> Venue | None:
@@ -175,10 +199,19 @@ def _beating(context: Context, venue: Venue, matches: Matches, by: Comparison) -
 
 
 def _by_price(context: Context, by: Comparison) -> Decision | None:
-    """The cheapest or dearest of all that fit, if there are only a few and each charges a known sum."""
-    matches = context.within_reach(context.matches)
+    """The cheapest or dearest by its sum, if all that fit have one or none has a price range to go by."""
+    matches, slot = context.within_reach(context.matches), context.ontology.slot_for(Role.PRICE)
     venues = matches.sample
-    if not (1 < len(venues) == matches.count and (sums := _sums(context, venues, by))):
+    if by in _BY_PRICE and set(matches.split(slot)) <= {"", FREE}:
+        matches = matches.within(*context.centre, SAME_DISTRICT) if context.centre else matches
+        venues = [v for v in to_read(context, matches) if _is_free(context, v) or _charge(context, v)]
+        units = Counter(charge.unit for venue in venues if (charge := _charge(context, venue)))
+        if units and not _sums(context, venues, by):
+            [(usual, _)] = units.most_common(1)
+            venues = [v for v in venues if not (charge := _charge(context, v)) or charge.unit == usual]
+    elif not 1 < len(venues) == matches.count:
+        return None
+    if not (sums := _sums(context, venues, by)):
         return None
     best = [venue for venue, amount in zip(venues, sums, strict=True) if amount == min(sums)]
     if context.said(ActKind.REQALTS) and context.venue in best:
@@ -212,7 +245,8 @@ def _best(context: Context, by: Comparison) -> Decision:
             return describe(context, better or found[0], context.sought, shown)
     if current and wants_better:
         admitted = about(context, current, context.errand.search, facts(current, [slot]))
-        return replace(admitted if scale else Decision((no_data(slot),)), leaves_search=True)
+        is_told = scale or (by in _BY_PRICE and current.values(context.ontology.slot_for(Role.TARIFF)))
+        return replace(admitted if is_told else Decision((no_data(slot),)), leaves_search=True)
     return _unmeasured(context, by) if is_free else offer(context)
 
 
@@ -225,6 +259,8 @@ def _unmeasured(context: Context, by: Comparison) -> Decision:
     if by is Comparison.RATING:
         return picked(context) or replace(decision, acts=(*decision.acts, *facts(venue, [RATING])))
     admitted = replace(decision, acts=(*decision.acts, *facts(venue, [slot])))
+    if venue.values(context.ontology.slot_for(Role.TARIFF)):
+        return describe(context, venue, context.sought, context.ontology.slots_for(Role.TARIFF))
     return admitted if scale else decision.after((no_data(slot),))
 
 

@@ -6,7 +6,7 @@ from db.names import is_part_of
 from db.venue import Venue
 from language.answers.subjects import asks_where, fields_asked, is_for_a_venue
 from ontology.acts import NAME, Act, ActKind, Acts, Occasion
-from ontology.arguments import MEDICAL_PLACES
+from ontology.arguments import MEDICAL_PLACES, WISH, unchecked
 from ontology.schema import Role
 from policy.context import Context
 from policy.decision import Decision
@@ -57,7 +57,8 @@ def admissions(context: Context, decision: Decision) -> Acts:
         return () if decision.leaves_search else intents.asides
     is_answered = decision.of(ActKind.QUOTE) or intents.asks_for_a_place
     admitted = [act for kind, act in _ADMISSIONS.items() if intents.has(kind) and not is_answered]
-    return tuple(act for act in (*admitted, *intents.asides) if act not in decision.acts)
+    checked = [unchecked(a.value) for a in decision.acts if a.slot == WISH]  # in a count or an apology
+    return tuple(act for act in (*admitted, *intents.asides) if act not in (*decision.acts, *checked))
 
 
 def facility(context: Context) -> Decision | None:
