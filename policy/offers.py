@@ -10,7 +10,7 @@ from db.opening import hours_of
 from db.query import Pairs, without
 from db.venue import Venue
 from db.vocabulary.types import broader_type, groups_of
-from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import DAY, TEXT, TIME, TODAY, TOMORROW, WISH
 from ontology.schema import WHEREABOUTS, Group, Ontology, Role, Slot
 from policy.actions import REQUEST, Action
@@ -313,7 +313,8 @@ def _telling_slot(context: Context, matches: Matches) -> str | None:
     splitting = () if is_placed or are_one_sight(context.town, matches) else context.splits_of(matches)
     for slot in sorted(splitting, key=lambda slot: slots[slot].role not in WHEREABOUTS):
         unanswered = slot not in context.settled and context.errand.asked.get(slot, 0) < BRANCH_QUESTIONS
-        tells_apart = 1 < len(matches.commonest(slot)) <= matches.count  # some have several landmarks each
+        values = matches.commonest(slot)  # some have several landmarks each, or are near a namesake
+        tells_apart = 1 < len(values) <= matches.count and fold(matches.sample[0].name) not in values
         if unanswered and tells_apart and permitted(Action(REQUEST, slot), context):
             return slot
     return None

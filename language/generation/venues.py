@@ -322,7 +322,13 @@ class VenueWording:
         if not _AMOUNT.fullmatch(route.get("metres", "")):
             unknown = route.get("unknown")
             case = f"no_{unknown}" if unknown in ("origin", "positions") else "no_destination"
+            is_unspoken = (
+                case == "no_origin" and not subject.is_named and subject.name != say("it", "unnamed")
+            )
             yield say("route", case, name=self._called(subject))
+            if is_unspoken:
+                subject.is_named = True
+                yield say("route", "no_distance", name=self._called(subject))
             return
         metres, direction = float(route["metres"]), route.get("direction", "")
         yield self._about(

@@ -4,13 +4,13 @@ from db.query import Pairs
 from db.town import origin_at
 from db.venue import Venue
 from language.answers.subjects import is_about_a_moment, is_about_a_thing, subject_of
-from ontology.acts import DONTCARE, NAME, Act, ActKind, Occasion
+from ontology.acts import DONTCARE, NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import TEXT
 from ontology.schema import Role
 from policy.context import Context
 from policy.counts import count
 from policy.decision import Decision, Offer
-from policy.facts import about, answer, facts
+from policy.facts import about, answer, facts, known
 from policy.offers import offer
 from policy.routes import UNKNOWN_ORIGIN, route, starting_point
 from policy.thresholds import MOST_LISTED, PLAIN
@@ -38,7 +38,9 @@ def which_one(context: Context) -> Decision | None:
             return None
         if context.intents.has(ActKind.COMPARE):
             return None  # the question is about the winner
-        if _is_for_each(context) or context.line.asked_twice:
+        listed = context.town.with_ids(key for key, _ in context.visit.listed)
+        has_namesakes = len({venue.name for venue in listed}) < len(listed)  # so no name could pick one
+        if _is_for_each(context) or has_namesakes or context.line.asked_twice:
             return _for_each(context)
         candidates = context.visit.listed
     names = list(dict.fromkeys(venue.name for venue in context.town.with_ids(key for key, _ in candidates)))
@@ -55,21 +57,32 @@ def _for_each(context: Context) -> Decision:
     """The answer to one question, for each venue of the last list, or else how far apart two are."""
     venues = context.town.with_ids(key for key, _ in context.visit.listed)
     start, are_two = starting_point(context), len(venues) == 2
+    offers = tuple(_as_offered(context, venue) for venue in venues)
     asks_how_far = context.intents.has(ActKind.DISTANCE)
     if asks_how_far and (not start or (are_two and start.venue in dict(context.visit.listed))):
         if not are_two:
             return Decision((UNKNOWN_ORIGIN,), "There is no point to measure from.")
-        # With no offer, neither is taken for the one chosen.
         apart = Act(ActKind.ROUTE, "destination", venues[1].name), *route(origin_at(venues[0]), venues[1])
-        return Decision(apart, "With no other point, it is how far apart they are.")
-    offers = tuple(_as_offered(context, venue) for venue in venues)
+        return Decision(apart, "With no other point, it is how far apart they are.", offers)
     parts = [_answer(context, venue, each.search) for venue, each in zip(venues, offers, strict=True)]
-    acts = [act for part in parts for act in part.without_verdict]
+    acts = [
+        act for venue, part in zip(venues, parts, strict=True) for act in _told_apart(context, venue, part)
+    ]
     if asks_how_far and are_two and offers[0].errand != offers[1].errand and (first := origin_at(venues[0])):
         acts += route(first, venues[1]) if origin_at(venues[1]) else []  # the visitor is going to both
     is_open = context.intents.has(ActKind.ASK) and not all(part.of(ActKind.QUOTE) for part in parts)
     admission = (Act(ActKind.NO_ANSWER),) if is_open else ()
     return Decision((*admission, *acts), "The caller asked about them all.", offers)
+
+
+def _told_apart(context: Context, venue: Venue, part: Decision) -> Acts:
+    """The answer for one venue of a list, with where it is if another there has its name."""
+    name, *rest = part.without_verdict
+    others = context.town.with_ids(key for key, _ in context.visit.listed if key != venue.id)
+    namesakes = [other for other in others if other.name == venue.name]
+    slots = context.ontology.slots_for(Role.ADDRESS, Role.PLACE, Role.AREA, Role.KIND) if namesakes else []
+    telling = [slot for slot in slots if venue.values(slot) not in ((), *(n.values(slot) for n in namesakes))]
+    return (name, *[act for act in known(venue, telling[:1]) if act not in rest], *rest)
 
 
 def _answer(context: Context, venue: Venue, search: Pairs) -> Decision:
