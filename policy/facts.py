@@ -23,6 +23,7 @@ from policy.visit import When
 ALWAYS_SAID = (Role.KIND, Role.AREA)
 IN_BRIEF = (Role.KIND, Role.CUISINE, Role.RATING, Role.PRICE, Role.AREA)
 MORE_DETAIL = (Role.DESCRIPTION, Role.ADDRESS, Role.PHONE)
+ALL_DETAIL = (Role.DESCRIPTION, Role.TARIFF, Role.HOURS, Role.ADDRESS, Role.PHONE)
 TRANSPORT = "transport"  # the field that says which lines and stops serve a venue
 UNSETTLED = Act(ActKind.OPENING, "state", "unknown")
 _OPENS_TODAY = Act(ActKind.OPENING, "next_day", TODAY)
@@ -71,7 +72,8 @@ def _kinds(context: Context, venue: Venue, search: Pairs) -> list[Act]:
     main = next(filter(groups.get, acts), acts[0])
     if (sought := relevant(context, acts, search)) != acts:
         sought.sort(key=lambda act: is_several_kinds(act.value))  # "a beach" before "a pool or water park"
-        return sought[:1] if main in sought or groups[main] & groups[sought[0]] else [main, sought[0]]
+        are_alike = groups[main] & groups[sought[0]] - {Group.SEE}  # but a castle in a park is no park
+        return sought[:1] if main in sought or are_alike else [main, sought[0]]
     return [main, *[act for act in acts if Group.SEE in groups[act] - groups[main]][:1]]
 
 
@@ -173,7 +175,9 @@ def brief(context: Context, venue: Venue) -> list[str]:
 
 
 def more_detail(context: Context, venue: Venue) -> list[str]:
-    """The slots that answer "tell me more"."""
+    """The slots that answer "tell me more". In words it may be "tell me everything", so it gets all."""
+    if context.visit.in_words:
+        return [slot for slot in context.ontology.slots_for(*ALL_DETAIL) if venue.values(slot)]
     return [slot for slot in context.ontology.slots_for(*MORE_DETAIL) if venue.values(slot)][:MOST_DETAILS]
 
 

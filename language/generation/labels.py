@@ -18,6 +18,7 @@ from language.generation.locale import (
 )
 from language.generation.templates import Memo, Template, Templates
 from ontology.acts import HERE, MIDDLE
+from ontology.arguments import CENTRE
 from ontology.schema import USUAL_ROLES, WHEREABOUTS, Role
 
 ANY_PLACE = "place"  # the key of the noun for a venue of no known kind
@@ -109,6 +110,12 @@ class Labels:
         """Such as "the castle", "King's College" or "you"."""
         if value in (HERE, MIDDLE):
             return self._templates.say("route", "you" if value == HERE else MIDDLE)
+        area = self._ontology.by_name.get(self._ontology.slot_for(Role.AREA))
+        if area and value in area.values:  # "west of Soho" needs nothing more, but "west of Harbour" does
+            label = self.value(area.name, value)
+            if label.is_known or self.common_noun(value.lower()):
+                case = MIDDLE if value.lower() == CENTRE else "area"
+                return self._templates.say("route", case, value=label.text)
         if not (entry := self.common_noun(value)):
             return self._locale.joined(self._locale.with_article(self.name(value), "landmark"))
         noun = self._locale.noun(entry)
@@ -157,6 +164,8 @@ class Labels:
         *start, last = written.split() or [""]
         if start and last in _WELCOMING and start[-1].endswith("s"):
             return f"access for {' '.join(start)}"
+        if start and last == "friendly":
+            return f"a{TIE}{'-'.join([*start, last])} setting"
         if start and (start[0].endswith("s") or start[0] in ("is", "no", "not", "near")):
             return ""  # a clause, such as "accepts cards"
         labels = map(str.split, self._locale.labels["flag"].values())

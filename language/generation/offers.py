@@ -10,6 +10,7 @@ from language.generation.phrases import Phrases, by_slot
 from language.generation.templates import Templates
 from language.generation.venues import Subject, VenueWording
 from ontology.acts import NAME, UNLISTED, Act, ActKind, Acts, Occasion
+from ontology.schema import Role
 
 _FOR_EVERY_OFFER = frozenset({Occasion.MIGHT, Occasion.ASK_THEM})  # other occasions are the first offer's
 
@@ -45,6 +46,8 @@ class OfferWording:
             kinds = {act for n in offers for act in _facts(reply, n) if act.slot == self._kind}
             if alike[0] != offers[0] and len(kinds) == 1:
                 known |= kinds
+            if alike[0] != offers[0] and occasion == Occasion.LIST:
+                known |= self._shared(reply, offers)
             if occasion == Occasion.LIST and (together := self._part(reply, offers, alike, known)):
                 yield together if at == alike[0] else ""
                 return
@@ -61,6 +64,12 @@ class OfferWording:
 
     def _name(self, reply: Reply, at: int) -> str:
         return self._labels.name(reply.passages[at].acts[0].value)
+
+    def _shared(self, reply: Reply, offers: list[int]) -> set[Act]:
+        """What need be said only of the first of a list: a description that all share, or else their food."""
+        described = [set(filter(self._venues.describes, _facts(reply, at))) for at in offers]
+        served = [{act for act in each if self._labels.role(act.slot) is Role.CUISINE} for each in described]
+        return next((said[0] for said in (described, served) if said.count(said[0]) == len(said)), set())
 
     def _together(self, reply: Reply, offers: list[int]) -> str:
         """One sentence for venues of which the same is said, or for what tied ones share. Otherwise ""."""

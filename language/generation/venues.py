@@ -59,7 +59,8 @@ class VenueWording:
         """For the acts that follow an offer. Those that describe the venue make the first sentence."""
         is_introduced = occasion.partition(".")[0] in _INTRODUCTIONS
         acts = tuple(self._narrowed(act, subject.name) for act in self._worth_saying(subject, acts))
-        acts = self._without_plain_kind(subject, acts)
+        if not occasion.endswith(".branch"):  # which is not named, and so needs its kind
+            acts = self._without_plain_kind(subject, acts)
         description = self.description(acts)
         if is_introduced and not description:  # "The nearest is A, a café."
             facts = tuple(filter(self.describes, acts))
@@ -74,6 +75,9 @@ class VenueWording:
             acts = tuple(act for act in acts if not (description and self.describes(act)))
             if also:
                 yield self._about(subject, "also", "", thing=self._phrases.thing(also))
+        yield from self._details(subject, acts)
+
+    def _details(self, subject: Subject, acts: Acts) -> Iterator[str]:
         for kind, run in groupby(acts, lambda act: act.kind):
             if kind == ActKind.INFORM:
                 for slot, values in by_slot(run).items():
@@ -132,12 +136,15 @@ class VenueWording:
 
     def _without_plain_kind(self, subject: Subject, acts: Acts) -> Acts:
         """Not "Dunloe Castle is a castle in Kerry", but "Dunloe Castle is in Kerry"."""
-        facts = tuple(filter(self.describes, acts))
-        if len(facts) != 2 or not any(self._labels.role(act.slot) in WHEREABOUTS for act in facts):
+        facts = [
+            act for act in acts if self.describes(act) and self._labels.role(act.slot) not in WHEREABOUTS
+        ]
+        is_placed = any(act.kind == ActKind.ROUTE or self.describes(act) for act in acts if act not in facts)
+        if len(facts) != 1 or not is_placed:
             return acts
         name = _plain_words(subject.name)
         kinds = [act for act in facts if act.slot == self._ontology.kind]
-        plain = [act for act in kinds if name.endswith(_plain_words(self._labels.noun(act.value).one))]
+        plain = [act for act in kinds if _plain_words(self._labels.noun(act.value).one) in name]
         if plain:  # its name has the noun, and so gives "it" a gender
             subject.gender = self._labels.noun(plain[0].value).gender
         return tuple(act for act in acts if act not in plain)

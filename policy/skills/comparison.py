@@ -63,7 +63,7 @@ def comparison(context: Context) -> Decision | None:
 
 
 def _offered(context: Context, by: Comparison) -> list[Venue]:
-    """Those named, or the last list with its earlier pages, or the errand's venues, less the one that is measured from.
+    """Those named, all pages of the last list, or the errand's venues, less the one that is measured from.
 
     After a count, or for a new point with no list in hand, there are none: all that fit are meant.
     """

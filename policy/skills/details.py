@@ -8,7 +8,7 @@ from ontology.acts import DONTCARE, NAME, Act, ActKind, Acts, Occasion
 from ontology.arguments import TEXT
 from ontology.schema import Role
 from policy.context import Context
-from policy.counts import count
+from policy.counts import chain_sought, count
 from policy.decision import Decision, Offer
 from policy.facts import about, answer, facts, known
 from policy.offers import offer
@@ -34,7 +34,8 @@ def which_one(context: Context) -> Decision | None:
     if context.intents.of_each and not context.intents.has(ActKind.COMPARE):
         return _for_each(context) if _asks(context) or context.intents.has(ActKind.ASK) else None
     if (candidates := context.intents.unclear) is None:
-        if not (context.visit.undecided and _asks(context)) or context.name or context.intents.named:
+        is_by_name = context.gives_name or (context.name and not chain_sought(context))
+        if not (context.visit.undecided and _asks(context)) or is_by_name or context.intents.named:
             return None
         if context.intents.has(ActKind.COMPARE):
             return None  # the question is about the winner

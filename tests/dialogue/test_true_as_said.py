@@ -82,7 +82,7 @@ def test_a_ceiling_is_checked_against_sums(say, wish):
     assert "£8" in text
 
 
-@pytest.mark.parametrize("wish", ["under 10 euros", "under £8", "not under £10", "phone", "hours"])
+@pytest.mark.parametrize("wish", ["under 10 euros", "not under £10", "phone", "hours"])
 def test_other_wishes_are_admitted_in_the_visitors_words(say, wish):
     assert say(f"{MUSEUMS}|wish(text={wish})").startswith(f"I can't check “{wish}”.")
 
