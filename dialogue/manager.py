@@ -114,9 +114,8 @@ class Manager(NamedTuple):
             return self._interpret(visit, replace(turn, words=turn.words or _questions(understood)))
         # A plain act may lean on the last turn, as "the Tate" does after "which place do you mean?".
         leans = said.asked or said.question or said.is_apology or visit.listed or understood.warnings
-        if visit.beyond_dstc and (
-            leans or visit.errand.when or any(says_instead(w.text) for w in turn.words[:1])
-        ):
+        corrects = turn.words and (score(ActKind.DENY) > LIKELY or says_instead(turn.words[0].text))
+        if visit.beyond_dstc and (leans or corrects or visit.errand.when):
             return self._interpret(visit, turn)
         return self._track(visit, turn)
 

@@ -9,6 +9,9 @@ TEXT = "text"  # the visitor's own words
 POSITION = "position"
 WISH, FIELD = "wish", "field"  # what cannot be checked: words, which are quoted, or a slot
 DAY, TIME, EDGE = "day", "time", "edge"
+DELAY = "in"  # minutes from now
+MINUTES_A_DAY = 24 * 60
+LONGEST_DELAY = 6 * MINUTES_A_DAY  # a later day's weekday would misname it
 MOST_CHARACTERS = 300  # of the words that are kept
 FOR_CHILDREN = Act(ActKind.RECOMMEND, "for", "children")
 SAME_QUESTION = Act(ActKind.SAME, "question")  # "find me one that does"
@@ -108,6 +111,9 @@ def check_argument(act: Act) -> Act | str | None:
         return f"write {kind}({TEXT}=...)" if name or kind == ActKind.WISH else act
     if act in (SAME_QUESTION, ONE_MORE):
         return act
+    if (kind, name) == (ActKind.WHEN, DELAY):
+        is_in_range = re.fullmatch("[0-9]{1,4}", value) and 0 < int(value) <= LONGEST_DELAY
+        return act if is_in_range else f"{DELAY} takes 1 to {LONGEST_DELAY} minutes"
     if pattern := _PATTERNS.get((kind, name)):
         value = fold(value)
         return Act(kind, name, value) if re.fullmatch(pattern, value) else f"{name} has no such value"

@@ -13,6 +13,7 @@ from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
+    times.after_a_delay,
     choices.picked_by_a_word,
     choices.picked_from_guesses,
     venues.all_of_them,

@@ -77,8 +77,9 @@ class Meaning:
 
     @property
     def replaces(self) -> bool:
-        """Whether another kind of place is wanted in place of the last, as in "a bar instead"."""
-        return self.states(self.ontology.kind) and says_instead(self.text)
+        """Whether another kind of place replaces the last: "a bar instead", or "a bar, not a café"."""
+        is_ruled_out = Act(ActKind.DENY, self.ontology.kind, self.kind or "") in self.understood.best
+        return self.states(self.ontology.kind) and (is_ruled_out or says_instead(self.text))
 
     @property
     def request_hours(self) -> Act:

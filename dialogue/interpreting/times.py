@@ -1,5 +1,7 @@
 """Times, which go with a question about a venue's hours or with a search."""
 
+from datetime import timedelta
+
 from msgspec.structs import replace
 
 from db.query import Query
@@ -7,15 +9,41 @@ from dialogue.errands import kind_of, seeking_the_like
 from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
 from language.answers.subjects import is_of_this_day, month_in
 from ontology.acts import BARE, NAME, Act, ActKind
-from ontology.arguments import DAY, EDGE, MEALS, NOW, PARTS_OF_DAY, TEXT, TIME, TODAY, no_data
+from ontology.arguments import (
+    DAY,
+    DELAY,
+    EDGE,
+    MEALS,
+    MINUTES_A_DAY,
+    NOW,
+    PARTS_OF_DAY,
+    TEXT,
+    TIME,
+    TODAY,
+    no_data,
+)
 from ontology.schema import Group, Role
 from policy.intents import ABOUT_THE_TIME, FREE_TEXT, Intents
 from policy.openings import closing_said, opening
 from policy.thresholds import LIKELY
-from policy.times import moments_of
+from policy.times import day_name, moments_of, town_time
 from policy.visit import Errand, When
 
 _LATE = Act(ActKind.WHEN, TIME, "late")
+
+
+def after_a_delay(turn: Meaning) -> None:
+    """ "In an hour" is a day and a time on the town's clock, and "in two days" only a day."""
+    if not (turn.now and (delay := turn.intents.argument(ActKind.WHEN, DELAY))):
+        return
+    now = town_time(turn.now, turn.ontology)
+    then = now + timedelta(minutes=int(delay))
+    if int(delay) % MINUTES_A_DAY:
+        turn.drop(*[act for act in turn.intents.of(ActKind.WHEN) if act.value not in MEALS])
+        turn.intend(Act(ActKind.WHEN, TIME, f"{then:%H:%M}"))
+        then -= timedelta(minutes=1)  # midnight ends the day before it
+    turn.drop(Act(ActKind.WHEN, DELAY, delay))
+    turn.intend(Act(ActKind.WHEN, DAY, day_name(then.date(), now.date()) or ""))
 
 
 def open_later(turn: Meaning) -> None:

@@ -136,11 +136,10 @@ class VenueWording:
 
     def _without_plain_kind(self, subject: Subject, acts: Acts) -> Acts:
         """Not "Dunloe Castle is a castle in Kerry", but "Dunloe Castle is in Kerry"."""
-        facts = [
-            act for act in acts if self.describes(act) and self._labels.role(act.slot) not in WHEREABOUTS
-        ]
-        is_placed = any(act.kind == ActKind.ROUTE or self.describes(act) for act in acts if act not in facts)
-        if len(facts) != 1 or not is_placed:
+        described = list(filter(self.describes, acts))
+        facts = [act for act in described if self._labels.role(act.slot) not in WHEREABOUTS]
+        places = len(described) - len(facts) or any(act.kind == ActKind.ROUTE for act in acts)
+        if len(facts) != 1 or places != 1:  # two places would each take a sentence
             return acts
         name = _plain_words(subject.name)
         kinds = [act for act in facts if act.slot == self._ontology.kind]

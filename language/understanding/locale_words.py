@@ -17,6 +17,9 @@ class ClockWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     minutes_to: frozenset[str] = frozenset()  # "ten to six"
     less: frozenset[str] = frozenset()  # "six heures moins dix"
     fractions: dict[str, int] = {}  # the minutes that a word adds to the hour after it: "halb acht"
+    ahead: frozenset[str] = frozenset()  # begins a delay: "in an hour"
+    units: dict[str, int] = {}  # of a delay, in minutes
+    padding: frozenset[str] = frozenset()  # adds nothing to a delay: "in about a quarter of an hour"
 
 
 class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -105,3 +105,28 @@ def test_a_town_with_no_coordinates_says_so_or_goes_by_area(visitor_to):
 def test_what_is_near_a_venue_can_be_chosen_from(visitor_to):
     turns = "inform(name=Cove)", "near(position=current)|request(near)", "refer(position=1)"
     assert visitor_to(TOWN)(*turns)["venue"]["name"] == "Owl"
+
+
+@pytest.mark.parametrize(
+    ("now", "minutes", "expected"),
+    [
+        (NOON, 60, "Yes. Wren is open today at 1:30 pm"),
+        (MORNING, 90, "No. Wren is closed today at 7:30 am"),
+        (LATE, 20, "No. Wren is closed today at midnight"),
+        (LATE, 780, "Yes. Wren is open tomorrow at 12:40 pm"),
+        (NOON, 4320, "Yes. Wren is open from noon to 11:30 pm on Saturday"),
+    ],
+)
+def test_a_delay_is_counted_from_now(say, now, minutes, expected):
+    assert say(f"{WREN}|when(in={minutes})", now=now).startswith(expected)
+    assert say(WREN, f"when(in={minutes})", now=now, unsaid="and then?").startswith(expected)
+
+
+def test_a_search_for_after_a_delay(say):
+    assert say("inform(type=bar)|when(in=390)", now=MORNING).startswith("Wren")
+
+
+def test_a_corrected_kind_is_sought_in_the_same_place(say):
+    assert say("inform(type=restaurant, area=Bude)", "deny(type=restaurant)|inform(type=hotel)").startswith(
+        "Moor"
+    )

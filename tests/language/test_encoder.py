@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from language.decoders import load_decoder
-from language.understanding.encoder.clock import read_time
+from language.understanding.encoder.clock import read_delay, read_time
 from language.understanding.encoder.model import NETWORK_FILE, SHIPPED, load_encoder
 from language.utterance import Scored, Utterance
 from ontology.acts import Act
@@ -259,6 +259,28 @@ def test_times_of_day(text, language, time):
 )
 def test_the_sentence_shows_whether_a_time_is_in_the_evening(sentence, time):
     assert read_time("at 9", "en", sentence) == time
+
+
+@pytest.mark.parametrize(
+    ("text", "language", "minutes"),
+    [
+        ("in an hour", "en", 60),
+        ("in about a quarter of an hour", "en", 15),
+        ("in an hour and a half", "en", 90),
+        ("in 1.5 hours", "en", 90),
+        ("in a couple of days", "en", 2880),
+        ("in forty five minutes", "en", 45),
+        ("in einer halben Stunde", "de", 30),
+        ("dentro de dos horas", "es", 120),
+        ("dans une demi-heure", "fr", 30),
+        ("tra un quarto d'ora", "it", 15),
+        ("in umpteen hours", "en", 0),
+        ("à deux heures", "fr", None),
+        ("in the morning", "en", None),
+    ],
+)
+def test_delays(text, language, minutes):
+    assert read_delay(text, language) == minutes
 
 
 def test_questions_that_ask_the_same_lie_closest():

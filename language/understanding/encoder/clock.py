@@ -1,11 +1,12 @@
-"""Times of day in hours and minutes, from digits or from the number words of any of the languages."""
+"""Times of day and delays, from digits or from the number words of any of the languages."""
 
 import re
 
-from language.understanding.locale_words import CLOCK_WORDS
+from language.understanding.locale_words import CLOCK_WORDS, INDEFINITES
 from language.understanding.tokens import folded
 
 LAST_EVENING_HOUR = 7  # "at seven" is in the evening, unless the morning is named; "at eight" could be either
+QUARTER = 15  # beside "hour", a number word from here up counts minutes: "half an hour"
 
 _TOKEN = re.compile(r"\d{1,2}|[ap]\.? ?m\b|[^\W\d_]+")
 
@@ -44,3 +45,22 @@ def read_time(text: str, language: str, sentence: str = "") -> str:
     ):
         hour = hour % 12 + 12
     return "{:02}:{:02}".format(*divmod((60 * hour + minute) % 1440, 60))
+
+
+def read_delay(text: str, language: str) -> int | None:
+    """The minutes in "in an hour and a half". 0 if the number cannot be read, and None if it is no delay."""
+    words = CLOCK_WORDS.get(language, CLOCK_WORDS["en"])
+    tokens = re.findall(r"\d+(?:[.,]\d+)?|[^\W\d_]+", folded(text))
+    end = next((at for at, token in enumerate(tokens) if token in words.units), 0)
+    start = next((at + 1 for at in reversed(range(end)) if tokens[at] in words.ahead), 0)
+    if not start:
+        return None
+    unit = words.units[tokens[end]]
+    said = [token for token in tokens[start:end] if token not in INDEFINITES | words.padding]
+    if not all(token[0].isdigit() or token in words.numbers for token in said):
+        return 0
+    count = sum(words.numbers.get(token) or float(token.replace(",", ".")) for token in said) if said else 1
+    if unit > QUARTER and any(words.numbers.get(token, 0) >= QUARTER for token in said):
+        count /= 60
+    more = (int(token) if token.isdigit() else words.numbers.get(token, 0) for token in tokens[end + 1 :])
+    return round(count * unit) + sum(minutes for minutes in more if minutes > 1)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from language.understanding.combinations import Choice
-from language.understanding.encoder.clock import read_time
+from language.understanding.encoder.clock import read_delay, read_time
 from language.understanding.encoder.modes import modes_of
 from language.understanding.encoder.names import Named, is_clear_of
 from language.understanding.encoder.scheme import CLOCK, Mode, Tag
@@ -15,7 +15,7 @@ from language.understanding.lexicon.sentence import ALIAS, EXACT, PART, Mention,
 from language.understanding.locale_words import ARTICLES, HAVING, LEAD_INS, LINKS, NEGATIONS, QUALIFIERS
 from language.understanding.tokens import NUMBER_WORDS
 from ontology.acts import DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts, fold, slot_in_question
-from ontology.arguments import DAY, MOST_CHARACTERS, POSITION, TEXT, TIME, Position
+from ontology.arguments import DAY, DELAY, LONGEST_DELAY, MOST_CHARACTERS, POSITION, TEXT, TIME, Position
 from ontology.schema import WHEREABOUTS, Group, Role
 
 UNTAGGED = 0.95  # the chance of an exact value that the encoder does not know for one
@@ -231,11 +231,7 @@ class Grounding:
         if span.tag is Tag.POSITION:
             return self._position(match.concept, mode)
         if span.tag in (Tag.DAY, Tag.TIME):
-            value = match.concept
-            text = self._analysis.text(span.start, span.end)
-            if value == CLOCK or (span.tag is Tag.TIME and any(map(str.isdigit, text))):
-                value = read_time(text, self._analysis.language, self._analysis.encoding.text)
-            return Act(ActKind.WHEN, DAY if span.tag is Tag.DAY else TIME, value) if value else None
+            return self._when(span, match.concept)
         slots = self._ontology.by_name
         is_a_limit = mode is Mode.NEAR and not self._asks_the_way
         is_a_limit &= not any(s.how == EXACT and slots[s.slot].role is Role.AREA for s in match.senses)
@@ -252,6 +248,17 @@ class Grounding:
         if mode is Mode.CONFIRM and is_loose and slots[senses[0].slot].role not in WHEREABOUTS:
             return UNANSWERED
         return self._about(senses[0], mode)
+
+    def _when(self, span: Span, value: str) -> Act | None:
+        analysis = self._analysis
+        text = analysis.text(span.start, span.end)
+        delay = read_delay(analysis.text(max(span.start - 1, 0), span.end), analysis.language)
+        if delay is not None:
+            is_readable = 0 < delay <= LONGEST_DELAY
+            return Act(ActKind.WHEN, DELAY, str(delay)) if is_readable else Act(ActKind.WISH, TEXT, text)
+        if value == CLOCK or (span.tag is Tag.TIME and any(map(str.isdigit, text))):
+            value = read_time(text, analysis.language, analysis.encoding.text)
+        return Act(ActKind.WHEN, DAY if span.tag is Tag.DAY else TIME, value) if value else None
 
     def _about(self, sense: Sense, mode: Mode) -> Act | None:
         slot, value = sense.topic
