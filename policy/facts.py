@@ -73,7 +73,8 @@ def _kinds(context: Context, venue: Venue, search: Pairs) -> list[Act]:
     if (sought := relevant(context, acts, search)) != acts:
         sought.sort(key=lambda act: is_several_kinds(act.value))  # "a beach" before "a pool or water park"
         are_alike = groups[main] & groups[sought[0]] - {Group.SEE}  # but a castle in a park is no park
-        return sought[:1] if main in sought or are_alike else [main, sought[0]]
+        is_enough = main in sought or are_alike or is_several_kinds(main.value)
+        return sought[:1] if is_enough else [main, sought[0]]
     return [main, *[act for act in acts if Group.SEE in groups[act] - groups[main]][:1]]
 
 

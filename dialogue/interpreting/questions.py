@@ -11,6 +11,7 @@ from language.answers.subjects import (
     asks_only_for,
     asks_where,
     fields_asked,
+    month_in,
     only_names,
     subject_of,
 )
@@ -80,7 +81,13 @@ def of_another_time(turn: Meaning) -> None:
     """ "And on Monday?" asks again about the hours."""
     asked, acts = Intents(turn.said.asked), _substance(turn)
     only_times = acts and all(act.kind == ActKind.WHEN for act in acts) and turn.intents.when != asked.when
-    if only_times and turn.is_elliptical and turn.said.offers and (question := _about_hours(turn)):
+    is_a_month = [act.kind for act in acts] == [ActKind.WISH] and month_in(turn.text, "")
+    if (
+        (only_times or is_a_month)
+        and turn.is_elliptical
+        and turn.said.offers
+        and (question := _about_hours(turn))
+    ):
         turn.drop(REQALTS)
         kept = () if turn.intents.when.time else (EDGE,) if asked.when.time == NOW else (EDGE, TIME)
         turn.intend(*question, *[act for act in asked.of(ActKind.WHEN) if act.slot in kept])
@@ -174,7 +181,8 @@ def for_a_facility(turn: Meaning) -> None:
     question, kinds = turn.intents.argument(ActKind.ASK), turn.ontology.informable.get(turn.ontology.kind)
     if not (question and kinds) or turn.stated or turn.intents.acts[1:]:
         return
-    grouped = {kind for group in Group for kind in turn.ontology.kinds_in(group)}  # a hotel may have a bar
+    groups = Group if turn.visit.mentioned or turn.kind else ()  # a hotel may have a bar
+    grouped = {kind for group in groups for kind in turn.ontology.kinds_in(group)}
     kind = next((kind for kind in kinds.values if kind not in grouped and only_names(question, kind)), None)
     venue = turn.town.venues.get(turn.visit.errand.venue or "")
     if not kind or (venue and library_of(turn.town).quote(venue, subject_of(question, venue.name))):

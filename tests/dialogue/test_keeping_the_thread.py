@@ -130,3 +130,11 @@ def test_a_corrected_kind_is_sought_in_the_same_place(say):
     assert say("inform(type=restaurant, area=Bude)", "deny(type=restaurant)|inform(type=hotel)").startswith(
         "Moor"
     )
+
+
+def test_a_month_alone_asks_again_about_the_hours(say):
+    assert "every day from noon" in say(WREN, "and in August? => wish(text=August)")
+
+
+def test_a_first_question_about_a_kind_of_place_is_a_search(say):
+    assert say("Is there a cafe? => ask(text=Is there a cafe?)").startswith(("Bean", "Leaf"))

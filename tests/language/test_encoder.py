@@ -83,6 +83,7 @@ READINGS = {
         ("wharf thirty five", "inform(name=Wharf 35)"),
         ("where is cafe three hundred", "inform(name=Cafe 300)|request(addr)"),
         ("the best reviewed hotel", "inform(type=hotel)|compare(by=rating)"),
+        ("tell me about the Youth Hostel", "inform(name=Youth Hostel)"),
         ("Tarn Castle", "inform(name=Tarn Castle)"),
         ("we want to visit orsby zoo", "inform(name=Orsby Zoo)"),
         ("a museum in the Orsby district", "inform(type=museum, locality=Orsby)"),
@@ -119,6 +120,10 @@ READINGS = {
             "I need a cheap hotel in the north and an expensive Italian restaurant in the centre",
             "inform(type=hotel, pricerange=cheap, area=north)"
             "|also(type=restaurant, food=italian, pricerange=expensive, area=centre)",
+        ),
+        (
+            "a hostel with wifi and a cheap greek restaurant",
+            "inform(type=hostel, hasinternet=true)|also(type=restaurant, food=greek, pricerange=cheap)",
         ),
         ("We also need a hostel for our son", "also()|inform(type=hostel)"),
         ("what's the address of the second one", "request(addr)|refer(position=2)"),
@@ -166,6 +171,12 @@ def test_no_preference_frees_only_the_slot_that_was_asked_about(decoder, text):
     others = set(read_user("inform(food=dontcare, pricerange=dontcare)"))
     assert sum(p for acts, p in found if others.intersection(acts)) < 0.05
     assert best(decoder, text, "request(area)") <= set(read_user("inform(this=dontcare, area=dontcare)"))
+
+
+def test_a_booking_is_no_question_about_bookings(decoder):
+    town = decoder.with_ontology(Ontology((*TOWN.slots, Slot("takesbookings", True, FLAG))))
+    assert best(town, "book it") == {Act("out_of_scope")}
+    assert best(town, "do they take bookings") == {Act("request", "takesbookings")}
 
 
 def test_a_word_that_the_office_taught_is_understood(decoder):

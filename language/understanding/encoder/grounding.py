@@ -129,7 +129,9 @@ class Grounding:
         places = [sense for sense in named.senses if slots[sense.slot].role in WHEREABOUTS]
         unknown = Sense(PART, NAME, self._analysis.text(named.start, named.end))
         if len(venues) > 1 and all(sense.how == PART for sense in venues):
-            venues = [unknown]  # the dialogue asks which of the names that hold these words is meant
+            # The dialogue asks which of the names that hold these words is meant. Not all have the article.
+            start = named.start + ARTICLES.issuperset(self._analysis.words(named.start, named.start + 1))
+            venues = [Sense(PART, NAME, self._analysis.text(min(start, named.end - 1), named.end))]
         span = Span(named.start, named.end, Tag.NAME, named.p)
         for mode, p in modes_of(self._analysis, span).items():
             preferred = places if mode is Mode.NEAR and not self._asks_the_way else venues

@@ -55,7 +55,8 @@ def _are_two_places(analysis: Analysis, first: Span, link: int, second: Span) ->
     )
     are_sought = first in analysis.sought and is_sought
     is_another = not INDEFINITES.isdisjoint(analysis.words(link + 1, link + 2))
-    return are_sought and is_another and HAVING.isdisjoint(analysis.words(first.end, link))
+    is_described = second.start > link + 2  # "and a cheap Thai restaurant" is no amenity
+    return are_sought and is_another and (is_described or HAVING.isdisjoint(analysis.words(first.end, link)))
 
 
 def _lists(analysis: Analysis) -> Iterator[tuple[list[Span], str]]:

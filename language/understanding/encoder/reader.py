@@ -191,7 +191,8 @@ class Reader:
         if not slot or not sense.is_slot or analysis.marked(*analysis.place_of(mention)) > 0.5:
             return False
         if slot.role is Role.FLAG:
-            return _asks_only(sentence, mention)
+            # "Book it" does not ask whether it takes bookings.
+            return _asks_only(sentence, mention) and not analysis.says(ActKind.OUT_OF_SCOPE)
         is_shared = " ".join(sentence.words[mention.start : mention.end]) in SHARED_PHRASES
         if slot.name in FIELDS:
             return not is_shared and bool(slot.words)
