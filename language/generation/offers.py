@@ -7,8 +7,9 @@ from language.generation.labels import Labels
 from language.generation.locale import PLURAL
 from language.generation.passages import Reply
 from language.generation.phrases import Phrases, by_slot
+from language.generation.subjects import Subject
 from language.generation.templates import Templates
-from language.generation.venues import Subject, VenueWording
+from language.generation.venues import VenueWording
 from ontology.acts import NAME, UNLISTED, Act, ActKind, Acts, Occasion
 from ontology.schema import Role
 

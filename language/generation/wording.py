@@ -13,6 +13,7 @@ from language.generation.locale import DEFAULT_LANGUAGE, PLAIN
 from language.generation.offers import OfferWording
 from language.generation.passages import COUNT, Notes, Reply, Translated, passages
 from language.generation.phrases import Phrases, by_slot
+from language.generation.subjects import Naming
 from language.generation.templates import SOFT_COMMA, Field, Templates, check_wording
 from language.generation.times import Times
 from language.generation.venues import VenueWording
@@ -57,6 +58,7 @@ class Wording:
         self._labels = Labels(templates)
         times = Times(templates)
         self._phrases = Phrases(templates, self._labels, times)
+        self._naming = Naming(templates)
         self._venues = VenueWording(templates, self._labels, self._phrases, times)
         self._offers = OfferWording(templates, self._labels, self._phrases, self._venues)
 
@@ -74,7 +76,7 @@ class Wording:
             if passage.kind == ActKind.ANSWER and answer:
                 if occasion in _OF_THE_TOWN:
                     sentences.append(self._say(ActKind.ANSWER, Occasion.GENERAL))
-                apology = self._venues.apology(reply.notes, answer.language or self._ontology.language)
+                apology = self._naming.apology(reply.notes, answer.language or self._ontology.language)
                 sentences += [self._tidy(self._sorry_once(sentence, reply, at)) for sentence in apology]
                 sentences.append(answer.text)
                 reply.notes.spelt_out.append((speech.PROSE, answer.text))
