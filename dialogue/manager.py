@@ -20,6 +20,7 @@ from dialogue.tracking import track
 from language.answers.subjects import says_instead
 from language.utterance import Scored
 from ontology.acts import NAME, VISIT_ACTS, ActKind, Acts
+from ontology.arguments import DAY, TIME
 from ontology.hypotheses import Hypothesis, Source, Understood, understand
 from ontology.notation import to_dstc
 from policy.context import Context, UserTurn
@@ -136,7 +137,10 @@ class Manager(NamedTuple):
         """The same, with the turn's `also` acts as errands that wait behind the one under way."""
         informs = [act._replace(kind=ActKind.INFORM) for act in meant.intents.of(ActKind.ALSO)]
         kinds = [act for act in informs if act.slot == self.town.ontology.kind][: MOST_LISTED - 1]
-        rest = tuple(act for act in informs if act.slot != self.town.ontology.kind)
+        rest = tuple(act for act in informs if act.slot not in (self.town.ontology.kind, DAY, TIME))
+        if times := [act._replace(kind=ActKind.WHEN) for act in informs if act.slot in (DAY, TIME)]:
+            meant.drop(*meant.intents.of(ActKind.WHEN))  # those were the first errand's
+            meant.intend(*times)
         numbers = []
         for acts in [(kind, *rest) for kind in kinds] or [rest]:
             belief, _ = self.system.tracker.update(Belief(), WELCOME, [Hypothesis(acts, 1.0)], turn.source)

@@ -88,6 +88,7 @@ _PATTERNS: dict[tuple[str, str], str] = {
     (ActKind.WHEN, TIME): "|".join([NOW, *PARTS_OF_DAY, "([01]?[0-9]|2[0-3]):[0-5][0-9]"]),
     (ActKind.WHEN, EDGE): "opening|closing",
 }
+_PATTERNS |= {(ActKind.ALSO, name): _PATTERNS[ActKind.WHEN, name] for name in (DAY, TIME)}
 _IN_WORDS = frozenset({ActKind.WISH, ActKind.ASK, ActKind.OUT_OF_SCOPE})
 _WITHOUT_SLOTS = frozenset({ActKind.COMPARE, ActKind.RECOMMEND, ActKind.WHEN})
 

@@ -41,6 +41,7 @@ _STEPS = (
     places.point,
     venues.referred_to,
     venues.named_together,
+    times.time_in_hand,
     questions.for_a_field,
     questions.for_a_facility,
     wishes.choices,

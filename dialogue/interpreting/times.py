@@ -80,7 +80,6 @@ def question_or_wish(turn: Meaning) -> None:
             turn.intend(BARE[ActKind.IS_OPEN])
     if turn.intents.has(*ABOUT_THE_TIME):
         _with_its_date(turn)
-        _with_the_time_in_hand(turn)
     is_only_a_meal = turn.intents.when.time in MEALS and not turn.intents.when.day
     if _is_wanted(turn) and not (turn.ontology.slot_for(Role.HOURS) or is_only_a_meal):
         turn.admit(no_data(hours.slot))
@@ -103,14 +102,17 @@ def _with_its_date(turn: Meaning) -> None:
         turn.intend(Act(ActKind.WISH, TEXT, month))
 
 
-def _with_the_time_in_hand(turn: Meaning) -> None:
+def time_in_hand(turn: Meaning) -> None:
     """What a question leaves out is as in the last one, or in the search: "and for lunch?" is on that day."""
+    if not turn.intents.has(*ABOUT_THE_TIME):
+        return
     said, asked = turn.intents.when, Intents(turn.said.asked).when
     if said.time and not said.day and is_of_this_day(turn.text):
         if said.time in PARTS_OF_DAY:  # but "tonight at one" is tomorrow
             turn.intend(Act(ActKind.WHEN, DAY, TODAY))
         return
-    day, time = asked if any(asked) else turn.visit.errand.when or When()
+    sought = turn.visit.errand.when
+    day, time = sought if sought and (turn.intents.referred or not any(asked)) else asked
     if said.day or NOW in (said.time, time) or turn.intents.has(ActKind.WISH):  # which may be a date
         return
     edge = turn.intents.argument(ActKind.WHEN, EDGE)

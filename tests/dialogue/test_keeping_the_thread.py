@@ -138,3 +138,11 @@ def test_a_month_alone_asks_again_about_the_hours(say):
 
 def test_a_first_question_about_a_kind_of_place_is_a_search(say):
     assert say("Is there a cafe? => ask(text=Is there a cafe?)").startswith(("Bean", "Leaf"))
+
+
+def test_each_of_two_errands_keeps_its_own_day(say):
+    both = "inform(type=bar)|when(day=friday)|also(type=cafe, day=sunday)"
+    bar, cafe = (f"refer(type={kind})|{CLOSES}" for kind in ("bar", "cafe"))
+    assert say(both).index("Friday") < say(both).index("Sunday")
+    assert "Sunday" in say(both, cafe)
+    assert "Friday" in say(both, cafe, bar)

@@ -125,6 +125,10 @@ READINGS = {
             "a hostel with wifi and a cheap greek restaurant",
             "inform(type=hostel, hasinternet=true)|also(type=restaurant, food=greek, pricerange=cheap)",
         ),
+        (
+            "a cafe today and a museum on Saturday",
+            "inform(type=cafe)|when(day=today)|also(type=museum, day=saturday)",
+        ),
         ("We also need a hostel for our son", "also()|inform(type=hostel)"),
         ("what's the address of the second one", "request(addr)|refer(position=2)"),
         ("a hotel and also a greek restaurant", "inform(type=hotel)|also(food=greek, type=restaurant)"),

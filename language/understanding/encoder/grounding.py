@@ -233,7 +233,9 @@ class Grounding:
         if span.tag is Tag.POSITION:
             return self._position(match.concept, mode)
         if span.tag in (Tag.DAY, Tag.TIME):
-            return self._when(span, match.concept)
+            act = self._when(span, match.concept)
+            is_own = mode is Mode.ALSO and act and act.slot in (DAY, TIME) and self._first_has_a_time()
+            return act._replace(kind=ActKind.ALSO) if act and is_own else act
         slots = self._ontology.by_name
         is_a_limit = mode is Mode.NEAR and not self._asks_the_way
         is_a_limit &= not any(s.how == EXACT and slots[s.slot].role is Role.AREA for s in match.senses)
@@ -261,6 +263,11 @@ class Grounding:
         if value == CLOCK or (span.tag is Tag.TIME and any(map(str.isdigit, text))):
             value = read_time(text, analysis.language, analysis.encoding.text)
         return Act(ActKind.WHEN, DAY if span.tag is Tag.DAY else TIME, value) if value else None
+
+    def _first_has_a_time(self) -> bool:
+        """Of two errands, as in "a pub tonight and a museum tomorrow". A lone time is for both."""
+        times = [span for span in self._analysis.spans if span.tag in (Tag.DAY, Tag.TIME)]
+        return Mode.WANT in modes_of(self._analysis, times[0])
 
     def _about(self, sense: Sense, mode: Mode) -> Act | None:
         slot, value = sense.topic
