@@ -1,5 +1,6 @@
 """Turns examples into batches of tensors: the network's inputs, and what its outputs should be."""
 
+import zlib
 from collections.abc import Iterator, Sequence
 from random import Random
 from typing import NamedTuple
@@ -48,7 +49,7 @@ class Meanings:
         }
         self.concept_vectors = torch.stack(
             [
-                self.of(value) if tag in OPEN_TAGS else learned.get((tag, value), _random_direction())
+                self.of(value) if tag in OPEN_TAGS else learned.get((tag, value), _direction_of(value))
                 for tag, value in self.concepts
             ]
         )
@@ -70,8 +71,10 @@ def _aligned(vectors: Tensor, texts: Sequence[str], encoder: Encoder) -> Tensor:
     return left @ right
 
 
-def _random_direction() -> Tensor:
-    return functional.normalize(torch.randn(scheme.DIMENSIONS), dim=0)
+def _direction_of(value: str) -> Tensor:
+    """Seeded by the value. With the run's seed, a new value would repeat the draw of an earlier encoder's."""
+    generator = torch.Generator().manual_seed(zlib.crc32(value.encode()))
+    return functional.normalize(torch.randn(scheme.DIMENSIONS, generator=generator), dim=0)
 
 
 class Batch(NamedTuple):

@@ -298,6 +298,13 @@ def test_delays(text, language, minutes):
     assert read_delay(text, language) == minutes
 
 
+def test_no_two_days_or_positions_share_a_vector():
+    concepts = load_encoder(SHIPPED).concepts
+    for tag in ("day", "time", "position", "area", "price", "stars"):
+        cosines = concepts[tag].vectors @ concepts[tag].vectors.T
+        assert np.triu(cosines, 1).max() < 0.5, tag
+
+
 def test_questions_that_ask_the_same_lie_closest():
     stored = ["Can I bring my dog?", "Is there a lift?", "Do you take credit cards?"]
     asked = ["Sind Haustiere erlaubt?", "¿Tienen ascensor?", "Great. Can I pay by Visa at the Marlin?"]

@@ -256,7 +256,9 @@ class Grounding:
     def _when(self, span: Span, value: str) -> Act | None:
         analysis = self._analysis
         text = analysis.text(span.start, span.end)
-        delay = read_delay(analysis.text(max(span.start - 1, 0), span.end), analysis.language)
+        # The encoder may cut "in three days" into a time and a day.
+        around = analysis.text(max(span.start - 2, 0), min(span.end + 1, len(analysis.encoding.words)))
+        delay = read_delay(around, analysis.language)
         if delay is not None:
             is_readable = 0 < delay <= LONGEST_DELAY
             return Act(ActKind.WHEN, DELAY, str(delay)) if is_readable else Act(ActKind.WISH, TEXT, text)
