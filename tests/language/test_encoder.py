@@ -110,6 +110,7 @@ READINGS = {
         ("order me a cab to the zoo", "out_of_scope()"),
         ("reserve it for three people", "out_of_scope()"),
         ("book me a cheap hostel", "out_of_scope()|inform(pricerange=cheap, type=hostel)"),
+        ("book us a hotel in the same area", "out_of_scope()|inform(type=hotel)|same(area)"),
         ("let me talk to a real person", "handover()"),
         ("call the police, quickly", "emergency()"),
         ("Wir brauchen hier einen Rettungswagen", "emergency()"),

@@ -315,6 +315,8 @@ class Grounding:
             return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:
             return self._unknown_place(span, mode)
+        if not concept and _SMALL_WORDS.issuperset(self._analysis.words(span.start, span.end)):
+            return None  # "a place to have some fun" is not for a "have some"
         slot = self._ontology.slot_for(ROLES[span.tag][0]) if span.tag not in (Tag.WISH, Tag.VALUE) else ""
         if slot in self._ontology.informable:
             words = concept or fold(self._analysis.text(span.start, span.end))

@@ -156,7 +156,7 @@ class Reader:
         if act.kind in (ActKind.INFORM, ActKind.ALSO, ActKind.EITHER):
             slot = self._ontology.informable.get(act.slot)
             return bool(slot and slot.spelling(act.value))
-        return self._goes_with_question(act)
+        return act.kind == ActKind.SAME or self._goes_with_question(act)
 
     def _one_value_each(self, choices: list[Choice]) -> list[Choice]:
         """Of two wishes for one slot, the one that the town has, then the narrower, surer or later."""
