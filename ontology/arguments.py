@@ -42,8 +42,9 @@ BEARINGS = {"north": 0, "east": 90, "south": 180, "west": 270}  # of the parts o
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 TODAY, TOMORROW, WEEKEND = "today", "tomorrow", "weekend"
-DAYS_AHEAD = (TODAY, TOMORROW, "day after tomorrow")
-DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND, DAYS_AHEAD[-1])
+DAY_AFTER_TOMORROW = "day after tomorrow"
+DAYS_AHEAD = (TODAY, TOMORROW, DAY_AFTER_TOMORROW)
+DAYS = (*WEEKDAYS, TODAY, TOMORROW, WEEKEND, DAY_AFTER_TOMORROW)
 NOW = "now"
 MEALS = ("breakfast", "lunch", "dinner")
 # A venue whose hours are unknown may be offered for these, at which most are open.

@@ -137,6 +137,14 @@ READINGS = {
         ("find me one that does", "reqalts()|same(question)"),
         ("a cafe in the same area as the hotel", "inform(type=cafe)|same(area)|refer(type=hotel)"),
         ("is it open at 9:30 tonight?", "is_open()|when(time=21:30)"),
+        ("a museum open the day after tomorrow", "inform(type=museum)|when(day=day after tomorrow)"),
+        ("ist es übermorgen geöffnet?", "is_open()|when(day=day after tomorrow)"),
+        ("is it open in 3 hours?", "is_open()|when(in=180)"),
+        ("is it open in an hour and a half", "is_open()|when(in=90)"),
+        ("¿estará abierto dentro de dos horas?", "is_open()|when(in=120)"),
+        ("was it open yesterday", "is_open()|wish(text=yesterday)"),
+        ("the phone numbers of all of them", "request(phone)|refer(position=all)"),
+        ("both the address and the phone number", "request(addr)|request(phone)"),
         ("italian or thai", "either(food=italian, food=thai)"),
         ("a cafe near The Marlin", "inform(type=cafe)|near(name=The Marlin)"),
         ("is it open on Friday at 9:15 pm?", "is_open()|when(day=friday, time=21:15)"),
@@ -176,6 +184,12 @@ def test_no_preference_frees_only_the_slot_that_was_asked_about(decoder, text):
     others = set(read_user("inform(food=dontcare, pricerange=dontcare)"))
     assert sum(p for acts, p in found if others.intersection(acts)) < 0.05
     assert best(decoder, text, "request(area)") <= set(read_user("inform(this=dontcare, area=dontcare)"))
+
+
+def test_one_is_a_star_rating_only_as_an_answer(decoder):
+    town = decoder.with_ontology(Ontology((*TOWN.slots, Slot("stars", True, ("1", "2", "3")))))
+    assert best(town, "another one", "request(stars)") == {Act("reqalts")}
+    assert best(town, "just one", "request(stars)") == {Act("inform", "stars", "1")}
 
 
 def test_a_booking_is_no_question_about_bookings(decoder):

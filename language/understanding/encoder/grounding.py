@@ -91,6 +91,8 @@ class Grounding:
         analysis, asked = self._analysis, slot_in_question(self._system)
         words = analysis.sentence.words[mention.start : mention.end]
         is_answer = len(analysis.sentence.words) <= len(words) + 2 and not analysis.is_mistyped(mention)
+        # "Another one" and "the first one" ask for no star.
+        is_answer &= not (analysis.says(ActKind.REQALTS) or Tag.POSITION in {s.tag for s in analysis.spans})
         is_english = analysis.language == "en"
         stands_out = len(words) > 1 or not (is_common(words[0]) or words[0] in ARTICLES)
         for sense in () if mention.doubtful else mention.senses:
@@ -157,6 +159,8 @@ class Grounding:
         """The `senses` that the span spells settle it. Failing those, its meaning does."""
         if span.tag is Tag.HERE:
             return [Match((), HERE, 1.0)]
+        if span.concept:
+            return [Match((), span.concept, 1.0)]
         if senses and (senses[0].how == EXACT or span.tag is not Tag.TYPE):
             return [Match(senses, "", 1.0)]
         if span.tag in (Tag.NAME, Tag.PLACE):

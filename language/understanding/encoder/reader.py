@@ -199,11 +199,13 @@ class Reader:
         return not analysis.says(ActKind.REQUEST) and not (is_shared and analysis.says(ActKind.OUT_OF_SCOPE))
 
     def _labels(self, analysis: Analysis) -> dict[str, float]:
-        """The encoder's, surer of each field in a list of requests. A call for help is never left to it."""
+        """The encoder's, surer of those that the words bear out. A call for help is never left to it."""
         if not EMERGENCIES.isdisjoint(analysis.sentence.words):
             return {ActKind.EMERGENCY: 1.0}
         mentions = analysis.sentence.mentions if analysis.says(ActKind.REQUEST) else ()
         named = {f"{ActKind.REQUEST}={mention.senses[0].slot}" for mention in mentions}
+        if any(span.concept and span.tag in (Tag.DAY, Tag.TIME) for span in analysis.spans):
+            named.add(ActKind.IS_OPEN)
         return {label: confirmed(p) if label in named else p for label, p in analysis.encoding.labels.items()}
 
     def _of_labels(self, labels: dict[str, float], system: Acts) -> Iterator[Choice]:

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from language.answers.terms import load_vocabulary
 from language.understanding.encoder.model import Array, Encoding
+from language.understanding.encoder.phrases import set_phrases
 from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Sentence, Words
 from language.understanding.locale_words import DISTRICTS, LOCALES, NAME_LINKS
 from language.understanding.tokens import PAUSE, split_words
+from ontology.acts import ActKind
 
 LEAST_SPAN = 0.1
 LEAST_MODE = 0.03
@@ -20,6 +22,7 @@ SURELY_WANTED = 0.95
 CONFIRMED_ODDS = 8.0
 
 _CAPITALISED = re.compile(r"C(l{0,2}C)+")
+_SUBJECTS = (Tag.NAME, Tag.TYPE, Tag.FOOD)
 _NAME_COLUMNS = [TAGS.index(Tag.NAME), TAGS.index(Tag.PLACE)]
 
 
@@ -28,6 +31,7 @@ class Span(NamedTuple):
     end: int
     tag: Tag
     p: float  # that the words stand for anything
+    concept: str = ""  # of a set phrase, whose spelling settles it
 
 
 class Analysis:
@@ -40,7 +44,7 @@ class Analysis:
         self.sentence = self._found(tuple(word for words in spelt for word in words), lexicon)
         self.language = max(encoding.languages, key=encoding.languages.__getitem__)
         self._marked: list[float] = (1 - encoding.tags[:, 0]).tolist()
-        self.spans = self._with_whole_names(list(self._spans()))
+        self.spans = self._with_set_phrases(self._with_whole_names(list(self._spans())))
 
     def says(self, *kinds: str) -> bool:
         """Whether the sentence probably has a label of one of these kinds, with any argument."""
@@ -178,6 +182,22 @@ class Analysis:
             if is_name and len({int(self.encoding.modes[span.start].argmax()) for span in inside}) == 1:
                 start, end = min(run.start(), inside[0].start), max(run.end(), inside[-1].end)
                 whole = Span(start, end, Tag.NAME, max(span.p for span in inside))
+                spans = sorted([whole, *(span for span in spans if span not in inside)])
+        return spans
+
+    def _with_set_phrases(self, spans: list[Span]) -> list[Span]:
+        """Each takes the place of the spans that it overlaps, unless one of them is a name."""
+        asks_hours = self.says(ActKind.IS_OPEN, f"{ActKind.REQUEST}=hours")
+        about_hours = asks_hours or any(span.tag is Tag.TIME for span in spans)
+        is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE)
+        about_offers = is_a_question and not any(span.tag in _SUBJECTS and span.p > 0.5 for span in spans)
+        words = self.sentence.words
+        for phrase in set_phrases(words, self.language, about_hours=about_hours, about_offers=about_offers):
+            start, end = self._owners[phrase.start], self._owners[phrase.end - 1] + 1
+            inside = [span for span in spans if span.start < end and start < span.end]
+            is_a_name = any(span.tag is Tag.NAME and span.p > 0.5 for span in inside)
+            if not is_a_name and (asks_hours or phrase.tag is not Tag.WISH):
+                whole = Span(start, end, phrase.tag, 1.0, phrase.concept)
                 spans = sorted([whole, *(span for span in spans if span not in inside)])
         return spans
 

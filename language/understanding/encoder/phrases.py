@@ -1,0 +1,55 @@
+"""Set phrases that the encoder cuts up or passes over, such as "the day after tomorrow"."""
+
+from collections.abc import Collection, Iterator
+from itertools import takewhile
+from typing import NamedTuple
+
+from language.understanding.encoder.clock import read_delay
+from language.understanding.encoder.scheme import CLOCK, Tag
+from language.understanding.lexicon.sentence import Words
+from language.understanding.locale_words import INDEFINITES, LOCALES
+from language.understanding.tokens import PAUSE
+from ontology.arguments import DAY_AFTER_TOMORROW, Position
+
+
+class Phrase(NamedTuple):
+    start: int
+    end: int
+    tag: Tag
+    concept: str
+
+
+def set_phrases(words: Words, language: str, *, about_hours: bool, about_offers: bool) -> Iterator[Phrase]:
+    """Those among the lexicon's `words`. "In an hour" and "both" mean other things in other sentences."""
+    if not (locale := LOCALES.get(language)):
+        return
+    clock = locale.clock
+    yield from _spelt(words, clock.day_after_tomorrow, Tag.DAY, DAY_AFTER_TOMORROW)
+    if about_offers:
+        for phrase in _spelt(words, locale.all_of_them, Tag.POSITION, Position.ALL):
+            # Not "both the address and the number", "for both of us" or "on both days".
+            rest = [word for word in words[phrase.end :] if word != PAUSE]
+            if len(rest) < 2 and clock.units.keys().isdisjoint(rest):
+                yield phrase
+    if about_hours:
+        yield from _spelt(words, clock.past, Tag.WISH, "past")
+        yield from _delays(words, language)
+
+
+def _delays(words: Words, language: str) -> Iterator[Phrase]:
+    """Each runs to its last unit or number: "in an hour and a half"."""
+    clock = LOCALES[language].clock
+    counted = {*clock.units, *clock.numbers}
+    allowed = counted | clock.padding | INDEFINITES | set(LOCALES[language].conjunctions)
+    for start in (at for at, word in enumerate(words) if word in clock.ahead):
+        run = takewhile(lambda word: word in allowed or word.isdigit(), words[start + 1 :])
+        end = max((at + 1 for at, word in enumerate(run, start + 1) if word in counted), default=start)
+        if read_delay(" ".join(words[start:end]), language):
+            yield Phrase(start, end, Tag.TIME, CLOCK)
+
+
+def _spelt(words: Words, phrases: Collection[str], tag: Tag, concept: str) -> Iterator[Phrase]:
+    for phrase in (tuple(phrase.split()) for phrase in phrases):
+        if phrase[0] in words:
+            starts = (at for at in range(len(words)) if words[at : at + len(phrase)] == phrase)
+            yield from (Phrase(at, at + len(phrase), tag, concept) for at in starts)
