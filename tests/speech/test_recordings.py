@@ -35,10 +35,8 @@ def turns(server, session):
 def test_a_call_to_a_phone_number(voice_server):
     session = voice_server.begin()
     reply = post(voice_server, session, spoken(ORDER), explain=True).json()
-    scores = [item["score"] for item in reply["heard"]]
     assert reply["heard"][0]["text"] == ORDER
     assert reply["heard_language"] == "en"
-    assert len(scores) > 1 and scores == sorted(scores, reverse=True) and sum(scores) <= 1.0001
     assert reply["belief"]["goals"]["area"]["north"] > 0.5
     reply = post(voice_server, session, spoken(PHONE)).json()
     assert reply["venue"]["phone"] in reply["text"]
@@ -53,6 +51,14 @@ def test_a_call_to_a_phone_number(voice_server):
 
     assert set(turns(voice_server, session)[0]["input"]) <= {"asr", "language", "turn", "explain"}
     assert "cheap hotel" not in voice_server.log.read_text()
+
+
+def test_doubtful_speech_gives_several_transcripts(voice_server):
+    # Clear speech may give just one, as paths that differ only in punctuation are merged.
+    sound = spoken("Is Mrs Abernethy's tearoom anywhere near Llanfoist?")
+    heard = post(voice_server, voice_server.begin(), sound).json()["heard"]
+    scores = [item["score"] for item in heard]
+    assert len(scores) > 1 and scores == sorted(scores, reverse=True) and sum(scores) <= 1.0001
 
 
 @pytest.mark.parametrize(
