@@ -39,6 +39,8 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     emergencies: list[str]  # "ambulance"
     clock: ClockWords
     all_of_them: frozenset[str] = frozenset()  # "both"
+    which: frozenset[str] = frozenset()  # before a plural, these ask for a list: "what museums"
+    plural_endings: tuple[str, ...] = ()
     name_links: list[str] = []  # the words that have no capital in "Museum of the Home"
     venues: list[str] = []  # may be added to any name: "the Marlin hotel"
     lodgings: list[str] = []  # a visitor takes one of these for another

@@ -145,6 +145,10 @@ READINGS = {
         ("was it open yesterday", "is_open()|wish(text=yesterday)"),
         ("the phone numbers of all of them", "request(phone)|refer(position=all)"),
         ("both the address and the phone number", "request(addr)|request(phone)"),
+        ("do they both have wifi?", "request(hasinternet)|refer(position=all)"),
+        ("what churches can I visit in the south?", "inform(type=church, area=south)|list()"),
+        ("Welche Museen gibt es?", "inform(type=museum)|list()"),
+        ("how far is it from Kilmorran?", "distance()|near(name=Kilmorran)"),
         ("italian or thai", "either(food=italian, food=thai)"),
         ("a cafe near The Marlin", "inform(type=cafe)|near(name=The Marlin)"),
         ("is it open on Friday at 9:15 pm?", "is_open()|when(day=friday, time=21:15)"),
@@ -190,6 +194,11 @@ def test_one_is_a_star_rating_only_as_an_answer(decoder):
     town = decoder.with_ontology(Ontology((*TOWN.slots, Slot("stars", True, ("1", "2", "3")))))
     assert best(town, "another one", "request(stars)") == {Act("reqalts")}
     assert best(town, "just one", "request(stars)") == {Act("inform", "stars", "1")}
+
+
+def test_an_activity_is_found_by_its_noun(decoder):
+    town = decoder.with_ontology(Ontology((Slot("type", True, ("walking", "park and forest walk", "zoo")),)))
+    assert best(town, "I'd like a nice walk") == {Act("inform", "type", "walking")}
 
 
 def test_a_booking_is_no_question_about_bookings(decoder):

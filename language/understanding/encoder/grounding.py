@@ -78,6 +78,9 @@ class Grounding:
     def _retagged(self, span: Span) -> Span:
         """ "A cafe" is an amenity of a hotel, but with nothing else to belong to it is the place wanted."""
         analysis = self._analysis
+        if span.tag is Tag.NAME and analysis.sought:  # no venue's, so perhaps a district's
+            senses = self._lexicon.senses_of(analysis.words(span.start, span.end))
+            return span._replace(tag=Tag.PLACE) if self._values.fitting(Tag.PLACE, senses) else span
         if span.tag is not Tag.WISH or len(analysis.spans) > 1 or analysis.says(ActKind.ASK):
             return span
         senses = self._lexicon.senses_of(analysis.words(span.start, span.end))
@@ -336,7 +339,8 @@ class Grounding:
         if NUMBER_WORDS.issuperset(words) or self._lexicon.is_the_town(words):
             return None
         text = self._analysis.text(span.start, span.end)
-        if (slot := self._ontology.slot_for(Role.PLACE)) in self._ontology.informable:
+        slot, is_a_start = self._ontology.slot_for(Role.PLACE), mode is Mode.NEAR and self._asks_the_way
+        if slot in self._ontology.informable and not is_a_start:
             return self._about(Sense(PART, slot, text), mode)
         return Act(ActKind.NEAR, NAME, text) if mode in (*_SEEKING, Mode.NEAR) else None
 

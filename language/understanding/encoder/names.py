@@ -26,6 +26,7 @@ WHOLE, PARTIAL, MISTYPED = 0.99, 0.85, 0.8  # the chance that a name is meant, b
 UNTAGGED = 0.8  # the least chance that a rare word of a stored name is meant as it
 SAME_KIND = 70  # out of 100: "museo" is "museum"
 
+_MISTAKEN = (Tag.PLACE, Tag.TYPE, Tag.TIME)  # what the encoder takes a strange name for
 _LINKS = (FUNCTION_WORDS | ARTICLES) - NUMBER_WORDS
 
 
@@ -57,6 +58,8 @@ class NameFinder:
             if (is_expected or self._is_used(analysis, mention)) and not self._runs_on(analysis, named):
                 found.append(named)
         for span in analysis.spans:
+            if span.tag is Tag.NAME and self._is_term(analysis, span) and analysis.sought:
+                continue  # in a search, a district's whole name beats a part of a venue's
             if span.tag is Tag.NAME and is_clear_of(found, span.start, span.end):
                 found += self._partial(analysis, span, spelt) or self._unknown(analysis, span)
             elif is_clear_of(found, span.start, span.end) and self._may_be_a_name(analysis, span):
@@ -66,18 +69,18 @@ class NameFinder:
         return sorted(found)
 
     def _may_be_a_name(self, analysis: Analysis, span: Span) -> bool:
-        """A place or a kind of place that neither the town nor the encoder knows, or "pizza hut"."""
+        """A place, kind or time that neither the town nor the encoder knows, or "pizza hut"."""
         words = analysis.words(span.start, span.end)
         for mention in analysis.mentions_in(span.start, span.end) if len(words) > 1 else ():
             is_only_a_part = mention.senses[0].how == PART and any(s.slot == NAME for s in mention.senses)
             if is_only_a_part and analysis.place_of(mention) == span[:2]:
                 return not mention.doubtful
-        if span.p < 0.5 or span.tag not in (Tag.PLACE, Tag.TYPE) or self._lexicon.is_the_town(words):
+        if span.p < 0.5 or span.tag not in _MISTAKEN or self._lexicon.is_the_town(words):
             return False
         if span.tag is Tag.PLACE:
             return not self._is_term(analysis, span)
         is_titled = analysis.capitals_show_names and span.start > 0 and analysis.text(*span[:2]).istitle()
-        is_unusual = analysis.language == "en" or is_titled
+        is_unusual = is_titled or (analysis.language == "en" and span.tag is Tag.TYPE)
         return is_unusual and not self._lexicon.senses_of(words) and all(map(self._is_rare, words[-1:]))
 
     def _with_its_name(self, analysis: Analysis, kind: Span, found: list[Named]) -> Span | None:

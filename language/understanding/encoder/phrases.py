@@ -29,7 +29,8 @@ def set_phrases(words: Words, language: str, *, about_hours: bool, about_offers:
         for phrase in _spelt(words, locale.all_of_them, Tag.POSITION, Position.ALL):
             # Not "both the address and the number", "for both of us" or "on both days".
             rest = [word for word in words[phrase.end :] if word != PAUSE]
-            if len(rest) < 2 and clock.units.keys().isdisjoint(rest):
+            is_bare = phrase.end - phrase.start == 1
+            if not (is_bare and rest[1:]) and clock.units.keys().isdisjoint(rest[:1]):
                 yield phrase
     if about_hours:
         yield from _spelt(words, clock.past, Tag.WISH, "past")

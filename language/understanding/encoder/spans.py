@@ -67,6 +67,17 @@ class Analysis:
         return bool(ends) and any(span.end <= ends[-1] for span in self.sought)
 
     @property
+    def asks_for_several(self) -> bool:
+        """As in "What museums are there?"."""
+        locale = LOCALES.get(self.language, LOCALES["en"])
+        return any(
+            span.tag is Tag.TYPE
+            and not locale.which.isdisjoint(self.words(max(span.start - 1, 0), span.start))
+            and any(word.endswith(locale.plural_endings) for word in self.words(span.start, span.end))
+            for span in self.sought
+        )
+
+    @property
     def capitals_show_names(self) -> bool:
         locale = LOCALES.get(self.language)
         return not (locale and locale.capitalises_nouns) and not self.encoding.text.isupper()
@@ -189,7 +200,9 @@ class Analysis:
         """Each takes the place of the spans that it overlaps, unless one of them is a name."""
         asks_hours = self.says(ActKind.IS_OPEN, f"{ActKind.REQUEST}=hours")
         about_hours = asks_hours or any(span.tag is Tag.TIME for span in spans)
-        is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE)
+        is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE) or any(
+            self.modes(span.start, span.end).get(Mode.CONFIRM, 0.0) > 0.5 for span in spans
+        )
         about_offers = is_a_question and not any(span.tag in _SUBJECTS and span.p > 0.5 for span in spans)
         words = self.sentence.words
         for phrase in set_phrases(words, self.language, about_hours=about_hours, about_offers=about_offers):

@@ -23,6 +23,7 @@ MOST_VALUES = 400  # of a slot; the rest are found by their spelling only
 UNRELATED = 0.72  # a span that is no nearer than this cosine to any value has one of its own
 SYNONYMOUS = 0.9  # a value that is so near to a concept is the town's word for it
 LEAST_LIKENESS = 0.8  # of spelling; what a cuisine has above it is added to its cosine
+ACTIVITY = 0.2  # added to the cosine of a kind called "walking", for "a walk"
 LEAST_MATCH = 0.03
 
 # The roles of the slots in which each tag's value may be, likeliest first.
@@ -77,6 +78,8 @@ class Values:
             # The names of cuisines are much alike in all the languages.
             likeness = process.cdist(["".join(words)], table.texts, scorer=JaroWinkler.similarity)[0]
             cosines[:-1] += np.maximum(likeness - LEAST_LIKENESS, 0)
+        if tag is Tag.TYPE and words and (kinds := _activities(words[-1]).intersection(table.texts)):
+            cosines[table.texts.index(min(kinds))] += ACTIVITY
         chances = softmax(np.float32(SHARPNESS) * cosines)
         found: dict[object, Match] = {}
         for at in sorted(np.flatnonzero(chances > LEAST_MATCH / 3), key=lambda at: -chances[at]):
@@ -133,6 +136,12 @@ class Values:
                     rows.append(self._vectors[text].reshape(1, DIMENSIONS))
         texts = ["".join(bare_words(text)) for text in (*names, *(found[0].value for found, _ in entries))]
         return _Table([*zip(senses, names, strict=True), *entries, ((), "")], np.vstack(rows), texts)
+
+
+def _activities(noun: str) -> set[str]:
+    """The ways in which its -ing form might be spelt: walking, cycling, swimming."""
+    stem = noun.removesuffix("s")
+    return {f"{stem}ing", f"{stem.removesuffix('e')}ing", f"{stem}{stem[-1:]}ing"}
 
 
 def _flag_names(slot: Slot) -> set[str]:
