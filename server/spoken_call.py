@@ -9,7 +9,6 @@ from dialogue.reply import Reply
 from dialogue.state import State
 from dialogue.turn import Turn
 from language.utterance import Utterance
-from ontology.acts import Acts
 from ontology.errors import ForbiddenError
 from server.access import Caller
 from server.calls import Calls
@@ -43,14 +42,13 @@ class SpokenCall:
         with self._caller.access.utterances.holding(self._caller.client):
             return await self.voice.recognise(utterance, guide.town, decode_reply(last.reply), goals)
 
-    async def prepare(self, heard: Recognition) -> Acts:
+    async def prepare(self, heard: Recognition) -> None:
         """Has the first sentence of the likely reply made. A turn is pure, so trying one changes nothing."""
         last, worker = await self._calls.last_turn(self._session), self._calls.worker
         state, utterance = State.decode(last.state), Utterance(transcripts=heard.transcripts)
-        now, guide = Turn(**heard.as_turn()).time(), worker.guide
-        step = await worker.compute_in_thread(0, guide.step, state, utterance, None, now)
-        self.voice.prepare(await worker.compute_in_thread(0, guide.reply, step))
-        return step.understood.best
+        now = Turn(**heard.as_turn()).time()
+        _, reply = await worker.compute_in_thread(0, worker.guide.answer, state, utterance, None, now)
+        self.voice.prepare(reply)
 
     async def take_turn(
         self, heard: Recognition, fields: Mapping[str, object], extra: Mapping[str, object] | None = None

@@ -6,7 +6,6 @@ from enum import Enum, auto
 
 import numpy as np
 
-from ontology.acts import ActKind, Acts
 from speech.audio import MAX_SECONDS, RATE, Samples
 from speech.hints import words_of
 from speech.locales import LOCALES, words_in
@@ -30,8 +29,6 @@ _GAP_FRAMES = 3  # of silence, after which recognition starts
 _COURTESY = "|".join(re.escape(phrase) for own in LOCALES.values() for phrase in own.courtesies)
 _FAREWELL = "|".join(re.escape(phrase) for own in LOCALES.values() for phrase in own.farewells)
 _CLOSES_TURN = re.compile(rf"(\w ({_COURTESY})|\b({_FAREWELL}))$")
-# These state no wish, so if the visitor does go on, nothing was searched for too early.
-_FOLLOW_UPS = frozenset({ActKind.REQUEST, ActKind.REQALTS})
 _BARE_ANSWER = 2  # words; Whisper often leaves so few without a full stop
 
 
@@ -95,14 +92,12 @@ class Endpointer:
         self._speech_frames = 0
 
 
-def pause_after(heard: Recognition, understood: Acts, usual: float) -> float:
+def pause_after(heard: Recognition, usual: float) -> float:
     """The seconds of silence that end the utterance. Whisper rounds sentences off, so a doubt is enough."""
     p_unfinished = sum(p for text, p in heard.transcripts if not sounds_finished(text, heard.language))
     if p_unfinished > _P_UNFINISHED * sum(p for _, p in heard.transcripts):
         return usual + HESITATION_SECONDS
-    is_follow_up = bool(understood) and all(act.kind in _FOLLOW_UPS for act in understood)
-    closes_turn = is_follow_up or _CLOSES_TURN.search(" ".join(words_of(heard.text)))
-    return usual * CLOSING_PAUSE_SHARE if closes_turn else usual
+    return usual * CLOSING_PAUSE_SHARE if _CLOSES_TURN.search(" ".join(words_of(heard.text))) else usual
 
 
 def sounds_finished(transcript: str, language: str) -> bool:

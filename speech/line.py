@@ -6,7 +6,6 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from dialogue.reply import Reply
-from ontology.acts import Acts
 from speech.activity import VoiceDetector
 from speech.audio import PCM_BYTES_PER_SECOND, Samples, UtteranceTooLongError, from_pcm, samples_in
 from speech.defaults import PAUSE
@@ -27,8 +26,8 @@ class Call(Protocol):
 
     async def recognise(self, utterance: Samples) -> Recognition: ...
 
-    async def prepare(self, heard: Recognition) -> Acts:
-        """Gets ready to answer, and gives what it understood. Nothing changes: the visitor may yet go on."""
+    async def prepare(self, heard: Recognition) -> None:
+        """Gets ready to answer, and changes nothing: the visitor may yet go on."""
 
     async def answer(self, heard: Recognition) -> Reply:
         """Takes the turn, and shows the visitor its Reply."""
@@ -38,7 +37,6 @@ class _Draft(NamedTuple):
     """What the utterance is, if the present pause turns out to be its end."""
 
     heard: Recognition
-    understood: Acts = ()
     is_echo: bool = False
 
     @property
@@ -131,7 +129,8 @@ class Line:
         signs = self._over_guide + repeats(heard.text, self._playback.text)
         if signs == 2 or (signs and await asyncio.to_thread(is_echo, utterance, self._playback.played)):
             return _Draft(heard, is_echo=True)
-        return _Draft(heard, await self._call.prepare(heard))
+        await self._call.prepare(heard)
+        return _Draft(heard)
 
     async def _end_if_finished(self, draft: _Draft) -> None:
         if not draft.is_turn:
@@ -141,7 +140,7 @@ class Line:
         if self._playback.is_playing:
             self._playback.stop()
             await self._client.tell(Event.INTERRUPTED)
-        if self._endpointer.has_paused_for(pause_after(draft.heard, draft.understood, self._pause)):
+        if self._endpointer.has_paused_for(pause_after(draft.heard, self._pause)):
             self._close_utterance()
             self.say(await self._call.answer(draft.heard))
 

@@ -9,7 +9,6 @@ import typer
 
 from buds.conversation import Conversation
 from dialogue.reply import Reply
-from ontology.acts import Acts
 from ontology.errors import BadFileError, BudsError, UnavailableError
 from server.settings import read_settings
 from speech.audio import RATE, Samples
@@ -68,9 +67,8 @@ class SpokenChat:
         goals = reply["belief"]["goals"] if "belief" in reply else {}
         return await self._voice.recognise(utterance, self._call.guide.town, reply, goals)
 
-    async def prepare(self, heard: Recognition) -> Acts:
-        """One visitor at a terminal can wait for the synthesiser, and for the usual pause."""
-        return ()
+    async def prepare(self, heard: Recognition) -> None:
+        """One visitor at a terminal can wait for the synthesiser."""
 
     async def answer(self, heard: Recognition) -> Reply:
         typer.echo(f"you> {heard.text}")

@@ -73,17 +73,6 @@ def test_a_pause_in_mid_sentence_does_not_split_it(voice_server, start, pause, e
         assert "cheap" in heard and "north" in heard
 
 
-def test_a_follow_up_is_answered_after_a_shorter_pause_and_what_it_left_unsaid_is_answered_next(voice_server):
-    with LiveCaller(voice_server) as caller:
-        caller.next()
-        venue = reply_to(caller, spoken(ORDER))["venue"]
-        first = reply_to(
-            caller, spoken("What is the phone number?"), silence(0.5), spoken("And the address?")
-        )
-        assert venue["phone"] in first["text"] and venue["addr"] not in first["text"]
-        assert venue["addr"] in caller.next()["text"]
-
-
 def test_an_utterance_ends_when_the_sound_stops_coming(voice_server):
     with LiveCaller(voice_server) as caller:
         caller.next()

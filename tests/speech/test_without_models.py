@@ -90,7 +90,7 @@ def test_whether_a_sentence_sounds_finished(transcript, language, finished):
 
 def test_the_pause_follows_the_whole_list():
     def pause(*transcripts):
-        return pause_after(Recognition([Scored(*item) for item in transcripts], "en"), (), 0.5)
+        return pause_after(Recognition([Scored(*item) for item in transcripts], "en"), 0.5)
 
     assert pause(("A bar, please.", 1)) < pause(("A bar.", 0.9), ("A bar in.", 0.1)) == 0.5
     assert pause(("A bar in there.", 0.7), ("A bar in the...", 0.3)) == 1.5
