@@ -4,7 +4,7 @@ from db.query import Origin, Pairs, without
 from db.town import Town, origin_at
 from db.venue import Venue
 from dialogue.errands import kind_of
-from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
+from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import GENERIC_KINDS, POSITION, Position
 from ontology.schema import WHEREABOUTS
 from policy.decision import Decision
@@ -26,6 +26,8 @@ def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Ment
             mention for key, mention in mentions.items() if not town.unmet(town.venues[key], pairs)
         ]:
             break
+    if not position and (kind := dict(wanted).get(town.ontology.kind)):
+        fitting = [each for each in fitting if _is_known_as(town, town.venues[each.venue], kind)] or fitting
     pool = _pool(town, visit, said, fitting, 2 if position else 1)
     if position:
         return _at(position, pool, visit)
@@ -117,6 +119,14 @@ def _widened(town: Town, wanted: Pairs) -> Pairs:
     slot = town.ontology.informable.get(town.ontology.kind)
     groups = {kind: group for group, kinds in (slot.groups if slot else {}).items() for kind in kinds}
     return tuple((s, groups.get(value, value) if value in GENERIC_KINDS else value) for s, value in wanted)
+
+
+def _is_known_as(town: Town, venue: Venue, kind: str) -> bool:
+    """By its main kind or its name. A castle with a tearoom is not "the café", if a café was mentioned."""
+    slot = town.ontology.by_name[town.ontology.kind]
+    return fold(kind) in fold(venue.name) or not set(slot.covered(kind)).isdisjoint(
+        venue.values(slot.name)[:1]
+    )
 
 
 def _is_for(town: Town, errand: Errand, sought: Pairs, wanted: Pairs) -> bool:

@@ -186,3 +186,9 @@ def test_a_search_near_namesakes_does_not_choose_between_them(say, visitor):
 
 def test_asking_where_there_is_one_gives_up_the_area(say):
     assert phones(say("inform(food=greek, area=Elmfield)", "reqalts()|same(question)")) == [106]
+
+
+def test_a_kind_points_at_the_venue_that_is_mainly_one(visitor):
+    say = visitor("name,type,phone\nCrumbs,cafe,101\nBeans,cafe,102\nOld Keep,castle;cafe,103\n")
+    turns = ("inform(name=Crumbs)", "inform(type=castle)", "refer(type=cafe)|request(phone)")
+    assert say(*turns)["venue"]["name"] == "Crumbs"
