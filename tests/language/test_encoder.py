@@ -201,6 +201,13 @@ def test_an_activity_is_found_by_its_noun(decoder):
     assert best(town, "I'd like a nice walk") == {Act("inform", "type", "walking")}
 
 
+def test_a_district_and_a_part_of_a_name_are_told_apart(decoder):
+    names = Slot("name", True, ("Casón del Buen Retiro", "Museo del Prado"))
+    town = decoder.with_ontology(Ontology((TOWN.slots[0], Slot("area", True, ("Retiro", "Centro")), names)))
+    assert Act("inform", "area", "Retiro") in best(town, "Mi fai un elenco dei musei del Retiro?")
+    assert Act("inform", "name", "Museo del Prado") in best(town, "¿El Prado abre los lunes?")
+
+
 def test_a_booking_is_no_question_about_bookings(decoder):
     town = decoder.with_ontology(Ontology((*TOWN.slots, Slot("takesbookings", True, FLAG))))
     assert best(town, "book it") == {Act("out_of_scope")}

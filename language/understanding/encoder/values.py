@@ -78,8 +78,8 @@ class Values:
             # The names of cuisines are much alike in all the languages.
             likeness = process.cdist(["".join(words)], table.texts, scorer=JaroWinkler.similarity)[0]
             cosines[:-1] += np.maximum(likeness - LEAST_LIKENESS, 0)
-        if tag is Tag.TYPE and words and (kinds := _activities(words[-1]).intersection(table.texts)):
-            cosines[table.texts.index(min(kinds))] += ACTIVITY
+        if tag is Tag.TYPE and words:
+            cosines[_activities(words[-1], table.texts)] += ACTIVITY
         chances = softmax(np.float32(SHARPNESS) * cosines)
         found: dict[object, Match] = {}
         for at in sorted(np.flatnonzero(chances > LEAST_MATCH / 3), key=lambda at: -chances[at]):
@@ -138,10 +138,11 @@ class Values:
         return _Table([*zip(senses, names, strict=True), *entries, ((), "")], np.vstack(rows), texts)
 
 
-def _activities(noun: str) -> set[str]:
-    """The ways in which its -ing form might be spelt: walking, cycling, swimming."""
+def _activities(noun: str, kinds: list[str]) -> list[int]:
+    """The places of the kinds that are its -ing form. "A park" is a kind itself, and so is not parking."""
     stem = noun.removesuffix("s")
-    return {f"{stem}ing", f"{stem.removesuffix('e')}ing", f"{stem}{stem[-1:]}ing"}
+    forms = {f"{stem}ing", f"{stem.removesuffix('e')}ing", f"{stem}{stem[-1:]}ing"}
+    return [] if stem in kinds else [at for at, kind in enumerate(kinds) if kind in forms]
 
 
 def _flag_names(slot: Slot) -> set[str]:
