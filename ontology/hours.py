@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 from opening_hours import OpeningHours, UnknownCountryError, validate  # type: ignore[attr-defined]
 
+from ontology.arguments import MINUTES_A_DAY
 from ontology.typed_hours import to_osm
 
 LONGEST_TEXT = 600  # characters
 DAYS_AHEAD = 370  # how far `next_change` looks, which is enough for a venue that opens once a year
-DAY = 24 * 60  # minutes
 
 Period = tuple[datetime, datetime]
 Minutes = tuple[int, int]  # from the midnight that starts a day; the end may lie in the next
@@ -219,7 +219,7 @@ def _apply(rule: Rule, before: list[Minutes] | None) -> list[Minutes] | None:
     if rule.state == "unknown" or not rule.spans or not exact:
         return None
     ends = [(_minutes(span.start), _minutes(span.end)) for span in rule.spans]
-    minutes = [(start, end if end > start else end + DAY) for start, end in ends]
+    minutes = [(start, end if end > start else end + MINUTES_A_DAY) for start, end in ends]
     if rule.state == "open" and rule.joint == ";":
         return minutes
     if before is None:

@@ -12,6 +12,8 @@ from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple
 
+from ontology.arguments import MINUTES_A_DAY
+
 WEEKDAYS = ("Mo", "Tu", "We", "Th", "Fr", "Sa", "Su")
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 HOLIDAYS = "PH"
@@ -316,7 +318,7 @@ def _dates(tokens: list[_Token]) -> list[str]:
 def _spans(tokens: list[_Token], is_24_hour: bool) -> tuple[tuple[int, int], ...]:
     clocks = [token.value for token in tokens if token.kind == "t"]
     return tuple(_span(a, b, is_24_hour) for a, b in zip(clocks[::2], clocks[1::2], strict=True)) or (
-        (0, 1440),
+        (0, MINUTES_A_DAY),
     )
 
 
@@ -351,7 +353,7 @@ def _clock(written: str) -> tuple[int, str]:
     found = _CLOCK.fullmatch(written)
     assert found
     hour, minute, half = int(found[1]), int(found[2] or found[3] or 0), found[4] or ""
-    if hour * 60 + minute > 1440 or (half and not 1 <= hour <= 12):
+    if hour * 60 + minute > MINUTES_A_DAY or (half and not 1 <= hour <= 12):
         raise _UnclearError
     return (hour % 12 + 12 * (half == "p") if half else hour) * 60 + minute, half
 
@@ -379,5 +381,5 @@ def _rules(clauses: list[_Clause]) -> Iterator[str]:
 
 
 def _written(minutes: int) -> str:
-    hour, minute = divmod(minutes if minutes <= 1440 else minutes - 1440, 60)
+    hour, minute = divmod(minutes if minutes <= MINUTES_A_DAY else minutes - MINUTES_A_DAY, 60)
     return f"{hour:02}:{minute:02}"

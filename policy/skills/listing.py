@@ -9,7 +9,7 @@ from ontology.acts import HERE, Act, ActKind, Acts, Occasion
 from ontology.arguments import FOR_CHILDREN
 from ontology.schema import Group, Role
 from policy.context import Context
-from policy.counts import chain_sought, count
+from policy.counts import Count, chain_sought, count
 from policy.decision import Decision
 from policy.facts import about, brief, hours_to_know, worth_saying
 from policy.intents import ABOUT_THE_WAY
@@ -48,12 +48,12 @@ def options(context: Context) -> Decision | None:
     needs_no_count = was_counted or is_implied or context.by_distance or FOR_CHILDREN in intents.acts
     if needs_no_count and not intents.has(ActKind.HOW_MANY):
         return in_brief(context, venues, Occasion.LIST).because("The caller asked for options.")
-    return _counted(context, venues)
+    return _counted(context, count(context), venues)
 
 
-def _counted(context: Context, venues: list[Venue]) -> Decision:
+def _counted(context: Context, total: Count, venues: list[Venue]) -> Decision:
     """The count, and those of the venues that it took in: a list after "two are near" has no third."""
-    counted, acts, notes = count(context)
+    counted, acts, notes = total
     if counted.count:
         venues = counted.among(venue.id for venue in venues) or _unheard_of(context, counted)
     listed = in_brief(context, venues, Occasion.LIST)
@@ -62,7 +62,8 @@ def _counted(context: Context, venues: list[Venue]) -> Decision:
 
 def _branches(context: Context) -> Decision:
     """How many venues of one name fit, and the first few."""
-    return _counted(context, _those_counted(context) or _unheard_of(context, count(context).venues))
+    total = count(context)
+    return _counted(context, total, _those_counted(context) or _unheard_of(context, total.venues))
 
 
 def _implies_a_list(context: Context) -> bool:

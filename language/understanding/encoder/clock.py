@@ -4,6 +4,7 @@ import re
 
 from language.understanding.locale_words import CLOCK_WORDS, INDEFINITES
 from language.understanding.tokens import folded
+from ontology.arguments import MINUTES_A_DAY
 
 LAST_EVENING_HOUR = 7  # "at seven" is in the evening, unless the morning is named; "at eight" could be either
 QUARTER = 15  # beside "hour", a number word from here up counts minutes: "half an hour"
@@ -44,7 +45,7 @@ def read_time(text: str, language: str, sentence: str = "") -> str:
         0 < hour <= last_evening_hour and not tokens[first_at].startswith("0")
     ):
         hour = hour % 12 + 12
-    return "{:02}:{:02}".format(*divmod((60 * hour + minute) % 1440, 60))
+    return "{:02}:{:02}".format(*divmod((60 * hour + minute) % MINUTES_A_DAY, 60))
 
 
 def read_delay(text: str, language: str) -> int | None:

@@ -19,34 +19,32 @@ class Phrase(NamedTuple):
     concept: str
 
 
-def set_phrases(words: Words, language: str, *, about_hours: bool, about_offers: bool) -> Iterator[Phrase]:
-    """Those among the lexicon's `words`. "In an hour" and "both" mean other things in other sentences."""
+def set_phrases(words: Words, language: str) -> Iterator[Phrase]:
+    """Those that the lexicon's `words` spell, whether or not the sentence means them so."""
     if not (locale := LOCALES.get(language)):
         return
     clock = locale.clock
     yield from _spelt(words, clock.day_after_tomorrow, Tag.DAY, DAY_AFTER_TOMORROW)
-    if about_offers:
-        for phrase in _spelt(words, locale.all_of_them, Tag.POSITION, Position.ALL):
-            # Not "both the address and the number", "for both of us" or "on both days".
-            rest = [word for word in words[phrase.end :] if word != PAUSE]
-            is_bare = phrase.end - phrase.start == 1
-            if not (is_bare and rest[1:]) and clock.units.keys().isdisjoint(rest[:1]):
-                yield phrase
-    if about_hours:
-        yield from _spelt(words, clock.past, Tag.WISH, "past")
-        yield from _delays(words, language)
-
-
-def _delays(words: Words, language: str) -> Iterator[Phrase]:
-    """Each runs to its last unit or number: "in an hour and a half"."""
-    clock = LOCALES[language].clock
-    counted = {*clock.units, *clock.numbers}
-    allowed = counted | clock.padding | INDEFINITES | set(LOCALES[language].conjunctions)
+    for phrase in _spelt(words, locale.all_of_them, Tag.POSITION, Position.ALL):
+        # Not "both the address and the number", "for both of us" or "on both days".
+        rest = [word for word in words[phrase.end :] if word != PAUSE]
+        is_bare = phrase.end - phrase.start == 1
+        if not (is_bare and rest[1:]) and clock.units.keys().isdisjoint(rest[:1]):
+            yield phrase
+    yield from _spelt(words, clock.past, Tag.WISH, "past")
     for start in (at for at, word in enumerate(words) if word in clock.ahead):
-        run = takewhile(lambda word: word in allowed or word.isdigit(), words[start + 1 :])
-        end = max((at + 1 for at, word in enumerate(run, start + 1) if word in counted), default=start)
-        if read_delay(" ".join(words[start:end]), language):
+        end = _end_of_delay(words, start, language)
+        if end and read_delay(" ".join(words[start:end]), language):
             yield Phrase(start, end, Tag.TIME, CLOCK)
+
+
+def _end_of_delay(words: Words, start: int, language: str) -> int | None:
+    """After its last unit or number: "in an hour and a half"."""
+    locale = LOCALES[language]
+    counted = {*locale.clock.units, *locale.clock.numbers}
+    allowed = counted | locale.clock.padding | INDEFINITES | set(locale.conjunctions)
+    run = takewhile(lambda word: word in allowed or word.isdigit(), words[start + 1 :])
+    return max((at + 1 for at, word in enumerate(run, start + 1) if word in counted), default=None)
 
 
 def _spelt(words: Words, phrases: Collection[str], tag: Tag, concept: str) -> Iterator[Phrase]:

@@ -184,7 +184,7 @@ class Analysis:
         if self._marked and self._marked[0] < 0.5:
             shape = f" {shape[1:]}"  # its capital only starts the sentence
         for run in _CAPITALISED.finditer(shape):
-            inside = [span for span in spans if span.start < run.end() and run.start() < span.end]
+            inside = _overlapping(spans, *run.span())
             tags = [span.tag for span in inside if span.p > 0.5]
             is_plural = words[run.end() - 1].endswith("s")
             is_name = Tag.NAME in tags or (
@@ -198,21 +198,29 @@ class Analysis:
 
     def _with_set_phrases(self, spans: list[Span]) -> list[Span]:
         """Each takes the place of the spans that it overlaps, unless one of them is a name."""
-        asks_hours = self.says(ActKind.IS_OPEN, f"{ActKind.REQUEST}=hours")
-        about_hours = asks_hours or any(span.tag is Tag.TIME for span in spans)
-        is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE) or any(
-            self.modes(span.start, span.end).get(Mode.CONFIRM, 0.0) > 0.5 for span in spans
-        )
-        about_offers = is_a_question and not any(span.tag in _SUBJECTS and span.p > 0.5 for span in spans)
-        words = self.sentence.words
-        for phrase in set_phrases(words, self.language, about_hours=about_hours, about_offers=about_offers):
+        meant = [p for p in set_phrases(self.sentence.words, self.language) if self._means(p.tag, spans)]
+        for phrase in meant:
             start, end = self._owners[phrase.start], self._owners[phrase.end - 1] + 1
-            inside = [span for span in spans if span.start < end and start < span.end]
-            is_a_name = any(span.tag is Tag.NAME and span.p > 0.5 for span in inside)
-            if not is_a_name and (asks_hours or phrase.tag is not Tag.WISH):
+            inside = _overlapping(spans, start, end)
+            if not any(span.tag is Tag.NAME and span.p > 0.5 for span in inside):
                 whole = Span(start, end, phrase.tag, 1.0, phrase.concept)
                 spans = sorted([whole, *(span for span in spans if span not in inside)])
         return spans
+
+    def _means(self, tag: Tag, spans: list[Span]) -> bool:
+        """Whether a set phrase counts here. "Both" needs a question about offers, and a time one of hours."""
+        if tag is Tag.POSITION:
+            is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE) or any(
+                self.modes(span.start, span.end).get(Mode.CONFIRM, 0.0) > 0.5 for span in spans
+            )
+            return is_a_question and not any(span.tag in _SUBJECTS and span.p > 0.5 for span in spans)
+        if tag is Tag.DAY or self.says(ActKind.IS_OPEN, f"{ActKind.REQUEST}=hours"):
+            return True
+        return tag is Tag.TIME and any(span.tag is Tag.TIME for span in spans)
+
+
+def _overlapping(spans: list[Span], start: int, end: int) -> list[Span]:
+    return [span for span in spans if span.start < end and start < span.end]
 
 
 def confirmed(p: float) -> float:
