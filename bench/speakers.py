@@ -61,6 +61,13 @@ def in_noise(speech: Samples, noise: Samples, decibels: float) -> Samples:
     return (mixed / (2 * np.abs(mixed).max())).astype(np.float32)
 
 
+def in_room(sound: Samples, seed: int = 0, decay: int = 900) -> Samples:
+    """What a microphone picks up from a loudspeaker. Reverberation falls by e in `decay` samples."""
+    response = np.random.default_rng(seed).normal(0, 0.01, 4000) * np.exp(-np.arange(4000) / decay)
+    response[0] = 0.3
+    return np.convolve(sound, response).astype(np.float32)
+
+
 def encoded(sound: Samples, container: str, codec: str, rate: int = 48000) -> bytes:
     file = io.BytesIO()
     with av.open(file, "w", container) as output:

@@ -16,7 +16,6 @@ from speech.recognition import Recognition
 from speech.voice import Voice
 
 _STALL = 1.0  # seconds with no sound at all, after which an utterance is taken to be over
-_ONSET = samples_in(0.25)
 _ECHO_DELAY = samples_in(3)  # the longest that is looked for at an onset
 _BACKLOG = 256  # pieces of sound, of at most a second each
 
@@ -109,9 +108,8 @@ class Line:
 
     async def _start_utterance(self) -> None:
         playback = self._playback
-        if playback.may_echo and is_echo(
-            self._endpointer.utterance[-_ONSET:], playback.played[-_ECHO_DELAY:]
-        ):
+        # With its lead-in: the onset alone may be one vowel, or only the room's reverberation.
+        if playback.may_echo and is_echo(self._endpointer.utterance, playback.played[-_ECHO_DELAY:]):
             self._endpointer.reset()
             return
         self._over_guide = playback.is_playing

@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("piper", reason="the voice extra is not installed")
 
 from bench.services import wait_until
-from bench.speakers import LiveCaller, silence, spoken
+from bench.speakers import LiveCaller, in_room, silence, spoken
 from speech.audio import PCM_BYTES_PER_SECOND, RATE, from_pcm
 
 ORDER = "I want a cheap hotel in the north."
@@ -93,13 +93,14 @@ def test_speech_over_the_guide_stops_its_sound(voice_server):
 
 
 def test_noises_and_echoes_make_no_turn(voice_server):
+    with LiveCaller(voice_server) as earlier:  # every caller is greeted with the same sound
+        greeting = sound_of(voice_server, earlier.next())
+    echo = in_room(greeting)
     with LiveCaller(voice_server) as caller:
-        greeting = sound_of(voice_server, caller.next())
-        room = np.random.default_rng(0).normal(0, 0.01, 4000) * np.exp(-np.arange(4000) / 900)
-        room[0] = 0.3
-        echo = np.convolve(greeting, room).astype(np.float32)
+        caller.next()
         wait_until(lambda: caller.sound)
         caller.send(silence(0.2), echo, END[:RATE], real_time=True)
+        wait_until(lambda: seconds_of_sound(caller) >= len(greeting) / RATE)
         assert seconds_of_sound(caller) == len(greeting) / RATE  # it never stopped, nor began again
         reply = reply_to(caller, silence(40), music(), END, cough(), END, echo, END, spoken(ORDER))
         assert (reply["turn"], reply["heard"][0]["text"]) == (1, ORDER)
