@@ -15,12 +15,12 @@ def track(
 ) -> tuple[Belief, Heard]:
     """The belief once `system` is answered, and how likely each act of the answer is.
 
-    A value that the town lacks leaves its slot's goal standing. A name leaves them all, and so does a kind
-    of place once the errand has one.
+    A value that the town lacks leaves its slot's goal standing. A name or a kind of place leaves them all
+    once the errand has any, and so does a name that may have been misheard.
     """
     hypotheses, unknown = turn.understood.hypotheses, turn.understood.unknown
     lacking = [act.slot for act in unknown if act.kind != ActKind.CONFIRM]
-    if NAME in lacking or (before.goals and ontology.kind in lacking):
+    if (NAME in lacking and not turn.is_clear) or (before.goals and {NAME, ontology.kind} & {*lacking}):
         return replace(before, requested={}), {}
     updated = _at_face_value(tracker, before, system, turn) if turn.is_clear else None
     belief, heard = updated or tracker.update(before, system, hypotheses, turn.source)

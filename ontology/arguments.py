@@ -70,6 +70,11 @@ class Position(StrEnum):
     PREVIOUS = "previous"
     OTHER = "other"
     ALL = "all"
+    FIRST_TWO = "first two"
+    LAST_TWO = "last two"
+
+
+NEAR_THERE = Act(ActKind.NEAR, POSITION, Position.CURRENT)
 
 
 class Comparison(StrEnum):

@@ -113,7 +113,7 @@ def understand(hypotheses: Iterable[Hypothesis], system: Acts, ontology: Ontolog
     warnings = [f"ignored {to_notation([act])[:120]}: {reason}" for act, reason in strays.reasons.items()]
     warnings += [f"{act.slot} has no value {act.value[:80]!r} here" for act in strays.unknown]
     ignored = tuple(act for act, p in strays.ignored.items() if p > _LEAST_IGNORED)
-    return Understood(ranked, _likely(strays.unknown, ranked, ontology), warnings, ignored)
+    return Understood(ranked, _likely(strays.unknown, ranked), warnings, ignored)
 
 
 def _meant(hypothesis: Hypothesis, system: Acts, ontology: Ontology, strays: _Strays) -> Iterator[Act]:
@@ -169,18 +169,18 @@ def _remember(act: Act, ontology: Ontology) -> Act:
     return act
 
 
-def _likely(unknown: dict[Act, float], ranked: list[Hypothesis], ontology: Ontology) -> Acts:
+def _likely(unknown: dict[Act, float], ranked: list[Hypothesis]) -> Acts:
     """The unknown values that outscore every other value of their slot, and half of the best hypothesis."""
-    rivals: dict[str, dict[str, float]] = {}
+    rivals: dict[tuple[str, bool], dict[str, float]] = {}
     for acts, score in ranked:
         for kind, slot, value in acts:
-            if (kind, slot) != (ActKind.NEAR, ontology.kind):  # "a pharmacy near the hotel" seeks no hotel
-                scores = rivals.setdefault(slot, {})
-                scores[value] = scores.get(value, 0.0) + score
+            scores = rivals.setdefault((slot, kind == ActKind.NEAR), {})  # a point is no rival to a wish
+            scores[value] = scores.get(value, 0.0) + score
     least = max(_LEAST_UNKNOWN, ranked[0].score / 2 if ranked else 0.0)
     best: dict[str, Act] = {}
     for act in sorted(unknown, key=unknown.__getitem__):
         floor = _LEAST_UNKNOWN if act.slot == NAME else least  # lest another's facts pass for its own
-        if act.kind != ActKind.DENY and unknown[act] > max([floor, *rivals.get(act.slot, {}).values()]):
+        known = rivals.get((act.slot, act.kind == ActKind.NEAR), {})
+        if act.kind != ActKind.DENY and unknown[act] > max([floor, *known.values()]):
             best[act.slot] = act
     return tuple(best.values())

@@ -17,7 +17,7 @@ from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY
 from policy.openings import is_open_from_last_night, is_out_of_season, opening
 from policy.routes import FAR_AWAY, out_of_town, route, starting_point, with_outlying
 from policy.situation import ORIGIN
-from policy.thresholds import MOST_DETAILS, WORTH_MENTIONING
+from policy.thresholds import ASKS_MORE, MOST_DETAILS, WORTH_MENTIONING
 from policy.visit import When
 
 ALWAYS_SAID = (Role.KIND, Role.AREA)
@@ -266,7 +266,9 @@ def _is_plain(context: Context, venue: Venue, verdicts: list[bool | None]) -> bo
     """Whether one yes or no is true of all that was asked, and of the venue that it was asked about."""
     is_in_hand = context.venue is venue or not (context.venue or context.last.is_apology)
     is_meant = context.name or context.intents.referred or is_in_hand
-    if not is_meant or context.intents.has(ActKind.ASK) or context.unrecorded:
+    # The act may hold only a part of the question, as "cheap" is of "is the cheap one safe for coeliacs?".
+    p_asks_more = context.understood.kind_score(ActKind.ASK) + context.understood.kind_score(ActKind.WISH)
+    if not is_meant or p_asks_more > ASKS_MORE or context.intents.has(ActKind.ASK) or context.unrecorded:
         return False
     fails_a_wish = context.describes and context.town.unmet(venue, context.query.wanted)
     return set(verdicts) == {False} or (set(verdicts) == {True} and not fails_a_wish)
@@ -326,9 +328,16 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
 
 
 def hours_to_know(context: Context, venue: Venue, when: When | None) -> list[Act]:
-    """Unasked, its hours at the time wanted. With no such time, only that it is shut for the season."""
+    """Unasked, its hours at the time wanted.
+
+    With no such time, only that it is shut for the season, or on the day that the last errand was for.
+    """
+    planned = next((errand.when for errand in context.visit.earlier[-1:]), None)
     if not when and context.visit.beyond_dstc and is_out_of_season(venue, context.ontology, context.now):
         when = When(TODAY)
+    elif not when and planned:
+        day = When(planned.day or TODAY)
+        when = day if opening(venue, context.ontology, day, context.now)[0] is False else None
     return hours_for(context, venue, when)[1] if when else []
 
 

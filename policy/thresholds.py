@@ -14,6 +14,7 @@ BETTER_FIT = 0.15  # by which another venue must beat the one on offer
 
 # The front-end's own scores, which count where a mistake is final.
 UNDERSTOOD = 0.2  # below this in all, the visitor is asked to repeat
+ASKS_MORE = 0.25  # a question that may go beyond its acts gets the fact, with no yes or no
 RESTARTING = 0.6
 SURE = 0.75  # enough to hang up, or to change errand
 PLAIN = 0.9  # enough to take an unexpected turn at its word

@@ -17,6 +17,7 @@ _STEPS = (
     choices.picked_by_a_word,
     choices.picked_from_guesses,
     venues.all_of_them,
+    places.point_guessed,
     places.point_chosen,
     places.nearest_branch,
     questions.for_its_stop,

@@ -28,6 +28,10 @@ def picked_from_guesses(turn: Meaning) -> None:
     looks_around = NEAR_HERE in turn.intents.acts and turn.states(turn.ontology.kind)
     if turn.wants_another or looks_around or turn.intents.has(*_OF_SEVERAL):
         return  # the visitor has moved on to a search
+    if turn.intents.has(ActKind.COMPARE) and not turn.stated:  # "whichever is nearer"
+        turn.drop(*turn.intents.of(ActKind.REFER))
+        turn.intend(*[Act(ActKind.EITHER, NAME, name) for name in names])
+        return
     described = [act for act in (*turn.stated, *turn.intents.of(ActKind.REFER)) if act.slot != POSITION]
     wanted = tuple(act[1:] for act in described)
     fitting = [venue for venue in venues if wanted and not turn.town.unmet(venue, wanted)]

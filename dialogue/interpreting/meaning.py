@@ -6,7 +6,7 @@ from db.town import Town
 from dialogue.errands import kind_of, new_errand, turned_to
 from language.answers.subjects import asks_where, says_instead
 from ontology.acts import BARE, HERE, NAME, NEARBY, VISIT_ACTS, Act, ActKind, Acts
-from ontology.arguments import POSITION, Position
+from ontology.arguments import POSITION
 from ontology.hypotheses import Hypothesis, Understood
 from ontology.schema import Role
 from policy.context import UserTurn
@@ -15,7 +15,6 @@ from policy.thresholds import LIKELY, LONGEST_ELLIPSIS, UNDERSTOOD
 from policy.visit import Visit
 
 NEAR_HERE = Act(ActKind.NEAR, POSITION, HERE)
-NEAR_THERE = Act(ActKind.NEAR, POSITION, Position.CURRENT)
 REQALTS = BARE[ActKind.REQALTS]
 
 

@@ -7,18 +7,31 @@ from msgspec.structs import replace
 from db.query import Origin, Pairs
 from dialogue.errands import kind_implied
 from dialogue.interpreting.loose_words import as_said
-from dialogue.interpreting.meaning import NEAR_HERE, NEAR_THERE, Meaning
+from dialogue.interpreting.meaning import NEAR_HERE, Meaning
 from dialogue.references import looked_around, point_of, referents, value_of
 from ontology.acts import BARE, DONTCARE, HERE, NAME, NEARBY, Act, ActKind, Acts
-from ontology.arguments import FOR_CHILDREN, POSITION, Comparison, Position, no_data, unchecked
+from ontology.arguments import FOR_CHILDREN, NEAR_THERE, POSITION, Comparison, Position, no_data, unchecked
 from ontology.schema import WHEREABOUTS, Group, Role
 from policy.intents import ABOUT_THE_TIME, ABOUT_THE_WAY, FREE_TEXT
 from policy.routes import UNKNOWN_ORIGIN, UNKNOWN_POSITION
 from policy.situation import Situation
+from policy.skills.repair import unknown_value
 from policy.visit import Errand
 
 _PARTS = (Role.PLACE, Role.AREA)
 _CLOSEST = Act(ActKind.COMPARE, "by", Comparison.NEAR)
+
+
+def point_guessed(turn: Meaning) -> None:
+    """The answer to "Do you mean Tate Modern or Tate Britain?" is the point for what was wanted near it."""
+    said = turn.said
+    guessed = [act for act in said.question if act.slot == NAME]
+    if NEAR_THERE not in said.postponed or said.skill != unknown_value.__name__:
+        return
+    agrees = not guessed[1:] and BARE[ActKind.AFFIRM] in turn.understood.best
+    if picked := turn.names or (guessed if agrees else []):
+        waiting = [act for act in said.postponed if act != NEAR_THERE]
+        turn.reread(*waiting, picked[0]._replace(kind=ActKind.NEAR))
 
 
 def point_chosen(turn: Meaning) -> None:

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from db.names import is_part_of
 from dialogue.errands import kind_implied
-from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
+from dialogue.interpreting.meaning import REQALTS, Meaning
 from dialogue.references import point_of
 from language.answers.subjects import (
     asks_afresh,
@@ -16,7 +16,7 @@ from language.answers.subjects import (
     subject_of,
 )
 from ontology.acts import BARE, NAME, Act, ActKind, Occasion
-from ontology.arguments import EDGE, MEALS, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
+from ontology.arguments import EDGE, MEALS, NEAR_THERE, NOW, SAME_QUESTION, TEXT, TIME, Comparison, no_data
 from ontology.schema import WHEREABOUTS, Group, Role, Slot
 from policy.facts import TRANSPORT
 from policy.intents import ABOUT_THE_WAY, Intents
@@ -181,10 +181,12 @@ def for_a_facility(turn: Meaning) -> None:
     question, kinds = turn.intents.argument(ActKind.ASK), turn.ontology.informable.get(turn.ontology.kind)
     if not (question and kinds) or turn.stated or turn.intents.acts[1:]:
         return
-    groups = Group if turn.visit.mentioned or turn.kind else ()  # a hotel may have a bar
+    venue = turn.town.venues.get(turn.visit.errand.venue or "")
+    is_of_sights = turn.visit.undecided and turn.kind in turn.ontology.kinds_in(Group.SEE)
+    may_be_its_own = (turn.visit.mentioned or turn.kind) and not is_of_sights  # a hotel may have a bar
+    groups = Group if may_be_its_own else ()
     grouped = {kind for group in groups for kind in turn.ontology.kinds_in(group)}
     kind = next((kind for kind in kinds.values if kind not in grouped and only_names(question, kind)), None)
-    venue = turn.town.venues.get(turn.visit.errand.venue or "")
     if not kind or (venue and library_of(turn.town).quote(venue, subject_of(question, venue.name))):
         return
     if not venue or asks_where(question) or is_part_of(kind, question):  # not "does it have parking?"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from db.query import Query
 from dialogue.errands import kind_of, seeking_the_like
-from dialogue.interpreting.meaning import NEAR_THERE, REQALTS, Meaning
+from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import is_of_this_day, month_in
 from ontology.acts import BARE, NAME, Act, ActKind
 from ontology.arguments import (
@@ -15,6 +15,7 @@ from ontology.arguments import (
     EDGE,
     MEALS,
     MINUTES_A_DAY,
+    NEAR_THERE,
     NOW,
     PARTS_OF_DAY,
     TEXT,

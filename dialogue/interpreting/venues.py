@@ -14,24 +14,30 @@ from policy.thresholds import MOST_LISTED
 from policy.visit import Mention, Visit
 
 _THE_OTHER = Act(ActKind.REFER, POSITION, Position.OTHER)
-_ALL = Act(ActKind.REFER, POSITION, Position.ALL)
+_SEVERAL: dict[str, slice] = {
+    Position.ALL: slice(None),
+    Position.FIRST_TWO: slice(2),
+    Position.LAST_TWO: slice(-2, None),
+}
 
 
 def all_of_them(turn: Meaning) -> None:
-    """ "Both" are those of the last list, or else the last few of the errand, or of the visit."""
-    if _ALL not in turn.intents.acts:
+    """ "Both" or "the first two" are of the last list, or else of the errand, or of the visit."""
+    if (position := turn.intents.argument(ActKind.REFER, POSITION)) not in _SEVERAL:
         return
-    turn.drop(_ALL)
+    turn.drop(Act(ActKind.REFER, POSITION, position))
     visit, kinds = turn.visit, tuple(a[1:] for a in turn.intents.of(ActKind.REFER) if a.slot != POSITION)
     known = [each for each in visit.mentioned if each.venue in turn.town.venues]
     known = [each for each in known if not turn.town.unmet(turn.town.venues[each.venue], kinds)]
     own = [each for each in known if each.errand == visit.errand.number]
-    pools = ([each for each in visit.listed if each in known], own[-MOST_LISTED:], known[-MOST_LISTED:])
-    if turn.stated or turn.wants_another or not (meant := next((pool for pool in pools if pool[1:]), None)):
+    pool = next((p for p in ([each for each in visit.listed if each in known], own, known) if p[1:]), None)
+    if turn.stated or turn.wants_another or not pool:
         return
+    meant = pool[_SEVERAL[position]][-max(MOST_LISTED, len(visit.listed)) :]
     turn.drop(*turn.intents.of(ActKind.REFER))
     errand = replace(visit.errand, venue=None)
-    turn.visit = replace(visit, errand=errand, listed=tuple(meant), undecided=True)
+    are_named = visit.are_named or position != Position.ALL
+    turn.visit = replace(visit, errand=errand, listed=tuple(meant), undecided=True, are_named=are_named)
     if not turn.intents.has(ActKind.LIST, ActKind.HOW_MANY) or turn.understood.kind_score(ActKind.REQUEST):
         turn.note(named=tuple(key for key, _ in meant), of_each=True)
 

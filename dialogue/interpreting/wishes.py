@@ -70,6 +70,7 @@ def unlisted(turn: Meaning) -> None:
     ontology, library, errand = turn.ontology, library_of(turn.town), turn.visit.errand
     _part_of_town(turn)
     _bar_or_pub(turn)
+    _any_of_its_sort(turn)
     for act in turn.understood.unknown:
         if act.kind != ActKind.INFORM or not (fitting := library.said_to_be(act.slot, act.value)):
             continue
@@ -86,6 +87,17 @@ def unlisted(turn: Meaning) -> None:
             turn.start_errand()
         if groups:
             turn.accept(ontology.kind, groups[0].value)
+
+
+def _any_of_its_sort(turn: Meaning) -> None:
+    """ "A hospital" is either, in a town that lists a "public hospital" and a "private hospital"."""
+    slot = turn.ontology.informable.get(turn.ontology.kind)
+    for act in turn.understood.unknown:
+        if slot and act[:2] == (ActKind.INFORM, slot.name):
+            kinds = [kind for kind in slot.values if kind.endswith(f" {act.value}")]
+            if kinds[1:]:
+                turn.forgive(act)
+                turn.accept(slot.name, *kinds)
 
 
 def _part_of_town(turn: Meaning) -> None:

@@ -246,6 +246,8 @@ class Labels:
                 return word[0]
             if _INITIALS.fullmatch(lower):
                 return lower.upper()
+            if lower.startswith("mc"):
+                return f"Mc{lower[2:].capitalize()}"
             return lower if word.start() and lower in small_words else lower.capitalize()
 
         return _WORD.sub(titled, name)

@@ -4,7 +4,7 @@ import math
 
 from db.vocabulary.types import TYPES, groups_of
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion
-from ontology.arguments import MEDICAL_PLACES
+from ontology.arguments import MEDICAL_PLACES, NEAR_THERE
 from ontology.schema import Group, Role
 from policy.actions import REQUEST, Action, question
 from policy.context import Context
@@ -43,6 +43,9 @@ def unknown_value(context: Context) -> Decision | None:
     # That a bar is called The Pharmacy does not give the town a pharmacy.
     is_chance = unknown[0].slot != NAME and len(unknown[0].value.split()) == 1
     why, postponed = "That is only a part of a venue's name.", context.intents.questions
+    if unknown[0].kind == ActKind.NEAR:
+        wishes = [act for act in context.understood.best if act.kind == ActKind.INFORM]
+        postponed = (*wishes, *context.intents.acts, NEAR_THERE)
     occasion = Occasion.NONE if names[1:] else Occasion.WHICH
     asked = tuple(act for act in context.understood.best if act.kind == ActKind.REQUEST)
     guess = Decision(question, why, occasion=occasion, asked=asked, postponed=postponed)
@@ -88,9 +91,11 @@ def _referral(unknown: Acts, kind: str) -> Occasion:
 def _names_with(context: Context, unknown: Act) -> list[str]:
     """A few venues that have the words in their names, and meet whatever else the turn says."""
     town = context.town
-    if unknown.slot not in (NAME, context.ontology.kind) or unknown.kind == ActKind.NEAR:
+    is_a_point = unknown.kind == ActKind.NEAR
+    if unknown.slot not in (NAME, "" if is_a_point else context.ontology.kind):
         return []
-    stated = tuple((slot, value) for kind, slot, value in context.understood.best if kind == ActKind.INFORM)
+    said = () if is_a_point else context.understood.best  # what is sought need not be like the point
+    stated = tuple((slot, value) for kind, slot, value in said if kind == ActKind.INFORM)
     named = town.named_with(unknown.value, MOST_NAMES_TRIED)
     fitting = [venue for venue in named if not town.unmet(venue, stated)]
     if origin := starting_point(context):

@@ -174,7 +174,8 @@ class Grounding:
         if span.tag is Tag.WISH and self._narrows_a_flag(span):
             return [Match((), "", 1.0)]
         is_closer = matches[0].senses and matches[0].senses[0].how == EXACT and matches[0].p > 0.9
-        return [Match(senses, "", 1.0)] if senses and not is_closer else matches
+        is_shared = len(senses) > 1 and senses[0].how == PART  # "hospital", of public and private ones
+        return [Match(senses, "", 1.0)] if senses and not (is_closer or is_shared) else matches
 
     def _narrows_a_flag(self, span: Span) -> bool:
         """A flag for parking does not settle "disabled parking" or "valet parking"."""
@@ -318,7 +319,9 @@ class Grounding:
             return UNANSWERED
         # "Where's the Louvre?" points at no kind of place that anyone has heard of.
         is_unheard_of = not concept and not all(map(is_common, self._analysis.words(span.start, span.end)))
-        if span.tag is Tag.NAME or (span.tag is Tag.TYPE and is_unheard_of and mode in _POINTING):
+        is_capitalised = span.start and self._analysis.text(span.start, span.end).istitle()
+        is_namelike = mode in _POINTING or (is_capitalised and self._analysis.capitals_show_names)
+        if span.tag is Tag.NAME or (span.tag is Tag.TYPE and is_unheard_of and is_namelike):
             return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:
             return self._unknown_place(span, mode)

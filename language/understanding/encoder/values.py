@@ -5,6 +5,7 @@ the town's nearest thing to one. All vectors are made when the town is loaded.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -126,10 +127,14 @@ class Values:
         ]
         taken = {sense.topic for found in senses for sense in found if sense.how == EXACT}
         entries, rows = [], [vectors]
-        for sense, text in own[ROLES[tag][0]] if tag in ROLES else ():
+        values = own[ROLES[tag][0]] if tag in ROLES else []
+        heads = Counter(text.rpartition(" ")[2] for _, text in values if tag is Tag.TYPE)
+        for sense, text in values:
             if sense.topic not in taken:
                 cosines = vectors @ self._vectors[text]
-                if cosines[nearest := int(cosines.argmax())] > SYNONYMOUS and not senses[nearest]:
+                nearest = int(cosines.argmax())
+                # "Hospital" is not "private hospital", in a town that also has public ones.
+                if cosines[nearest] > SYNONYMOUS and not senses[nearest] and heads[names[nearest]] < 2:
                     senses[nearest] = (sense,)
                 elif tag in OPEN_TAGS:
                     entries.append(((sense,), ""))
