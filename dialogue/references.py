@@ -1,9 +1,11 @@
 """What "the first one", "the hotel" and "near there" point at."""
 
+from collections.abc import Iterable
+
 from db.query import Origin, Pairs, without
 from db.town import Town, origin_at
 from db.venue import Venue
-from dialogue.errands import kind_of
+from dialogue.errands import kind_of, new_errand
 from ontology.acts import HERE, NAME, Act, ActKind, Acts, Occasion, fold
 from ontology.arguments import GENERIC_KINDS, POSITION, Position
 from ontology.schema import WHEREABOUTS
@@ -11,7 +13,7 @@ from policy.decision import Decision
 from policy.goals import accepted, tops_of
 from policy.names import are_one_sight
 from policy.situation import ORIGIN, Situation
-from policy.thresholds import LIKELY
+from policy.thresholds import LIKELY, SAME_PLACE
 from policy.visit import Errand, Mention, Visit
 
 _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
@@ -20,21 +22,21 @@ _CHOICES = (ActKind.OPTIONS, ActKind.SELECT)
 def referents(town: Town, visit: Visit, said: Decision, acts: Acts) -> list[Mention]:
     """The venues mentioned that a reference could mean. Each act gives a position, or a slot and value."""
     position, wanted = _parts(acts)
-    mentions = {mention.venue: mention for mention in visit.mentioned if mention.venue in town.venues}
-    for pairs in (wanted, _widened(town, wanted)):
-        if fitting := [
-            mention for key, mention in mentions.items() if not town.unmet(town.venues[key], pairs)
-        ]:
-            break
+    fitting = _fitting(town, visit.mentioned, wanted)
+    settled = [errand.venue for errand in (*visit.earlier, visit.errand)]
+    is_a_kind = dict(wanted).keys() == {town.ontology.kind}
+    # "My hotel" is the one that the visitor wanted to be near, unless another has been settled on.
+    is_settled = any(each.venue in settled for each in fitting)
+    if is_a_kind and not (position or is_settled) and (points := _fitting(town, _points(visit), wanted)):
+        return points[-1:]
     if not position and (kind := dict(wanted).get(town.ontology.kind)):
         fitting = [each for each in fitting if _is_known_as(town, town.venues[each.venue], kind)] or fitting
     pool = _pool(town, visit, said, fitting, 2 if position else 1)
     if position:
         return _at(position, pool, visit)
     is_undecided = visit.undecided and set(pool) <= set(visit.listed)
-    if dict(wanted).keys() == {town.ontology.kind} and not is_undecided:
+    if is_a_kind and not is_undecided:
         # "The hotel" is the one that was settled on, rather than those passed over.
-        settled = [errand.venue for errand in (*visit.earlier, visit.errand)]
         return [mention for venue in settled for mention in fitting if mention.venue == venue][-1:] or pool
     return pool
 
@@ -47,7 +49,7 @@ def option_meant(said: Decision, acts: Acts) -> list[Act]:
     position, _ = _parts(acts)
     at = int(position) if position.isdigit() else len(options) if position == Position.LAST else 0
     named = [option for option in options if option[1:] in [act[1:] for act in acts]]
-    meant = named or (options[at - 1 : at] if at else [])
+    meant = named or (options[at - 1 : at] if at and (options[1:] or said.question) else [])
     return [option._replace(kind=ActKind.INFORM) for option in meant[:1]]
 
 
@@ -108,6 +110,22 @@ def point_of(town: Town, visit: Visit, said: Decision, acts: Acts) -> tuple[Orig
     return origin_at(venue) if venue else None, venue
 
 
+def _fitting(town: Town, mentions: Iterable[Mention], wanted: Pairs) -> list[Mention]:
+    """Each venue once. If none fits as it was described, those that fit loosely."""
+    known = {each.venue: each for each in mentions if each.venue in town.venues}
+    for pairs in (wanted, _widened(town, wanted)):
+        if fitting := [each for key, each in known.items() if not town.unmet(town.venues[key], pairs)]:
+            break
+    return fitting
+
+
+def _points(visit: Visit) -> list[Mention]:
+    """The venues that the visitor wanted to be near. Each would be an errand of its own."""
+    origins = (errand.origin for errand in (*visit.earlier, visit.errand))
+    ids = dict.fromkeys(origin.venue for origin in origins if origin and origin.venue)
+    return [Mention(key, new_errand(visit).number) for key in ids]
+
+
 def _parts(acts: Acts) -> tuple[str, Pairs]:
     """The position that a reference gives, or "", and the slots and values that it gives."""
     pairs = tuple((slot, value) for _, slot, value in acts)
@@ -143,7 +161,9 @@ def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
     matches = town.search(((slot, value),))
     if matches.count > 1 and visit.location:
         return next(iter(matches.nearest(*visit.location, 1)), None)
-    is_one = matches.count == 1 or (slot == NAME and are_one_sight(town, matches))
+    centre = matches.centre if slot == NAME else None
+    are_together = centre and matches.within(*centre, SAME_PLACE / 2).count == matches.count
+    is_one = matches.count == 1 or are_together or (slot == NAME and are_one_sight(town, matches))
     return next(iter(matches)) if is_one else None
 
 

@@ -330,15 +330,20 @@ def _verdict(context: Context, venue: Venue, slot: str, value: str) -> bool | No
 def hours_to_know(context: Context, venue: Venue, when: When | None) -> list[Act]:
     """Unasked, its hours at the time wanted.
 
-    With no such time, only that it is shut for the season, or on the day that the last errand was for.
+    With no such time, only that it is shut for the season, or when the visitor is likely to go.
     """
-    planned = next((errand.when for errand in context.visit.earlier[-1:]), None)
     if not when and context.visit.beyond_dstc and is_out_of_season(venue, context.ontology, context.now):
         when = When(TODAY)
-    elif not when and planned:
-        day = When(planned.day or TODAY)
-        when = day if opening(venue, context.ontology, day, context.now)[0] is False else None
+    elif not when and (likely := _likely_time(context)):
+        when = likely if opening(venue, context.ontology, likely, context.now)[0] is False else None
     return hours_for(context, venue, when)[1] if when else []
+
+
+def _likely_time(context: Context) -> When | None:
+    """The day of the last errand. Otherwise a search from where the visitor stands is for now."""
+    if planned := next((errand.when for errand in context.visit.earlier[-1:]), None):
+        return When(planned.day or TODAY)
+    return When(time=NOW) if context.visit.is_located and not context.name else None
 
 
 def hours_for(context: Context, venue: Venue, when: When) -> tuple[bool | None, list[Act]]:

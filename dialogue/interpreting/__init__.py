@@ -13,6 +13,7 @@ from policy.context import UserTurn
 from policy.visit import Errand, Visit
 
 _STEPS = (
+    times.in_the_evening,
     times.after_a_delay,
     choices.picked_by_a_word,
     choices.picked_from_guesses,
@@ -51,6 +52,7 @@ _STEPS = (
     wishes.for_children,
     wishes.indoors,
     wishes.by_its_sum,
+    wishes.other_extreme,
     wishes.better,
     wishes.browsing,
     wishes.dish,

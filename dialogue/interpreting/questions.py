@@ -94,11 +94,14 @@ def of_another_time(turn: Meaning) -> None:
 
 
 def of_another_place(turn: Meaning) -> None:
-    """ "And in the old town?" asks again what there is."""
+    """ "And in the old town?" asks again what there is, and "and Vik?" how far a place is."""
     roles = {turn.ontology.role_of(act.slot) for act in turn.stated}
     if roles and roles <= WHEREABOUTS and not turn.intents.acts:
         browsed = Intents(turn.said.asked).of(ActKind.BROWSE)
         turn.intend(*[act for act in browsed if turn.ontology.role_of(act.slot) not in WHEREABOUTS])
+        if turn.said.leaves_search and turn.said.of(ActKind.ROUTE) and turn.is_elliptical:
+            turn.intend(*Intents(turn.said.asked).of(*ABOUT_THE_WAY, ActKind.NEAR))
+            turn.add(Act(ActKind.DISTANCE))
 
 
 def narrowed_list(turn: Meaning) -> None:

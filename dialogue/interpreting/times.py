@@ -1,5 +1,6 @@
 """Times, which go with a question about a venue's hours or with a search."""
 
+import re
 from datetime import timedelta
 
 from msgspec.structs import replace
@@ -8,6 +9,8 @@ from db.query import Query
 from dialogue.errands import kind_of, seeking_the_like
 from dialogue.interpreting.meaning import REQALTS, Meaning
 from language.answers.subjects import is_of_this_day, month_in
+from language.understanding.locale_words import MORNING
+from language.understanding.tokens import folded
 from ontology.acts import BARE, NAME, Act, ActKind
 from ontology.arguments import (
     DAY,
@@ -31,6 +34,7 @@ from policy.times import day_name, moments_of, town_time
 from policy.visit import Errand, When
 
 _LATE = Act(ActKind.WHEN, TIME, "late")
+_EVENING = ("dinner", "evening", "late")
 
 
 def after_a_delay(turn: Meaning) -> None:
@@ -45,6 +49,17 @@ def after_a_delay(turn: Meaning) -> None:
         then -= timedelta(minutes=1)  # midnight ends the day before it
     turn.drop(Act(ActKind.WHEN, DELAY, delay))
     turn.intend(Act(ActKind.WHEN, DAY, day_name(then.date(), now.date()) or ""))
+
+
+def in_the_evening(turn: Meaning) -> None:
+    """ "At eight", of a place that is wanted for dinner, is in the evening."""
+    sought, time = turn.visit.errand.when, turn.intents.when.time
+    is_forenoon = ":" in time and "08:00" <= time < "12:00" and not re.search(r"\b0\d", turn.text)
+    if not (sought and sought.time in _EVENING and is_forenoon and turn.text) or turn.stated:
+        return
+    if MORNING.isdisjoint(re.findall(r"[^\W\d]+", folded(turn.text))):
+        turn.drop(Act(ActKind.WHEN, TIME, time))
+        turn.intend(Act(ActKind.WHEN, TIME, f"{int(time[:2]) + 12}{time[2:]}"))
 
 
 def open_later(turn: Meaning) -> None:
@@ -161,11 +176,19 @@ def _serves_the_meal(turn: Meaning) -> bool:
 
 def timed(errand: Errand, turn: Meaning) -> Errand:
     """With the time at which it should be open. "A room for tonight" is not about opening hours."""
-    when = turn.intents.when if _is_wanted(turn) else _kept(errand, turn)
+    when = _amended(errand.when, turn) if _is_wanted(turn) else _kept(errand, turn)
     if not (when and turn.ontology.slot_for(Role.HOURS)):
         return errand
     is_a_bed = kind_of(turn.town, errand, LIKELY) in turn.ontology.kinds_in(Group.STAY)
     return errand if is_a_bed else replace(errand, when=when, venue=None)
+
+
+def _amended(before: When | None, turn: Meaning) -> When:
+    """ "What about tomorrow?" keeps the search's time of day, and "in the morning?" its day."""
+    said = turn.intents.when
+    if not before or NOW in (before.time, said.time) or not turn.is_elliptical:
+        return said
+    return When(said.day or ("" if is_of_this_day(turn.text) else before.day), said.time or before.time)
 
 
 def _kept(errand: Errand, turn: Meaning) -> When | None:

@@ -26,7 +26,7 @@ from ontology.arguments import (
     unchecked,
 )
 from ontology.schema import WHEREABOUTS, Group, Role
-from policy.intents import ABOUT_THE_WAY
+from policy.intents import ABOUT_THE_WAY, Intents
 from policy.library import library_of
 from policy.routes import metres_between
 from policy.situation import Situation
@@ -181,6 +181,16 @@ def by_its_sum(turn: Meaning) -> None:
             if any(read_price(price) for venue in venues for price in venue.values(tariff)):
                 turn.drop(wish, comparison := Act(ActKind.COMPARE, "by", by))
                 turn.intend(comparison)
+
+
+def other_extreme(turn: Meaning) -> None:
+    """ "And the cheapest?", after "the most expensive", is not the cheapest of the expensive ones."""
+    slot = turn.ontology.slot_for(Role.PRICE)
+    asked = {intents.argument(ActKind.COMPARE) for intents in (turn.intents, Intents(turn.said.asked))}
+    has_a_choice = turn.visit.listed or turn.visit.offered(turn.visit.errand)[1:]
+    is_reversed = asked == {Comparison.CHEAP, Comparison.EXPENSIVE} and not turn.wants_another
+    if is_reversed and slot in turn.ontology.informable and not (has_a_choice or turn.states(slot)):
+        turn.add(Act(ActKind.INFORM, slot, DONTCARE))
 
 
 def better(turn: Meaning) -> None:

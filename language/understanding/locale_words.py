@@ -39,6 +39,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     emergencies: list[str]  # "ambulance"
     clock: ClockWords
     all_of_them: frozenset[str] = frozenset()  # "both"
+    at_least: frozenset[str] = frozenset()  # beside a number of stars
     which: frozenset[str] = frozenset()  # before a plural, these ask for a list: "what museums"
     plural_endings: tuple[str, ...] = ()
     name_links: list[str] = []  # the words that have no capital in "Museum of the Home"
@@ -56,6 +57,7 @@ LOCALES = {
 }
 
 CLOCK_WORDS = {code: words.clock for code, words in LOCALES.items()}
+MORNING = frozenset(word for words in CLOCK_WORDS.values() for word in words.morning)
 NEGATIONS = {code: frozenset(words.negations) for code, words in LOCALES.items()}
 LEAD_INS = {code: frozenset(words.having + words.indefinite) for code, words in LOCALES.items()}
 LINKS = frozenset(word for words in LOCALES.values() for word in words.links + words.having)

@@ -57,15 +57,13 @@ def _still_unknown(context: Context) -> Decision | None:
     last = context.last
     was_lost = last.skill == unknown_position.__name__ and context.visit.beyond_dstc
     was_not_found = was_lost or (last.skill == unknown_value.__name__ and not last.question)
-    if not (was_not_found and context.query.wanted and context.has_request) or context.intents.anchor:
+    if not (was_not_found and context.has_request) or context.intents.anchor or context.points_at_venue:
         return None
-    has_a_venue = context.points_at_venue or context.keeps_venue or context.visit.undecided
-    if (
-        has_a_venue
-        or context.describes
-        or context.intents.has(ActKind.REFER)
-        or context.said(ActKind.REQALTS)
-    ):
+    # Once, "its number?" is about a name that was plainly said, rather than about the venues before it.
+    is_just_named = context.turn.is_clear and not last.asked and last.acts[0][:2] == (ActKind.CANTHELP, NAME)
+    has_a_venue = context.keeps_venue or context.visit.undecided
+    moves_on = context.describes or context.intents.has(ActKind.REFER) or context.said(ActKind.REQALTS)
+    if moves_on or not (is_just_named or (context.query.wanted and not has_a_venue)):
         return None
     apology = tuple(act for act in last.acts if act.kind in (ActKind.CANTHELP, ActKind.ROUTE))
     return Decision(apology, "There is no such place to ask about.", occasion=last.occasion)

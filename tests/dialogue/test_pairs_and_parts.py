@@ -89,3 +89,20 @@ def test_a_question_that_may_go_beyond_its_act_gets_no_yes(p_asks_more, says_yes
     readings = {"confirm(pricerange=cheap)": 1 - p_asks_more, "ask(text=is it safe?)": p_asks_more}
     reply = talk.say(hypotheses=[{"act": act, "score": p} for act, p in readings.items() if p])
     assert "cheap" in reply["text"] and ("affirm" in reply["act"]) == says_yes
+
+
+def test_the_hotel_is_the_one_that_the_visitor_wanted_to_be_near(visit):
+    assert "0102" in visit("inform(type=cafe)|near(name=Birch)", "refer(type=hotel)|request(phone)")["text"]
+    assert "of Birch" in visit("near(name=Birch)", "inform(type=bar)|near(type=hotel)")["text"]
+    settled = "inform(name=Alder)", "inform(type=cafe)|near(name=Birch)"
+    assert names(visit(*settled, "refer(type=hotel)|request(phone)")) == ["Alder"]
+
+
+def test_the_first_one_is_not_a_kind_that_an_apology_suggested(visit):
+    assert names(visit(HOTELS, "inform(type=restaurant)", "refer(position=1)|request(phone)")) == ["Alder"]
+
+
+def test_a_question_after_an_unknown_name_is_about_that_name_once(visit):
+    turns = "inform(name=Alder)", "inform(name=Ritz)", "request(phone)"
+    assert visit(*turns)["act"] == "canthelp(name=ritz)"
+    assert "0101" in visit(*turns, "request(phone)")["text"]

@@ -52,7 +52,7 @@ class Grounding:
     def choices(self, names: list[Named]) -> list[Choice]:
         placed = [(named.start, list(self._of_name(named))) for named in names]
         spans = [self._retagged(span) for span in self._analysis.spans if self._stands_alone(span, names)]
-        placed += [(span.start, list(self._of_span(span))) for span in spans]
+        placed += [(span.start, choice) for span in spans for choice in self._or_better(span)]
         taken = [*names, *(Named(span.start, span.end, (), span.p) for span in spans if span.p > 0.5)]
         for mention in self._analysis.sentence.mentions:
             start, end = self._analysis.place_of(mention)
@@ -144,6 +144,18 @@ class Grounding:
             for sense in senses:
                 if act := self._about(sense, mode):
                     yield act, named.p * p / len(senses)
+
+    def _or_better(self, span: Span) -> list[Choice]:
+        """The span's choice. For "at least three stars" there is one for each rating from three up."""
+        choice = list(self._of_span(span))
+        if not (choice and span.tag is Tag.STARS and self._analysis.is_a_minimum(span)):
+            return [choice]
+        act, p = max(choice, key=lambda pair: pair[1])
+        slot = self._ontology.informable.get(act.slot)
+        if not (slot and act.kind == ActKind.INFORM and act.value.isdigit()):
+            return [choice]
+        enough = [value for value in slot.scale if float(value) >= int(act.value)]
+        return [[(Act(ActKind.EITHER, act.slot, value), p)] for value in enough] or [choice]
 
     def _of_span(self, span: Span) -> Iterator[tuple[Act, float]]:
         modes = modes_of(self._analysis, span)

@@ -82,6 +82,11 @@ class Analysis:
         locale = LOCALES.get(self.language)
         return not (locale and locale.capitalises_nouns) and not self.encoding.text.isupper()
 
+    def is_a_minimum(self, span: Span) -> bool:
+        """Whether words such as "at least" or "or more" are in the span, or beside it."""
+        around = f" {' '.join(self.words(max(span.start - 3, 0), span.end + 2))} "
+        return any(f" {phrase} " in around for phrase in LOCALES.get(self.language, LOCALES["en"]).at_least)
+
     def place_of(self, mention: Mention) -> tuple[int, int]:
         return self._owners[mention.start], self._owners[mention.end - 1] + 1
 
