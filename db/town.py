@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from db.answers.answer import Answers
 from db.distance import METRES_PER_DEGREE
 from db.index import Index, Matches, Postings
-from db.names import Names, is_in_street
+from db.names import Names, is_in_street, is_part_of
 from db.query import Origin, Pairs, Query
 from db.venue import Venue
 from db.vocabulary.fields import is_free
@@ -107,13 +107,27 @@ class Town:
         return next((origin_at(next(iter(found))) for found in namesakes if found.count == 1), None)
 
     def middle_of(self, slot: str, value: str) -> Origin | None:
-        """As `locate`, but None for a locality whose venues are too scattered to say where it is."""
+        """As `locate`, but None for a locality whose venues are too scattered to say where it is.
+
+        In a region, an area is at the town of its name if it has one.
+        """
         point = self.locate(slot, value)
+        if point and self.is_region and (seat := self._seat_of(slot, value)):
+            return seat
         if not point or self.ontology.role_of(slot) is not Role.PLACE:
             return point
         venues = self.search(((slot, value),))
         placed = len(venues.nearest(point.lat, point.lon, 3))
         return point if venues.within(point.lat, point.lon, WIDEST_LOCALITY).count >= placed else None
+
+    def _seat_of(self, slot: str, area: str) -> Origin | None:
+        """The locality that shares an area's name, as Galway City does County Galway's."""
+        places = self.ontology.informable.get(self.ontology.slot_for(Role.PLACE))
+        if not (places and self.ontology.role_of(slot) is Role.AREA):
+            return None
+        names = self.search(((slot, area),)).commonest(places.name)
+        seat = next((name for name in names if is_part_of(area, name)), None)
+        return self.middle_of(places.name, places.spelling(seat) or seat) if seat else None
 
     def is_unmarked(self, part: str) -> bool:
         """Whether this is a part of town, such as "west", that the town's own areas say nothing of."""

@@ -342,7 +342,7 @@ def hours_to_know(context: Context, venue: Venue, when: When | None) -> list[Act
 def _likely_time(context: Context) -> When | None:
     """The day of the last errand. Otherwise a search from where the visitor stands is for now."""
     if planned := next((errand.when for errand in context.visit.earlier[-1:]), None):
-        return When(planned.day or TODAY)
+        return planned if planned.time == NOW else When(planned.day or TODAY)
     return When(time=NOW) if context.visit.is_located and not context.name else None
 
 

@@ -124,6 +124,15 @@ def nearest_listed(turn: Meaning) -> None:
         turn.intend(Act(ActKind.COMPARE, "by", Comparison.NEAR))
 
 
+def round_the_only_one(turn: Meaning) -> None:
+    """ "Anything else nearby?", where nothing else is like the venue, is about places of any kind."""
+    errand, asks_only_that = turn.visit.errand, turn.wants_another and not turn.stated
+    if not (asks_only_that and errand.venue and turn.intents.acts in ((NEAR_HERE,), (NEAR_THERE,))):
+        return
+    if not errand.name_sought and turn.town.search(errand.search).count == 1 and not errand.search[1:]:
+        turn.reread(NEAR_THERE, Act(ActKind.REQUEST, turn.ontology.slot_for(Role.LANDMARK)))
+
+
 def near_this_one(turn: Meaning) -> None:
     """ "What's near it?" gets a list, or with no coordinates a field. "A café near it" is another errand."""
     near, venue = turn.intents.of(ActKind.NEAR), turn.town.venues.get(turn.visit.errand.venue or "")

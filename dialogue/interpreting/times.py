@@ -152,14 +152,16 @@ def meal(turn: Meaning) -> None:
         turn.intend(NEAR_THERE)
     if is_named or turn.intents.has(ActKind.REFER, ActKind.EITHER):
         return
+    is_after_a_sight = turn.kind in turn.ontology.kinds_in(Group.SEE)
     if Group.EAT not in kind.values:
-        if turn.kind in turn.ontology.kinds_in(Group.SEE) and not turn.visit.errand.when:
+        if is_after_a_sight:
             turn.lack(kind.name, Group.EAT.value)
         return
     if turn.kind in kind.covered(Group.EAT):
         is_another_place = turn.visit.errand.venue and turn.kind != Group.EAT and not _serves_the_meal(turn)
     else:
-        is_another_place = not (turn.visit.errand.when and turn.is_elliptical)  # "and lunchtime?", of a pub
+        is_another_time = turn.visit.errand.when and turn.is_elliptical  # "and lunchtime?", of a pub
+        is_another_place = is_after_a_sight or not is_another_time
     if is_another_place:
         turn.state(Act(ActKind.INFORM, kind.name, Group.EAT.value))
 

@@ -42,6 +42,19 @@ def all_of_them(turn: Meaning) -> None:
         turn.note(named=tuple(key for key, _ in meant), of_each=True)
 
 
+def picked_in_passing(turn: Meaning) -> None:
+    """ "We'll take the first one. Is there a pub near it?" settles one errand, and then starts another."""
+    slot, named = turn.ontology.kind, [act._replace(kind=ActKind.REFER) for act in turn.names]
+    refer = (*turn.intents.of(ActKind.REFER), *named)
+    kinds = [act.value for act in turn.stated if act.slot == slot]
+    if not (refer and kinds and turn.intents.has(ActKind.NEAR)) or turn.intents.questions:
+        return
+    found = referents(turn.town, turn.visit, turn.said, refer)
+    if len(found) == 1 and not turn.town.meets(turn.town.venues[found[0].venue], slot, kinds[0]):
+        turn.visit = _discussing(turn, found[0])
+        turn.drop(*refer, *turn.names)
+
+
 def referred_to(turn: Meaning) -> None:
     """With nothing mentioned that fits, "the station" is a search for one, and so is "the other one"."""
     if not (refer := turn.intents.of(ActKind.REFER)):

@@ -106,3 +106,18 @@ def test_a_question_after_an_unknown_name_is_about_that_name_once(visit):
     turns = "inform(name=Alder)", "inform(name=Ritz)", "request(phone)"
     assert visit(*turns)["act"] == "canthelp(name=ritz)"
     assert "0101" in visit(*turns, "request(phone)")["text"]
+
+
+@pytest.mark.parametrize("pick", ["refer(position=1)", "inform(name=Alder)"])
+def test_a_turn_may_pick_a_venue_and_seek_another_kind_near_it(visit, pick):
+    turns = (
+        "inform(name=Alder)",
+        "compare(by=cheap)|reqalts()",
+        f"{pick}|inform(type=bar)|near(position=current)",
+    )
+    assert "of Alder" in visit(*turns)["text"]
+    assert names(visit(*turns, "refer(type=hotel)|request(phone)")) == ["Alder"]
+
+
+def test_anything_else_near_the_only_one_of_its_kind_is_of_any_kind(visit):
+    assert "Cedar" in names(visit("inform(type=bar)", "inform(near=here)|reqalts()"))

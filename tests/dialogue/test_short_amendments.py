@@ -82,3 +82,22 @@ def test_another_town_takes_up_the_question_of_distance(visit):
 def test_a_least_rating_takes_in_the_higher_ones(words, stars):
     understood = Conversation(open_guide()).say(words, explain=True)["understood"]
     assert understood[0]["act"] == f"{stars}|inform(type=hotel)"
+
+
+def test_a_meal_after_a_sight_is_no_time_for_the_sight(visit):
+    turns = "inform(type=museum)|when(day=friday)", "when(time=breakfast)"
+    assert names(visit(*turns)) == ["Early Bird"]
+
+
+def test_after_a_search_for_now_a_venue_is_said_to_be_closed_now(visit):
+    turns = "inform(type=restaurant)|when(time=now)", "inform(type=cafe)"
+    assert "closed now" in visit(*turns, now="2027-01-05T19:00")["text"]
+
+
+def test_a_county_is_measured_from_the_town_of_its_name(visitor_to):
+    rows = [f"Hall {n},museum,Kelby,Kelby City,{50 + n / 1000},0" for n in range(3)]
+    rows += [f"Cove {n},beach,Kelby,Farhead,{51 + n / 1000},0" for n in range(4)]
+    rows += [f"Moor {n},park,Wold,Upton,{52 + n / 1000},0" for n in range(4)]
+    visit = visitor_to("\n".join(["name,type,area,locality,lat,lon", *rows]))
+    reply = visit("inform(name=Cove 0)", "distance()|near(area=Kelby)")
+    assert "110 kilometres north of Kelby City" in reply["text"]

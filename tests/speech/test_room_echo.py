@@ -1,6 +1,7 @@
 """A line whose guide speaks the same sound every time, and hears it back through a room."""
 
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import AsyncMock
 
 import pytest
@@ -33,7 +34,12 @@ class DeafCall:
         return Recognition([], "en")
 
 
-async def is_interrupted(sentence, heard):
+def is_interrupted(sentence, heard):
+    with ThreadPoolExecutor(1) as thread:  # the browser's tests leave an event loop running in this one
+        return thread.submit(asyncio.run, speak_and_listen(sentence, heard)).result()
+
+
+async def speak_and_listen(sentence, heard):
     client = AsyncMock()
     line = Line(SteadyVoice(), DeafCall(), client, lead=10)
     line.say({"speech": sentence, "language": "en"})
@@ -51,7 +57,7 @@ async def is_interrupted(sentence, heard):
 def test_only_a_visitor_stops_the_guide_in_a_room_that_echoes(sentence):
     for room in range(8):
         echo = in_room(spoken(sentence, LINDA), room, decay=2000)
-        assert not asyncio.run(is_interrupted(sentence, echo))
+        assert not is_interrupted(sentence, echo)
     visitor = spoken("No, something else.")[: len(echo)]
     echo[: len(visitor)] += visitor
-    assert asyncio.run(is_interrupted(sentence, echo))
+    assert is_interrupted(sentence, echo)
