@@ -179,10 +179,11 @@ def _serves_the_meal(turn: Meaning) -> bool:
 def timed(errand: Errand, turn: Meaning) -> Errand:
     """With the time at which it should be open. "A room for tonight" is not about opening hours."""
     when = _amended(errand.when, turn) if _is_wanted(turn) else _kept(errand, turn)
-    if not (when and turn.ontology.slot_for(Role.HOURS)):
+    if not ((when or errand.when) and turn.ontology.slot_for(Role.HOURS)):
         return errand
-    is_a_bed = kind_of(turn.town, errand, LIKELY) in turn.ontology.kinds_in(Group.STAY)
-    return errand if is_a_bed else replace(errand, when=when, venue=None)
+    if kind_of(turn.town, errand, LIKELY) in turn.ontology.kinds_in(Group.STAY):
+        return replace(errand, when=None)
+    return replace(errand, when=when, venue=None) if when else errand
 
 
 def _amended(before: When | None, turn: Meaning) -> When:

@@ -101,3 +101,8 @@ def test_a_county_is_measured_from_the_town_of_its_name(visitor_to):
     visit = visitor_to("\n".join(["name,type,area,locality,lat,lon", *rows]))
     reply = visit("inform(name=Cove 0)", "distance()|near(area=Kelby)")
     assert "110 kilometres north of Kelby City" in reply["text"]
+
+
+def test_a_day_that_was_given_before_the_kind_of_place_is_no_opening_time_for_a_bed(visit):
+    reply = visit("when(day=friday)", "inform(type=hotel, pricerange=cheap)")
+    assert names(reply) == ["Cedar"] and "canthelp" not in reply["act"]
