@@ -30,7 +30,9 @@ def all_of_them(turn: Meaning) -> None:
     known = [each for each in visit.mentioned if each.venue in turn.town.venues]
     known = [each for each in known if not turn.town.unmet(turn.town.venues[each.venue], kinds)]
     own = [each for each in known if each.errand == visit.errand.number]
-    pool = next((p for p in ([each for each in visit.listed if each in known], own, known) if p[1:]), None)
+    is_a_pair_already = position != Position.ALL and visit.are_named  # "the first two", then "the last two"
+    listed = [each for each in visit.listed if each in known and not is_a_pair_already]
+    pool = next((each for each in (listed, own, known) if each[1:]), None)
     if turn.stated or turn.wants_another or not pool:
         return
     meant = pool[_SEVERAL[position]][-max(MOST_LISTED, len(visit.listed)) :]

@@ -38,6 +38,11 @@ def test_a_question_about_two_of_a_list_is_answered_for_those(visit, position, p
     assert all(venue["phone"] in reply["text"] for venue in reply["venues"])
 
 
+def test_the_last_two_are_of_the_whole_list_even_after_the_first_two(visit):
+    pairs = (f"refer(position={end} two)|request(phone)" for end in ("first", "last"))
+    assert names(visit(HOTELS, *pairs)) == ["Birch", "Cedar"]
+
+
 def test_a_comparison_of_two_of_a_list_leaves_out_the_third(visit):
     assert names(visit(HOTELS)) == ["Alder", "Birch", "Cedar"]
     assert names(visit(HOTELS, "refer(position=first two)|compare(by=cheap)")) == ["Birch"]
