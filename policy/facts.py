@@ -308,7 +308,8 @@ def _to_find_out(context: Context, venue: Venue, answers: list[Act]) -> list[Act
     needless = [Role.DESCRIPTION, *([Role.TARIFF] if venue.has(ontology.slot_for(Role.PRICE), FREE) else [])]
     needless += [Role.PRICE] if venue.values(ontology.slot_for(Role.TARIFF)) else []
     unknown = {act.slot for act in answers if act.kind == ActKind.MISSING_VALUE}
-    if unknown.issubset(map(ontology.slot_or_usual, needless)) and UNSETTLED not in answers:
+    is_unsettled = UNSETTLED in answers or context.intents.has(ActKind.ASK)
+    if unknown.issubset(map(ontology.slot_or_usual, needless)) and not is_unsettled:
         return []
     return [act for act in phone_of(context, venue) if act not in (*answers, *context.last.acts)]
 

@@ -28,7 +28,7 @@ NEURONS = 512  # in each feed-forward layer, of the pretrained 1,536
 PRUNED_ON = 1500  # examples
 VOCABULARY = 34_000
 BODY_RATE, HEAD_RATE = 4e-4, 1.5e-3
-RESUMED_RATE = 0.5  # of those rates, for an encoder that is trained already
+FULL_RATE_FROM = 1_000_000  # examples; a resumed run that is shorter has lower rates, and so forgets less
 WARM_UP = 0.05
 ANSWER_STEP = 12  # one step in so many also ranks a venue's stored questions
 QUESTIONS_ASKED = 16  # in such a step
@@ -42,7 +42,7 @@ class Trainer:
     ) -> None:
         """`start` is a trained encoder to go on from. `stressed` names sentence files to draw more often."""
         earlier = model.load_encoder(start) if start else None
-        self._rate = RESUMED_RATE if start else 1.0
+        self._rate = min(count / FULL_RATE_FROM, 1.0) if start else 1.0
         torch.manual_seed(seed)
         self._random = Random(seed)
         curriculum, pretrained = Curriculum(data, seed, stressed), Pretrained()

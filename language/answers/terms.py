@@ -27,6 +27,7 @@ LEAST_PART = 4  # letters, in a part of a compound
 UNRELATED, SYNONYMOUS = 0.4, 0.9  # cosines
 UNLIKE, MISSPELT = 0.7, 0.92  # the shares of their letters that two words have in common
 TYPO = 0.85
+LEAST_MISSPELT = 4  # letters; with fewer, a near spelling is another word, as "cot" is beside "cost"
 
 Array = NDArray[np.float32]
 
@@ -46,6 +47,9 @@ class Terms(NamedTuple):
         """From 0 to 1 for each of these terms and each of some others: by meaning, or else by spelling."""
         meaning = (self.vectors @ vectors.T - UNRELATED) / (SYNONYMOUS - UNRELATED)
         letters = cdist(self.words, words, scorer=Indel.normalized_similarity, score_cutoff=UNLIKE)
+        if (is_close := (letters > 0) & (letters < 1)).any():
+            shorter = np.minimum.outer([*map(len, self.words)], [*map(len, words)])
+            letters[is_close & (shorter < LEAST_MISSPELT)] = 0
         alike: Array = np.maximum(meaning, (letters - UNLIKE) / (MISSPELT - UNLIKE)).clip(0, 1)
         return alike
 

@@ -17,8 +17,6 @@ class ClockWords(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     minutes_to: frozenset[str] = frozenset()  # "ten to six"
     less: frozenset[str] = frozenset()  # "six heures moins dix"
     fractions: dict[str, int] = {}  # the minutes that a word adds to the hour after it: "halb acht"
-    day_after_tomorrow: frozenset[str] = frozenset()
-    past: frozenset[str] = frozenset()  # "yesterday"
     ahead: frozenset[str] = frozenset()  # begins a delay: "in an hour"
     units: dict[str, int] = {}  # of a delay, in minutes
     padding: frozenset[str] = frozenset()  # adds nothing to a delay: "in about a quarter of an hour"
@@ -38,10 +36,7 @@ class Words(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     farewells: list[str]  # "goodbye", unlike "that's all", can only end the call
     emergencies: list[str]  # "ambulance"
     clock: ClockWords
-    all_of_them: frozenset[str] = frozenset()  # "both"
     at_least: frozenset[str] = frozenset()  # beside a number of stars
-    which: frozenset[str] = frozenset()  # before a plural, these ask for a list: "what museums"
-    plural_endings: tuple[str, ...] = ()
     name_links: list[str] = []  # the words that have no capital in "Museum of the Home"
     venues: list[str] = []  # may be added to any name: "the Marlin hotel"
     lodgings: list[str] = []  # a visitor takes one of these for another

@@ -126,3 +126,14 @@ def test_a_turn_may_pick_a_venue_and_seek_another_kind_near_it(visit, pick):
 
 def test_anything_else_near_the_only_one_of_its_kind_is_of_any_kind(visit):
     assert "Cedar" in names(visit("inform(type=bar)", "inform(near=here)|reqalts()"))
+
+
+@pytest.mark.parametrize("question", ["Do they have a cot?", "Is there a cot in the room?"])
+def test_a_short_word_is_not_a_field_that_is_spelt_much_like_it(visit, question):
+    reply = visit("inform(name=Cedar)", f"{question} => ask(text={question})")
+    assert reply["act"] == "canthelp.no_answer()|offer(name=Cedar)|inform(phone=0103)"
+
+
+def test_a_question_that_a_flag_only_partly_answers_gets_the_phone_number(visitor_to):
+    visit = visitor_to("name,type,phone,dogs allowed\nAlder,hotel,0101,yes\nBirch,hotel,0102,no")
+    assert "0101" in visit("inform(name=Alder)", "ask(text=is there a kennel?)|request(dogsallowed)")["text"]

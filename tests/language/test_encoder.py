@@ -64,7 +64,7 @@ READINGS = {
     ],
     "no dropped wish": [
         ("Is there a hostel where I can bring my dog?", "inform(type=hostel, pets_welcome=true)"),
-        ("Is there a hotel where I can store my skis?", "inform(type=hotel)|ask()"),
+        ("Is there a hotel where I can store my skis?", "inform(type=hotel)|wish(text=store my skis)"),
         ("Our terrier is with us, and we want a hotel", "inform(type=hotel, pets_welcome=true)"),
         ("somewhere for supper tonight", "when(time=dinner)"),
         ("I'd like a hostel with a roof terrace", "inform(type=hostel)|wish(text=roof terrace)"),
@@ -206,6 +206,7 @@ def test_a_district_and_a_part_of_a_name_are_told_apart(decoder):
     town = decoder.with_ontology(Ontology((TOWN.slots[0], Slot("area", True, ("Retiro", "Centro")), names)))
     assert Act("inform", "area", "Retiro") in best(town, "Mi fai un elenco dei musei del Retiro?")
     assert Act("inform", "name", "Museo del Prado") in best(town, "¿El Prado abre los lunes?")
+    assert Act("inform", "name", "Museo del Prado") in best(town, "tell me about the Prado museum")
 
 
 def test_a_booking_is_no_question_about_bookings(decoder):

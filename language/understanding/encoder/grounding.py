@@ -174,8 +174,6 @@ class Grounding:
         """The `senses` that the span spells settle it. Failing those, its meaning does."""
         if span.tag is Tag.HERE:
             return [Match((), HERE, 1.0)]
-        if span.concept:
-            return [Match((), span.concept, 1.0)]
         if senses and (senses[0].how == EXACT or span.tag is not Tag.TYPE):
             return [Match(senses, "", 1.0)]
         if span.tag in (Tag.NAME, Tag.PLACE):

@@ -194,8 +194,10 @@ class NameFinder:
         joined = "".join(name)
         extra = [word for word in said if word not in name and (len(word) < 4 or word not in joined)]
         extra = [word for word in extra if word.removesuffix("s") not in name]
-        kinds = [word for word in name if word in self._kinds and word not in said]
-        if len(extra) == 1 and any(fuzz.ratio(extra[0], kind) > SAME_KIND for kind in kinds):
+        unsaid = [word for word in name if word not in said]
+        kinds = [word for word in unsaid if word in self._kinds]
+        cognates = unsaid if self._kinds.issuperset(extra) else kinds  # either may be the foreign word
+        if len(extra) == 1 and any(fuzz.ratio(extra[0], word) > SAME_KIND for word in cognates):
             return True
         # "Blarney Castle" is neither "Blarney Hotel" nor "Blarney Castle Hotel". An "of …" may be left off.
         if said[-1] in self._kinds and said[-1] in name:

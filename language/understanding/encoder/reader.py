@@ -33,20 +33,12 @@ GRAMMAR_ALONE = 0.8  # the chance of what the grammar reads where the encoder re
 UNREAD = 0.6  # the chance that a real sentence with no other reading is a question
 MOST_FIELD_WORDS = 10  # a longer sentence that names a field is more likely about something else
 NAMED_FIELD = 0.95
-PLURAL_QUESTION = 0.95  # the chance that "which museums…?" asks for a list
 LEAST_QUESTION = 3  # words
 MOST_ANALYSES = 16
 
 _STAND_INS = {"price": Role.PRICE, "area": Role.PLACE}  # for a town that lacks the field
 _CONTACTS = ("phone", "addr", "postcode", "website", "email")
 _GENERIC_QUESTIONS = (ActKind.HOW_MANY, ActKind.ASK, ActKind.OUT_OF_SCOPE)
-_INSTEAD_OF_A_LIST = (
-    *_GENERIC_QUESTIONS,
-    ActKind.BROWSE,
-    ActKind.RECOMMEND,
-    ActKind.COMPARE,
-    ActKind.REQALTS,
-)
 _EMPTY = FUNCTION_WORDS | PERMITTING_WORDS | {PAUSE}
 _LAST_LATIN = "\u024f"
 
@@ -212,14 +204,7 @@ class Reader:
             return {ActKind.EMERGENCY: 1.0}
         mentions = analysis.sentence.mentions if analysis.says(ActKind.REQUEST) else ()
         named = {f"{ActKind.REQUEST}={mention.senses[0].slot}" for mention in mentions}
-        if any(span.concept and span.tag in (Tag.DAY, Tag.TIME) for span in analysis.spans):
-            named.add(ActKind.IS_OPEN)
-        labels = {
-            label: confirmed(p) if label in named else p for label, p in analysis.encoding.labels.items()
-        }
-        if not analysis.says(*_INSTEAD_OF_A_LIST) and analysis.asks_for_several:
-            labels[ActKind.LIST] = max(labels.get(ActKind.LIST, 0), PLURAL_QUESTION)
-        return labels
+        return {label: confirmed(p) if label in named else p for label, p in analysis.encoding.labels.items()}
 
     def _of_labels(self, labels: dict[str, float], system: Acts) -> Iterator[Choice]:
         rivals: dict[object, Choice] = {}

@@ -7,14 +7,12 @@ from typing import NamedTuple
 
 from language.answers.terms import load_vocabulary
 from language.understanding.encoder.model import Array, Encoding
-from language.understanding.encoder.phrases import set_phrases
 from language.understanding.encoder.scheme import MODES, TAGS, Mode, Tag
 from language.understanding.lexicon.english import FUNCTION_WORDS
 from language.understanding.lexicon.lookup import Lexicon
 from language.understanding.lexicon.sentence import Mention, Sentence, Words
 from language.understanding.locale_words import DISTRICTS, LOCALES, NAME_LINKS
 from language.understanding.tokens import PAUSE, split_words
-from ontology.acts import ActKind
 
 LEAST_SPAN = 0.1
 LEAST_MODE = 0.03
@@ -22,7 +20,6 @@ SURELY_WANTED = 0.95
 CONFIRMED_ODDS = 8.0
 
 _CAPITALISED = re.compile(r"C(l{0,2}C)+")
-_SUBJECTS = (Tag.NAME, Tag.TYPE, Tag.FOOD)
 _NAME_COLUMNS = [TAGS.index(Tag.NAME), TAGS.index(Tag.PLACE)]
 
 
@@ -31,7 +28,6 @@ class Span(NamedTuple):
     end: int
     tag: Tag
     p: float  # that the words stand for anything
-    concept: str = ""  # of a set phrase, whose spelling settles it
 
 
 class Analysis:
@@ -44,7 +40,7 @@ class Analysis:
         self.sentence = self._found(tuple(word for words in spelt for word in words), lexicon)
         self.language = max(encoding.languages, key=encoding.languages.__getitem__)
         self._marked: list[float] = (1 - encoding.tags[:, 0]).tolist()
-        self.spans = self._with_set_phrases(self._with_whole_names(list(self._spans())))
+        self.spans = self._with_whole_names(self._with_whole_wishes(self._spans()))
 
     def says(self, *kinds: str) -> bool:
         """Whether the sentence probably has a label of one of these kinds, with any argument."""
@@ -65,17 +61,6 @@ class Analysis:
         """As in "A cheap hotel, please. Is there a gym?": a search, and in a later clause a question."""
         ends = [at for at, word in enumerate(self.encoding.words[:-1]) if word.text in ".,!;"]
         return bool(ends) and any(span.end <= ends[-1] for span in self.sought)
-
-    @property
-    def asks_for_several(self) -> bool:
-        """As in "What museums are there?"."""
-        locale = LOCALES.get(self.language, LOCALES["en"])
-        return any(
-            span.tag is Tag.TYPE
-            and not locale.which.isdisjoint(self.words(max(span.start - 1, 0), span.start))
-            and any(word.endswith(locale.plural_endings) for word in self.words(span.start, span.end))
-            for span in self.sought
-        )
 
     @property
     def capitals_show_names(self) -> bool:
@@ -180,6 +165,20 @@ class Analysis:
         is_cued = tag is Tag.HERE and any(m.senses[0].cue == tag for m in self.mentions_in(start, end))
         return confirmed(p) if is_cued else p
 
+    def _with_whole_wishes(self, spans: Iterator[Span]) -> list[Span]:
+        """The encoder may pass over a small word inside a wish, as in "store my skis"."""
+        locale, joined = LOCALES.get(self.language, LOCALES["en"]), list[Span]()
+        inner = FUNCTION_WORDS.difference(locale.conjunctions, locale.alternatives, locale.having)
+        for span in spans:
+            last = joined[-1] if joined else span
+            gap = self.encoding.words[last.end : span.start]
+            is_cut = last.tag is span.tag is Tag.WISH and len(gap) == 1 and gap[0].text.lower() in inner
+            if is_cut and not self.mentions_in(last.start, last.end):
+                joined[-1] = Span(last.start, span.end, Tag.WISH, max(last.p, span.p))
+            else:
+                joined.append(span)
+        return joined
+
     def _with_whole_names(self, spans: list[Span]) -> list[Span]:
         """A name runs as far as its capitals do, and a place with a capitalised kind after it is a name."""
         words = [word.text for word in self.encoding.words]
@@ -189,7 +188,7 @@ class Analysis:
         if self._marked and self._marked[0] < 0.5:
             shape = f" {shape[1:]}"  # its capital only starts the sentence
         for run in _CAPITALISED.finditer(shape):
-            inside = _overlapping(spans, *run.span())
+            inside = [span for span in spans if span.start < run.end() and run.start() < span.end]
             tags = [span.tag for span in inside if span.p > 0.5]
             is_plural = words[run.end() - 1].endswith("s")
             is_name = Tag.NAME in tags or (
@@ -200,32 +199,6 @@ class Analysis:
                 whole = Span(start, end, Tag.NAME, max(span.p for span in inside))
                 spans = sorted([whole, *(span for span in spans if span not in inside)])
         return spans
-
-    def _with_set_phrases(self, spans: list[Span]) -> list[Span]:
-        """Each takes the place of the spans that it overlaps, unless one of them is a name."""
-        meant = [p for p in set_phrases(self.sentence.words, self.language) if self._means(p.tag, spans)]
-        for phrase in meant:
-            start, end = self._owners[phrase.start], self._owners[phrase.end - 1] + 1
-            inside = _overlapping(spans, start, end)
-            if not any(span.tag is Tag.NAME and span.p > 0.5 for span in inside):
-                whole = Span(start, end, phrase.tag, 1.0, phrase.concept)
-                spans = sorted([whole, *(span for span in spans if span not in inside)])
-        return spans
-
-    def _means(self, tag: Tag, spans: list[Span]) -> bool:
-        """Whether a set phrase counts here. "Both" needs a question about offers, and a time one of hours."""
-        if tag is Tag.POSITION:
-            is_a_question = self.says(ActKind.REQUEST, ActKind.IS_OPEN, ActKind.DISTANCE) or any(
-                self.modes(span.start, span.end).get(Mode.CONFIRM, 0.0) > 0.5 for span in spans
-            )
-            return is_a_question and not any(span.tag in _SUBJECTS and span.p > 0.5 for span in spans)
-        if tag is Tag.DAY or self.says(ActKind.IS_OPEN, f"{ActKind.REQUEST}=hours"):
-            return True
-        return tag is Tag.TIME and any(span.tag is Tag.TIME for span in spans)
-
-
-def _overlapping(spans: list[Span], start: int, end: int) -> list[Span]:
-    return [span for span in spans if span.start < end and start < span.end]
 
 
 def confirmed(p: float) -> float:
