@@ -29,7 +29,7 @@ def as_meant(hypothesis: Hypothesis, town: Town, visit: Visit, said: Decision, t
     """The hypothesis with its choices marked, its names made whole, and no needless group of kinds."""
     acts = tuple(_with_whole_name(act, town, visit) for act in _with_choices(hypothesis.acts))
     acts = tuple(_as_a_point(_beside_its_rival(act, acts, town), acts, town, text) for act in acts)
-    acts = tuple(_anywhere_in_town(act, acts, town) for act in acts)
+    acts = tuple(_of_a_sight(_anywhere_in_town(act, acts, town), acts, town) for act in acts)
     if acts == (BARE[ActKind.REQMORE],) and said.occasion is Occasion.LIST and said.offers[1:]:
         acts = (BARE[ActKind.REQALTS],)  # after a list, "more" is for more venues
     return Hypothesis(acts if said.is_apology else _with_narrower_kind(acts, town, visit), hypothesis.score)
@@ -80,6 +80,17 @@ def _anywhere_in_town(act: Act, acts: Acts, town: Town) -> Act:
         return act
     is_seldom_stated = town.search((act[1:],)).count < WELL_FILLED * len(town.rows)
     return act._replace(value=DONTCARE) if is_seldom_stated else act
+
+
+def _of_a_sight(act: Act, acts: Acts, town: Town) -> Act:
+    """ "Whiskey" is no kind of food that a distillery serves, but a wish."""
+    ontology = town.ontology
+    slot = ontology.informable.get(act.slot)
+    if not (slot and slot.role is Role.CUISINE and act.kind == ActKind.INFORM) or slot.spelling(act.value):
+        return act
+    sights = set(ontology.kinds_in(Group.SEE)) - set(ontology.kinds_in(Group.EAT))
+    is_of_a_sight = any(each[:2] == (ActKind.INFORM, ontology.kind) and each.value in sights for each in acts)
+    return Act(ActKind.WISH, TEXT, act.value) if is_of_a_sight else act
 
 
 def _with_choices(acts: Acts) -> Acts:

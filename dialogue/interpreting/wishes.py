@@ -141,12 +141,17 @@ def for_children(turn: Meaning) -> None:
         return
     if kinds := _open_to(turn, CHILDRENS_PLACES):
         turn.accept(turn.ontology.kind, *kinds)
-    elif CHILDREN_WELCOME in turn.ontology.informable:
+        return
+    _welcoming_children(turn)
+    if CHILDREN_WELCOME not in turn.ontology.informable and (sights := _open_to(turn, [Group.SEE])):
+        turn.accept(turn.ontology.kind, *sights)
+
+
+def _welcoming_children(turn: Meaning) -> None:
+    if CHILDREN_WELCOME in turn.ontology.informable:
         turn.accept(CHILDREN_WELCOME, "true")
     else:
         turn.admit(no_data(CHILDREN_WELCOME))
-        if sights := _open_to(turn, [Group.SEE]):
-            turn.accept(turn.ontology.kind, *sights)
 
 
 def indoors(turn: Meaning) -> None:
@@ -158,6 +163,8 @@ def indoors(turn: Meaning) -> None:
     has_a_roof = turn.kind in kinds and slot not in turn.visit.errand.either
     if kinds and is_a_sight and not has_a_roof:
         turn.accept(slot, *kinds)
+        if FOR_CHILDREN in turn.intents.acts and _open_to(turn, CHILDRENS_PLACES):
+            _welcoming_children(turn)  # these kinds replace the ones that are made for them
 
 
 def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:

@@ -137,3 +137,14 @@ def test_a_short_word_is_not_a_field_that_is_spelt_much_like_it(visit, question)
 def test_a_question_that_a_flag_only_partly_answers_gets_the_phone_number(visitor_to):
     visit = visitor_to("name,type,phone,dogs allowed\nAlder,hotel,0101,yes\nBirch,hotel,0102,no")
     assert "0101" in visit("inform(name=Alder)", "ask(text=is there a kennel?)|request(dogsallowed)")["text"]
+
+
+def test_a_food_that_is_said_of_a_sight_is_a_wish(visitor_to):
+    visit = visitor_to("name,type,food\nStill House,museum,\nNina,restaurant,italian\nLao,restaurant,thai")
+    reply = visit("inform(type=museum, food=whiskey)")
+    assert reply["act"].startswith("canthelp.unchecked(wish=whiskey)|offer(name=Still House)")
+
+
+def test_a_place_under_cover_is_not_passed_off_as_one_for_children(visit):
+    reply = visit("recommend(for=children)|wish(text=indoors)")
+    assert "Orwen East" in names(reply) and "childrenallowed" in reply["act"]

@@ -76,6 +76,7 @@ READINGS = {
         ("I need the nearest pharmacy", "inform(type=pharmacy, near=here)"),
     ],
     "no substitute": [
+        ("Ich suche ein Restaurant, aber kein griechisches", "inform(type=restaurant)|deny(food=greek)"),
         ("youth hostels in Tarn", "inform(type=hostel, locality=Tarn)"),
         ("where is pellow museum", "inform(name=Pellow Museum of Rural Life)|request(addr)"),
         ("where is dock twenty one", "inform(name=Dock 21)|request(addr)"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from language.understanding.encoder.scheme import Mode, Tag
-from language.understanding.encoder.spans import SURELY_WANTED, Analysis, Span
+from language.understanding.encoder.spans import CONFIRMED_ODDS, SURELY_WANTED, Analysis, Span
 from language.understanding.locale_words import HAVING, INDEFINITES, LOCALES, Words
 
 
@@ -14,6 +14,8 @@ def modes_of(analysis: Analysis, span: Span) -> dict[Mode, float]:
     if span.tag is Tag.TYPE and Mode.CONFIRM in modes and not _asks_what_it_is(analysis):
         # "Does it have a cafe?" must not get "No, it is a museum".
         modes = {mode: p for mode, p in modes.items() if mode is not Mode.CONFIRM}
+    if span.start > 1 and set(analysis.words(span.start - 1, span.start)) & set(_words(analysis).negations):
+        modes = {mode: p * CONFIRMED_ODDS if mode is Mode.DENY else p for mode, p in modes.items()}
     first, last_link = next(
         ((spans[0], link) for spans, link in _lists(analysis) if span in spans), (span, "")
     )
