@@ -1,6 +1,5 @@
 """`buds serve`."""
 
-import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -38,7 +37,6 @@ def serve(
 
     Each option is also a variable, such as BUDS_PORT. docs/server.md lists the other settings.
     """
-    gc.set_threshold(100_000)  # imports leave little garbage, and looking for it takes a tenth of the start
     from server.run import run
     from server.settings import read_settings
 
