@@ -7,14 +7,13 @@ from itertools import accumulate
 
 from db.text import plain_letters
 from db.text import words as plain_words
-from ontology.acts import fold
 
 _WORD = re.compile(r"\w+")
 _FINAL_S = re.compile(r"['’]s\b|(?<=\w{3})(?<!s)s\b")
 
 
 def _stems(text: str) -> list[str]:
-    return _WORD.findall(_FINAL_S.sub("", fold(text)))
+    return _WORD.findall(_FINAL_S.sub("", plain_letters(text)))
 
 
 def is_part_of(words: str, name: str) -> bool:
@@ -55,17 +54,12 @@ class Lines:
 
 
 class Names:
-    """All the names in one string, which is quick to scan and takes no index."""
+    """All the names, to be scanned with no index."""
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._lines = "".join(f"\n{name}" for name in names).casefold() + "\n"
+    def __init__(self, names: Sequence[str]) -> None:
+        self._names, self._lines = names, Lines(names)
 
     def having(self, words: str) -> Iterator[str]:
-        """The names that have all these words, in lower case."""
-        lines, longest = self._lines, max(_stems(words), key=len, default="")
-        at = lines.find(longest) if longest else -1
-        while at >= 0:
-            end = lines.find("\n", at)
-            if is_part_of(words, name := lines[lines.rfind("\n", 0, at) + 1 : end]):
-                yield name
-            at = lines.find(longest, end)
+        """The names that have all these words, whatever their case and accents."""
+        found = (self._names[row] for row in self._lines.having(_stems(words)))
+        return (name for name in found if is_part_of(words, name))

@@ -69,7 +69,8 @@ class Library:
     def mentioning(self, venues: Iterable[Venue], wishes: Sequence[str]) -> Iterator[Venue]:
         """Those of the venues that have the words of any of the wishes, and so are worth reading."""
         read = [read_wish(wish) for wish in wishes]
-        names = {name for wish in read for word in wish.keywords for name in self._names().having(word)}
+        keywords = {word for wish in read for word in wish.keywords}
+        names = {name.casefold() for word in keywords for name in self._names().having(word)}
         for venue in venues:
             is_said = self.has_entries and any(wish.may_be_in(self._spellings(venue.id)) for wish in read)
             if is_said or venue.name.casefold() in names or any(self._price(venue, w) for w in wishes):

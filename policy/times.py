@@ -31,7 +31,10 @@ def days_of(day: str, today: date) -> list[date]:
 
 
 def moments_of(when: When, now: datetime, ontology: Ontology) -> Moments:
-    """The moments that a time stands for. With no day it is the next: breakfast, at night, is tomorrow's."""
+    """The moments that a time stands for. With no day it is the next: breakfast, at night, is tomorrow's.
+
+    Of a meal or a part of the day that is under way, only what is left counts.
+    """
     now = town_time(now, ontology)
     if when.time == NOW or not any(when):
         return (now,)
@@ -41,7 +44,10 @@ def moments_of(when: When, now: datetime, ontology: Ontology) -> Moments:
     times = [time.fromisoformat(text.zfill(5)) for text in PARTS_OF_DAY.get(when.time, (when.time,))]
     moments = [datetime.combine(day + ONE_DAY if at == MIDNIGHT else day, at) for day in days for at in times]
     has_passed = not when.day and moments[-1] < (now - MEAL_GRACE if when.time in PARTS_OF_DAY else now)
-    return tuple([moment + ONE_DAY for moment in moments] if has_passed else moments)
+    if has_passed:
+        return tuple([moment + ONE_DAY for moment in moments])
+    is_under_way = when.time in PARTS_OF_DAY and moments[0] < now <= moments[len(times) - 1] + MEAL_GRACE
+    return tuple(dict.fromkeys(max(moment, now) for moment in moments) if is_under_way else moments)
 
 
 def day_name(day: date, today: date) -> str | None:

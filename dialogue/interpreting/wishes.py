@@ -173,7 +173,8 @@ def _open_to(turn: Meaning, kinds: Iterable[str]) -> list[str]:
     stated = [act for act in turn.stated if act.value != Group.SEE]
     if not kind or any(slots[act.slot].role not in (*WHEREABOUTS, Role.PRICE) for act in stated):
         return []
-    return list(dict.fromkeys(filter(None, map(slots[kind].spelling, kinds))))
+    refused = {act.value for act in turn.understood.best if act[:2] == (ActKind.DENY, kind)}
+    return [each for each in dict.fromkeys(map(slots[kind].spelling, kinds)) if each and each not in refused]
 
 
 def by_its_sum(turn: Meaning) -> None:

@@ -148,3 +148,13 @@ def test_a_food_that_is_said_of_a_sight_is_a_wish(visitor_to):
 def test_a_place_under_cover_is_not_passed_off_as_one_for_children(visit):
     reply = visit("recommend(for=children)|wish(text=indoors)")
     assert "Orwen East" in names(reply) and "childrenallowed" in reply["act"]
+
+
+def test_a_part_of_a_name_is_found_without_its_accents(visitor_to):
+    visit = visitor_to("name,type\nCentro de Arte Reina Sofía,museum\nÞórshöfn Café Höfn,cafe")
+    assert visit("inform(name=Reina Sofia)")["act"] == "expl-conf(name=Centro de Arte Reina Sofía)"
+    assert visit("inform(name=cafe hofn)")["act"] == "expl-conf(name=Þórshöfn Café Höfn)"
+
+
+def test_a_kind_that_is_ruled_out_is_not_offered_for_a_rainy_day(visit):
+    assert names(visit("recommend(for=children)|wish(text=indoors)|deny(type=museum)")) == ["Lido"]

@@ -106,3 +106,8 @@ def test_a_county_is_measured_from_the_town_of_its_name(visitor_to):
 def test_a_day_that_was_given_before_the_kind_of_place_is_no_opening_time_for_a_bed(visit):
     reply = visit("when(day=friday)", "inform(type=hotel, pricerange=cheap)")
     assert names(reply) == ["Cedar"] and "canthelp" not in reply["act"]
+
+
+@pytest.mark.parametrize(("clock", "first"), [("18:00", "Early Bird"), ("21:30", "Night Owl")])
+def test_a_place_for_dinner_has_not_closed_already(visit, clock, first):
+    assert names(visit("inform(type=restaurant)|when(time=dinner)", now=f"2027-01-05T{clock}")) == [first]
