@@ -11,7 +11,7 @@ from ontology.arguments import GENERIC_KINDS, POSITION, Position
 from ontology.schema import WHEREABOUTS
 from policy.decision import Decision
 from policy.goals import accepted, tops_of
-from policy.names import are_one_sight
+from policy.names import are_one_sight, stand_together
 from policy.situation import ORIGIN, Situation
 from policy.thresholds import LIKELY, SAME_PLACE
 from policy.visit import Errand, Mention, Visit
@@ -161,9 +161,9 @@ def _the_one(town: Town, visit: Visit, slot: str, value: str) -> Venue | None:
     matches = town.search(((slot, value),))
     if matches.count > 1 and visit.location:
         return next(iter(matches.nearest(*visit.location, 1)), None)
-    centre = matches.centre if slot == NAME else None
-    are_together = centre and matches.within(*centre, SAME_PLACE / 2).count == matches.count
-    is_one = matches.count == 1 or are_together or (slot == NAME and are_one_sight(town, matches))
+    is_one = matches.count == 1 or (
+        slot == NAME and (stand_together(matches, SAME_PLACE) or are_one_sight(town, matches))
+    )
     return next(iter(matches)) if is_one else None
 
 

@@ -37,7 +37,11 @@ def _runs_on(context: Context, venue: Venue, name: list[str]) -> bool:
 
 def are_one_sight(town: Town, namesakes: Matches) -> bool:
     """Whether they are one sight, as a map may have a waterfall, its viewpoint and its reserve."""
-    centre = namesakes.centre
-    if not centre or namesakes.within(*centre, SAME_SIGHT / 2).count < namesakes.count:
-        return False
-    return all(town.meets(venue, town.ontology.kind, Group.SEE) for venue in namesakes.sample)
+    are_sights = (town.meets(venue, town.ontology.kind, Group.SEE) for venue in namesakes.sample)
+    return stand_together(namesakes, SAME_SIGHT) and all(are_sights)
+
+
+def stand_together(venues: Matches, across: float) -> bool:
+    """Whether all lie in a circle, so many metres across, round their middle."""
+    centre = venues.centre
+    return centre is not None and venues.within(*centre, across / 2).count == venues.count

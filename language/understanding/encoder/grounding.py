@@ -329,8 +329,7 @@ class Grounding:
             return UNANSWERED
         # "Where's the Louvre?" points at no kind of place that anyone has heard of.
         is_unheard_of = not concept and not all(map(is_common, self._analysis.words(span.start, span.end)))
-        is_capitalised = span.start and self._analysis.text(span.start, span.end).istitle()
-        is_namelike = mode in _POINTING or (is_capitalised and self._analysis.capitals_show_names)
+        is_namelike = mode in _POINTING or self._analysis.is_titled(span)
         if span.tag is Tag.NAME or (span.tag is Tag.TYPE and is_unheard_of and is_namelike):
             return self._about(Sense(PART, NAME, self._analysis.text(span.start, span.end)), mode)
         if span.tag is Tag.PLACE:

@@ -79,8 +79,7 @@ class NameFinder:
             return False
         if span.tag is Tag.PLACE:
             return not self._is_term(analysis, span)
-        is_titled = analysis.capitals_show_names and span.start > 0 and analysis.text(*span[:2]).istitle()
-        is_unusual = is_titled or (analysis.language == "en" and span.tag is Tag.TYPE)
+        is_unusual = analysis.is_titled(span) or (analysis.language == "en" and span.tag is Tag.TYPE)
         return is_unusual and not self._lexicon.senses_of(words) and all(map(self._is_rare, words[-1:]))
 
     def _with_its_name(self, analysis: Analysis, kind: Span, found: list[Named]) -> Span | None:

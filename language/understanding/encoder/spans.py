@@ -67,6 +67,10 @@ class Analysis:
         locale = LOCALES.get(self.language)
         return not (locale and locale.capitalises_nouns) and not self.encoding.text.isupper()
 
+    def is_titled(self, span: Span) -> bool:
+        """Whether it has capitals that neither its place in the sentence nor the language explains."""
+        return self.capitals_show_names and span.start > 0 and self.text(span.start, span.end).istitle()
+
     def is_a_minimum(self, span: Span) -> bool:
         """Whether words such as "at least" or "or more" are in the span, or beside it."""
         around = f" {' '.join(self.words(max(span.start - 3, 0), span.end + 2))} "
